@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Tests libloam on Windows (under Wine), on 64-bit Arm (under qemu-user) and built with Clang, checks
 # that all bake the same bits, and compiles the rest of the source for Windows and with Clang.
-# Arguments pick among: windows arm64 clang sources.
+# Arguments pick among: windows arm64 clang codecs sources.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 work=$PWD/build/cross
@@ -71,8 +71,39 @@ configure_for() {
         -DCMAKE_FIND_ROOT_PATH="$work/$platform-cmocka" "$@"
 }
 
-(($#)) || set -- windows arm64 clang sources
-if [[ $* != sources ]]; then
+# refused FORMAT ARGUMENT...: the tool without codecs fails, and names the format.
+refused() {
+    local format=$1 said
+    shift
+    if said=$("$work/codecs/loam" "$@" 2>&1) || [[ $said != *"has no $format support"* ]]; then
+        echo "cross: loam $* does not refuse $format by name: $said" >&2
+        exit 1
+    fi
+}
+
+check_without_codecs() {
+    local off folder=$work/no-codecs
+    mapfile -t off < <(cmake -N -L build | sed -n 's/^\(LOAM_WITH_[A-Z0-9_]*\):.*/-D\1=OFF/p')
+    cmake -S . -B "$work/codecs" -G Ninja --log-level=WARNING -DLOAM_WERROR=ON \
+        -DLOAM_BUILD_TESTS=OFF "${off[@]}"
+    cmake --build "$work/codecs" --parallel "$jobs" --target loam_tool
+    rm -rf "$folder"
+    for pair in png:PNG jpg:JPEG tif:TIFF exr:EXR "tga:TGA or BMP" "bmp:TGA or BMP"; do
+        local extension=${pair%:*} format=${pair#*:}
+        mkdir -p "$folder/$extension"
+        echo "some pixels" >"$folder/$extension/rock_color.$extension"
+        refused "$format" inspect "$folder/$extension/rock_color.$extension"
+        refused "$format" tile "$folder/$extension" -o "$folder/out"
+    done
+    printf 'loam: 1\ncanvas: {width: 1}\nlayers: [{material: "#808080"}]\n' >"$folder/grey.yaml"
+    for format in PNG JPEG TIFF EXR; do
+        refused $format bake "$folder/grey.yaml" --size 16 --format "${format,,}" -o "$folder/out"
+    done
+    [[ -z $(find "$folder/out" -type f) ]]
+}
+
+(($#)) || set -- windows arm64 clang codecs sources
+if [[ $* =~ windows|arm64|clang ]]; then
     configure native
     digests native
 fi
@@ -92,6 +123,9 @@ for stage in "$@"; do
     clang)
         configure clang -DCMAKE_C_COMPILER=clang
         check clang
+        ;;
+    codecs)
+        check_without_codecs
         ;;
     sources)
         python3 tests/cross/compile_sources.py build "$work/headers"

@@ -28,6 +28,7 @@ LOAM_API const char *loam_format_name(loam_format format);
 LOAM_API const char *loam_format_extension(loam_format format);
 /* By name or any usual extension ("tif", "JPG"); LOAM_FORMAT_AUTO if there is none. */
 LOAM_API loam_format loam_format_find(const char *name);
+/* A format that the build left out still counts here; its files give LOAM_ERROR_UNAVAILABLE. */
 LOAM_API bool loam_format_readable(loam_format format);
 LOAM_API bool loam_format_writable(loam_format format);
 

@@ -34,6 +34,12 @@ void loam_io_prefix(loam_error *error, const char *prefix);
 #define io_fail(error, status, ...) (loam_io_error(error, status, __VA_ARGS__), status)
 #define io_invalid(error, ...) io_fail(error, LOAM_ERROR_INVALID, __VA_ARGS__)
 #define io_no_memory(error) io_fail(error, LOAM_ERROR_MEMORY, "out of memory")
+/* For a format whose option, LOAM_WITH_<option>, was off. */
+#define io_left_out(error, title, option)                                                          \
+    io_fail(error, LOAM_ERROR_UNAVAILABLE,                                                         \
+            "this build of Loam has no %s support; use another format, or build it with "          \
+            "-DLOAM_WITH_%s=ON",                                                                   \
+            title, option)
 
 /* `notes` may be NULL. */
 void loam_io_note(const loam_notes *notes, loam_note_kind kind, const char *code,

@@ -82,8 +82,11 @@ static loam_status open_format(elevation_file *file, const loam_elevation_desc *
     }
     if (described)
         return io_invalid(error, "is an image with a header of its own, so leave `raw` out");
-    return format == LOAM_FORMAT_TIFF ? loam_io_geotiff_open(file, desc, error)
-                                      : open_picture(file, error);
+#ifndef LOAM_WITHOUT_TIFF
+    if (format == LOAM_FORMAT_TIFF)
+        return loam_io_geotiff_open(file, desc, error);
+#endif
+    return open_picture(file, error);
 }
 
 static loam_status check_like(const elevation_file *file, const elevation_file *like,
@@ -123,7 +126,9 @@ loam_status loam_io_elevation_file_open(const loam_context *context, const char 
 }
 
 void loam_io_elevation_file_close(elevation_file *file) {
+#ifndef LOAM_WITHOUT_TIFF
     loam_io_tiff_close(&file->tiff);
+#endif
     loam_io_input_close(&file->input);
 }
 

@@ -16,7 +16,8 @@ enum {
     SAMPLE_SIGNED_FLOAT = 0xC0
 };
 
-static const uint8_t identifier[12] = "\xABKTX 20\xBB\r\n\x1A\n";
+static const uint8_t identifier[12] = {0xAB, 'K',  'T',  'X',  ' ',  '2',
+                                       '0',  0xBB, '\r', '\n', 0x1A, '\n'};
 static const char writer_entry[] = "KTXwriter\0Loam";
 
 /* For each kind of block: VkFormat, its sRGB twin, the colour model, and each half's channel. */

@@ -4,7 +4,11 @@
 
 #include "image/codec.h"
 
+#ifdef LOAM_WITHOUT_TIFF
+typedef struct tiff TIFF; /* an elevation file has room for a reader in any build */
+#else
 #include <tiffio.h>
+#endif
 
 /* It must not move while it is open. */
 typedef struct tiff_stream {

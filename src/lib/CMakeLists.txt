@@ -26,9 +26,10 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
     target_compile_definitions(loam PRIVATE LOAM_HAS_X86_KERNELS)
     # GCC cannot align the stack past 16 bytes on Windows, so spills must not assume it.
     set(unaligned $<$<AND:$<BOOL:${WIN32}>,$<C_COMPILER_ID:GNU>>:-Wa,-muse-unaligned-vector-move>)
-    set_source_files_properties(cpu/isa/avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;${unaligned}")
+    target_compile_options(loam PRIVATE ${unaligned})
+    set_source_files_properties(cpu/isa/avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
     set_source_files_properties(cpu/isa/avx512.c PROPERTIES COMPILE_OPTIONS
-      "-mavx512f;-mavx512dq;-mavx512bw;-mavx512vl;${unaligned}")
+      "-mavx512f;-mavx512dq;-mavx512bw;-mavx512vl")
   elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
     target_sources(loam PRIVATE cpu/isa/neon.c)
     target_compile_definitions(loam PRIVATE LOAM_HAS_NEON_KERNELS)

@@ -3,6 +3,7 @@
 #define _POSIX_C_SOURCE 200809L
 #define _FILE_OFFSET_BITS 64
 #define _DARWIN_C_SOURCE
+#define _DEFAULT_SOURCE /* for madvise */
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #endif
 #include "base/os.h"
@@ -180,6 +181,56 @@ int loam_io_os_list(const char *path, bool (*each)(void *user, const char *name)
     return 0;
 }
 
+void loam_io_os_touch(const char *path) {
+    os_file file = OS_NO_FILE;
+    if (open_file(path, FILE_WRITE_ATTRIBUTES, OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, &file))
+        return;
+    FILETIME now;
+    GetSystemTimeAsFileTime(&now);
+    SetFileTime((HANDLE)file, NULL, NULL, &now);
+    CloseHandle((HANDLE)file);
+}
+
+bool loam_io_os_variable(const char *name, loam_path *value) {
+    wide_path wide_name, wide;
+    DWORD length = widen(name, &wide_name)
+                       ? GetEnvironmentVariableW(wide_name.text, wide.text, LOAM_MAX_PATH)
+                       : 0;
+    return length > 0 && length < LOAM_MAX_PATH &&
+           WideCharToMultiByte(CP_UTF8, 0, wide.text, -1, value->text, LOAM_MAX_PATH, NULL, NULL);
+}
+
+bool loam_io_os_cache_folder(loam_path *folder) {
+    return loam_io_os_variable("LOCALAPPDATA", folder);
+}
+
+int loam_io_os_map(const char *path, os_mapping *mapping) {
+    os_file file = OS_NO_FILE;
+    int code = loam_io_os_open(path, &file);
+    if (code)
+        return code;
+    LARGE_INTEGER size = {0};
+    HANDLE section = GetFileSizeEx((HANDLE)file, &size)
+                         ? CreateFileMappingW((HANDLE)file, NULL, PAGE_READONLY, 0, 0, NULL)
+                         : NULL;
+    *mapping = (os_mapping){section ? MapViewOfFile(section, FILE_MAP_READ, 0, 0, 0) : NULL,
+                            (size_t)size.QuadPart};
+    code = mapping->bytes ? 0 : last_error();
+    if (section)
+        CloseHandle(section);
+    CloseHandle((HANDLE)file);
+    return code;
+}
+
+/* Unlocking pages that are not locked takes them out of the working set. */
+void loam_io_os_shed(os_mapping mapping) {
+    VirtualUnlock(mapping.bytes, mapping.size);
+}
+
+void loam_io_os_unmap(os_mapping mapping) {
+    UnmapViewOfFile(mapping.bytes);
+}
+
 struct os_lock {
     SRWLOCK lock;
 };
@@ -210,6 +261,8 @@ void loam_io_unlock(os_lock *lock) {
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -331,6 +384,54 @@ int loam_io_os_list(const char *path, bool (*each)(void *user, const char *name)
     int code = entry ? 0 : errno;
     closedir(folder);
     return code;
+}
+
+void loam_io_os_touch(const char *path) {
+    utimensat(AT_FDCWD, path, NULL, 0);
+}
+
+bool loam_io_os_variable(const char *name, loam_path *value) {
+    const char *text = getenv(name); /* NOLINT(concurrency-mt-unsafe): Loam sets none */
+    return text && text[0] && loam_path_join(NULL, text, value, NULL) == LOAM_OK;
+}
+
+bool loam_io_os_cache_folder(loam_path *folder) {
+#ifdef __APPLE__
+    const char *name = "Library/Caches";
+#else
+    const char *name = ".cache";
+    if (loam_io_os_variable("XDG_CACHE_HOME", folder) && loam_io_os_is_absolute(folder->text))
+        return true;
+#endif
+    return loam_io_os_variable("HOME", folder) &&
+           loam_path_join(folder->text, name, folder, NULL) == LOAM_OK;
+}
+
+int loam_io_os_map(const char *path, os_mapping *mapping) {
+    os_file file = OS_NO_FILE;
+    int code = loam_io_os_open(path, &file);
+    if (code)
+        return code;
+    struct stat info;
+    if (fstat((int)file, &info) != 0) {
+        code = errno;
+    } else if ((uint64_t)info.st_size > PTRDIFF_MAX) {
+        code = ENOMEM;
+    } else {
+        mapping->size = (size_t)info.st_size;
+        mapping->bytes = mmap(NULL, mapping->size, PROT_READ, MAP_SHARED, (int)file, 0);
+        code = mapping->bytes == MAP_FAILED ? errno : 0;
+    }
+    close((int)file);
+    return code;
+}
+
+void loam_io_os_shed(os_mapping mapping) {
+    madvise(mapping.bytes, mapping.size, MADV_DONTNEED);
+}
+
+void loam_io_os_unmap(os_mapping mapping) {
+    munmap(mapping.bytes, mapping.size);
 }
 
 struct os_lock {

@@ -40,6 +40,24 @@ int loam_io_os_free_space(const char *folder, uint64_t *bytes);
 /* Calls `each` for every name, until it returns false. */
 int loam_io_os_list(const char *path, bool (*each)(void *user, const char *name), void *user);
 
+/* Sets the time of a file's last change to now, if that is allowed. */
+void loam_io_os_touch(const char *path);
+/* The user's folder for caches, which may not exist yet. False if there is none. */
+bool loam_io_os_cache_folder(loam_path *folder);
+/* The value of an environment variable. False if it is unset, empty or too long. */
+bool loam_io_os_variable(const char *name, loam_path *value);
+
+/* A whole file as read-only memory. It outlives the file's name. */
+typedef struct os_mapping {
+    void *bytes;
+    size_t size;
+} os_mapping;
+
+int loam_io_os_map(const char *path, os_mapping *mapping);
+/* Takes the pages read so far off this process's account. They come back when they are read. */
+void loam_io_os_shed(os_mapping mapping);
+void loam_io_os_unmap(os_mapping mapping);
+
 typedef struct os_lock os_lock;
 /* NULL when memory runs out. */
 os_lock *loam_io_lock_create(const loam_context *context);

@@ -22,7 +22,10 @@ const char *loam_version(void) {
 
 static void *default_allocate(void *user, size_t size) {
     (void)user;
-    return malloc(size);
+    void *memory = malloc(size);
+    if (memory)
+        loam_prefer_large_pages(memory, size);
+    return memory;
 }
 
 static void default_release(void *user, void *memory) {

@@ -51,12 +51,18 @@ void loam_thread_join(loam_thread *thread) {
     CloseHandle(thread->handle);
 }
 
+void loam_prefer_large_pages(void *memory, size_t size) {
+    (void)memory, (void)size;
+}
+
 int loam_processor_count(void) {
     return (int)GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
 }
 
 #else
 #include <sched.h>
+#include <stdint.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 void loam_monitor_init(loam_monitor *monitor) {
@@ -99,6 +105,16 @@ bool loam_thread_start(loam_thread *thread, void (*run)(void *data), void *data)
 
 void loam_thread_join(loam_thread *thread) {
     pthread_join(thread->handle, NULL);
+}
+
+void loam_prefer_large_pages(void *memory, size_t size) {
+#ifdef MADV_HUGEPAGE
+    const size_t page = 2 << 20, gap = -(uintptr_t)memory % page;
+    if (size >= 2 * page)
+        madvise((char *)memory + gap, (size - gap) / page * page, MADV_HUGEPAGE);
+#else
+    (void)memory, (void)size;
+#endif
 }
 
 int loam_processor_count(void) {

@@ -3,6 +3,7 @@
 #define LOAM_LIB_OS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #ifdef _WIN32
 /* An SRWLOCK, a CONDITION_VARIABLE and a HANDLE are each one pointer. */
@@ -38,6 +39,10 @@ typedef struct loam_thread {
 
 bool loam_thread_start(loam_thread *thread, void (*run)(void *data), void *data);
 void loam_thread_join(loam_thread *thread);
+
+/* Asks for large pages behind memory that is about to be filled, which saves most of its page
+ * faults. Only Linux gives them to any program. */
+void loam_prefer_large_pages(void *memory, size_t size);
 
 /* How many processors this process may use. */
 int loam_processor_count(void);

@@ -111,6 +111,11 @@ typedef struct loam_layer_desc {
     int palette_count;      /* 0 for all */
     unsigned faces;         /* loam_faces bits; 0 for all */
     bool crisp;             /* its faces do not blend with their neighbours */
+
+    size_t reserved; /* leave 0 */
+    /* It is laid over the painted layers by its rule, and is not one of them: under
+     * LOAM_STACKING_SPLAT, and in a shader that is given its weights. Not for the first layer. */
+    bool over;
 } loam_layer_desc;
 
 /* Start from loam_blend_default(). loam_parameters() has each number's range and default. */

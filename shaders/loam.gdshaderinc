@@ -123,6 +123,15 @@ struct LoamLayer {
     int material; // passed to the texture reads
 };
 
+// Internal: a condition's thresholds, in its field's unit. With neither, the field's range.
+struct LoamTest {
+    int has_above;
+    int has_below;
+    float above;
+    float below;
+    float fade;
+};
+
 // The least or the greatest value of each channel in any layer.
 struct LoamBound {
     float red;
@@ -557,6 +566,143 @@ float loam_rule_noise_octave(float a, float b, float c, uint key) {
         walked += 1.0;
     }
     return sum * 32.0;
+}
+
+// ---- Conditions ---------------------------------------------------------------------------------
+
+// Internal: the test of a condition, as every rule program makes it. No taps.
+
+LoamTest loam_test_between(float above, float below, float fade) {
+    LoamTest test;
+    test.has_above = 1;
+    test.has_below = 1;
+    test.above = above;
+    test.below = below;
+    test.fade = fade;
+    return test;
+}
+
+LoamTest loam_test_above(float threshold, float fade) {
+    LoamTest test = loam_test_between(threshold, threshold, fade);
+    test.has_below = 0;
+    return test;
+}
+
+LoamTest loam_test_below(float threshold, float fade) {
+    LoamTest test = loam_test_between(threshold, threshold, fade);
+    test.has_above = 0;
+    return test;
+}
+
+// The field itself, from 0 at its lowest to 1 at its highest.
+LoamTest loam_test_range(float lowest, float highest) {
+    LoamTest test = loam_test_between(lowest, highest, 0.0);
+    test.has_above = 0;
+    test.has_below = 0;
+    return test;
+}
+
+// Thresholds move by `shift` as the season goes from 0 to 1.
+LoamTest loam_test_season(LoamTest start, float shift, float season) {
+    LoamTest test = start;
+    test.above += shift * season;
+    test.below += shift * season;
+    return test;
+}
+
+float loam_test_side(float value, float threshold, float fade, float blur) {
+    if (blur > 0.0) {
+        return loam_rule_above_blurred(value, threshold, fade, blur);
+    }
+    return loam_rule_above(value, threshold, fade);
+}
+
+// How much of a pixel passes. `value` is the field's mean there, and `blur` its deviation.
+float loam_test_passes(LoamTest test, float value, float blur) {
+    float width = test.below - test.above;
+    if (test.has_above + test.has_below == 0) {
+        if (width <= 0.0) {
+            return 0.0;
+        }
+        return loam_saturate((value - test.above) * (1.0 / width));
+    }
+    float above = 1.0;
+    float below = 1.0;
+    if (test.has_above != 0) {
+        above = loam_test_side(value, test.above, test.fade, blur);
+    }
+    if (test.has_below != 0) {
+        below = loam_test_side(test.below, value, test.fade, blur);
+    }
+    // One noise moves the value past both thresholds, so what each cuts off adds up.
+    if (test.has_above + test.has_below == 2 && width >= test.fade && blur > 0.0) {
+        return loam_saturate(above + below - 1.0);
+    }
+    return above * below;
+}
+
+// Noise is dear, and matters only where it can carry a value onto a ramp.
+bool loam_test_needs_breakup(LoamTest test, float value, float blur, float breakup) {
+    float reach = 1.01 * (breakup + test.fade + 3.0 * blur) + 1e-6 * abs(value);
+    return test.has_above + test.has_below == 0 ||
+            (test.has_above != 0 && abs(value - test.above) <= reach) ||
+            (test.has_below != 0 && abs(value - test.below) <= reach);
+}
+
+// ---- Stack --------------------------------------------------------------------------------------
+
+// Internal: how opacities become weights. Layers are taken from the top down, each from what those
+// over it have left. No taps.
+
+struct LoamStack {
+    float left;
+    float aside; // what lies outside the group that has been entered
+    float taken; // by the last layer
+};
+
+LoamStack loam_stack_begin(float whole) {
+    LoamStack stack;
+    stack.left = whole;
+    stack.aside = 0.0;
+    stack.taken = 0.0;
+    return stack;
+}
+
+LoamStack loam_stack_lay(LoamStack so_far, float opacity) {
+    LoamStack stack = so_far;
+    stack.taken = opacity * stack.left;
+    stack.left -= stack.taken;
+    return stack;
+}
+
+// A group is laid as one layer, and its own layers share what it takes.
+LoamStack loam_stack_enter(LoamStack so_far, float opacity) {
+    LoamStack stack = loam_stack_lay(so_far, opacity);
+    stack.aside = stack.left;
+    stack.left = stack.taken;
+    return stack;
+}
+
+LoamStack loam_stack_leave(LoamStack so_far) {
+    return loam_stack_begin(so_far.left + so_far.aside);
+}
+
+// What one of several layers takes that lie side by side. Once their `total` reaches `full` they
+// take all: that is 1 for paint, and next to 0 for splat weights.
+float loam_stack_share(LoamStack stack, float opacity, float total, float full) {
+    return opacity / max(total, full) * stack.left;
+}
+
+// The stack after all of them.
+LoamStack loam_stack_shared(LoamStack so_far, float total, float full) {
+    LoamStack stack = so_far;
+    stack.left *= total < full ? 1.0 - total / full : 0.0;
+    return stack;
+}
+
+// The opacity that gives a layer this weight, where those under it have `under`.
+float loam_stack_opacity(float weight, float under) {
+    return under > 0.0 ? weight / max(weight + under, exp2(-100.0)) : (weight > 0.0 ? 1.0 : 0.0);
 }
 
 // ---- Strongest ----------------------------------------------------------------------------------

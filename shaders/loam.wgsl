@@ -122,6 +122,15 @@ struct LoamLayer {
     material: i32, // passed to the texture reads
 }
 
+// Internal: a condition's thresholds, in its field's unit. With neither, the field's range.
+struct LoamTest {
+    has_above: i32,
+    has_below: i32,
+    above: f32,
+    below: f32,
+    fade: f32,
+}
+
 // The least or the greatest value of each channel in any layer.
 struct LoamBound {
     red: f32,
@@ -555,6 +564,143 @@ fn loam_rule_noise_octave(a: f32, b: f32, c: f32, key: u32) -> f32 {
         walked += 1.0;
     }
     return sum * 32.0;
+}
+
+// ---- Conditions ---------------------------------------------------------------------------------
+
+// Internal: the test of a condition, as every rule program makes it. No taps.
+
+fn loam_test_between(above: f32, below: f32, fade: f32) -> LoamTest {
+    var test: LoamTest;
+    test.has_above = 1;
+    test.has_below = 1;
+    test.above = above;
+    test.below = below;
+    test.fade = fade;
+    return test;
+}
+
+fn loam_test_above(threshold: f32, fade: f32) -> LoamTest {
+    var test = loam_test_between(threshold, threshold, fade);
+    test.has_below = 0;
+    return test;
+}
+
+fn loam_test_below(threshold: f32, fade: f32) -> LoamTest {
+    var test = loam_test_between(threshold, threshold, fade);
+    test.has_above = 0;
+    return test;
+}
+
+// The field itself, from 0 at its lowest to 1 at its highest.
+fn loam_test_range(lowest: f32, highest: f32) -> LoamTest {
+    var test = loam_test_between(lowest, highest, 0.0);
+    test.has_above = 0;
+    test.has_below = 0;
+    return test;
+}
+
+// Thresholds move by `shift` as the season goes from 0 to 1.
+fn loam_test_season(start: LoamTest, shift: f32, season: f32) -> LoamTest {
+    var test = start;
+    test.above += shift * season;
+    test.below += shift * season;
+    return test;
+}
+
+fn loam_test_side(value: f32, threshold: f32, fade: f32, blur: f32) -> f32 {
+    if (blur > 0.0) {
+        return loam_rule_above_blurred(value, threshold, fade, blur);
+    }
+    return loam_rule_above(value, threshold, fade);
+}
+
+// How much of a pixel passes. `value` is the field's mean there, and `blur` its deviation.
+fn loam_test_passes(test: LoamTest, value: f32, blur: f32) -> f32 {
+    let width = test.below - test.above;
+    if (test.has_above + test.has_below == 0) {
+        if (width <= 0.0) {
+            return 0.0;
+        }
+        return loam_saturate((value - test.above) * (1.0 / width));
+    }
+    var above = 1.0;
+    var below = 1.0;
+    if (test.has_above != 0) {
+        above = loam_test_side(value, test.above, test.fade, blur);
+    }
+    if (test.has_below != 0) {
+        below = loam_test_side(test.below, value, test.fade, blur);
+    }
+    // One noise moves the value past both thresholds, so what each cuts off adds up.
+    if (test.has_above + test.has_below == 2 && width >= test.fade && blur > 0.0) {
+        return loam_saturate(above + below - 1.0);
+    }
+    return above * below;
+}
+
+// Noise is dear, and matters only where it can carry a value onto a ramp.
+fn loam_test_needs_breakup(test: LoamTest, value: f32, blur: f32, breakup: f32) -> bool {
+    let reach = 1.01 * (breakup + test.fade + 3.0 * blur) + 1e-6 * abs(value);
+    return test.has_above + test.has_below == 0 ||
+            (test.has_above != 0 && abs(value - test.above) <= reach) ||
+            (test.has_below != 0 && abs(value - test.below) <= reach);
+}
+
+// ---- Stack --------------------------------------------------------------------------------------
+
+// Internal: how opacities become weights. Layers are taken from the top down, each from what those
+// over it have left. No taps.
+
+struct LoamStack {
+    left: f32,
+    aside: f32, // what lies outside the group that has been entered
+    taken: f32, // by the last layer
+}
+
+fn loam_stack_begin(whole: f32) -> LoamStack {
+    var stack: LoamStack;
+    stack.left = whole;
+    stack.aside = 0.0;
+    stack.taken = 0.0;
+    return stack;
+}
+
+fn loam_stack_lay(so_far: LoamStack, opacity: f32) -> LoamStack {
+    var stack = so_far;
+    stack.taken = opacity * stack.left;
+    stack.left -= stack.taken;
+    return stack;
+}
+
+// A group is laid as one layer, and its own layers share what it takes.
+fn loam_stack_enter(so_far: LoamStack, opacity: f32) -> LoamStack {
+    var stack = loam_stack_lay(so_far, opacity);
+    stack.aside = stack.left;
+    stack.left = stack.taken;
+    return stack;
+}
+
+fn loam_stack_leave(so_far: LoamStack) -> LoamStack {
+    return loam_stack_begin(so_far.left + so_far.aside);
+}
+
+// What one of several layers takes that lie side by side. Once their `total` reaches `full` they
+// take all: that is 1 for paint, and next to 0 for splat weights.
+fn loam_stack_share(stack: LoamStack, opacity: f32, total: f32, full: f32) -> f32 {
+    return opacity / max(total, full) * stack.left;
+}
+
+// The stack after all of them.
+fn loam_stack_shared(so_far: LoamStack, total: f32, full: f32) -> LoamStack {
+    var stack = so_far;
+    stack.left *= select(0.0, 1.0 - total / full, total < full);
+    return stack;
+}
+
+// The opacity that gives a layer this weight, where those under it have `under`.
+fn loam_stack_opacity(weight: f32, under: f32) -> f32 {
+    return select(select(0.0, 1.0, weight > 0.0), weight / max(weight + under, 1e-30), under > 0.0);
 }
 
 // ---- Strongest ----------------------------------------------------------------------------------

@@ -5,3 +5,5 @@
 #include "points.glsl"
 #include "samples.glsl"
 #include "rules.glsl"
+#include "conditions.glsl"
+#include "stack.glsl"

@@ -85,6 +85,15 @@ LOAM_STRUCT(LoamLayer) {
     LoamHandle material; // passed to the texture reads
 };
 
+// Internal: a condition's thresholds, in its field's unit. With neither, the field's range.
+LOAM_STRUCT(LoamTest) {
+    int has_above;
+    int has_below;
+    LoamUniform above;
+    LoamUniform below;
+    LoamUniform fade;
+};
+
 // The least or the greatest value of each channel in any layer.
 LOAM_STRUCT(LoamBound) {
     LoamUniform red;

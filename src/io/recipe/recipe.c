@@ -64,29 +64,30 @@ static loam_status parse(loam_recipe *recipe, const loam_recipe_desc *desc, loam
     return status;
 }
 
-/* Layer i is weighted by channel i. */
+/* Each layer that is not `over` is weighted by the next channel. */
 static loam_status deal_splat_channels(loam_recipe *recipe, const loam_notes *notes) {
     recipe_plan *plan = &recipe->plan;
-    int count;
+    int count, painted = 0;
     const loam_channel *channels = loam_splat_channels(recipe->assets.splat->splat, &count);
-    if (count < plan->layer_count)
-        return node_fail(
-            &plan->parser, plan->splat_node, "the maps have %d weight%s for %d layers: %s", count,
-            count == 1 ? "" : "s", plan->layer_count,
-            plan->layers[count].condition_count > 0
-                ? "to lay rules over painted layers, leave 'splat' out and give each "
-                  "painted one its channel, as in 'mask: {file: splat.png, channel: g}'"
-                : "add a map, or if an alpha channel is a weight, write "
-                  "{files: ..., alpha: weight}");
-    if (count > plan->layer_count)
+    for (int i = 0; i < plan->layer_count; i++)
+        painted += !plan->layers[i].over;
+    if (count > painted)
         loam_io_note(notes, LOAM_NOTE_GUESS, "splat-unused",
                      "%s: the splat maps have %d weights; only the first %d have a layer",
-                     plan->parser.path, count, plan->layer_count);
-    for (int i = 0; i < plan->layer_count; i++) {
+                     plan->parser.path, count, painted);
+    for (int i = 0, dealt = 0; i < plan->layer_count; i++) {
+        if (plan->layers[i].over)
+            continue;
+        if (dealt == count)
+            return node_fail(&plan->parser, plan->splat_node,
+                             "the maps have %d weight%s for %d layers: to lay '%s' over the "
+                             "painting by its rule, give it 'over: true'; or add a map; or if an "
+                             "alpha channel is a weight, write {files: ..., alpha: weight}",
+                             count, count == 1 ? "" : "s", painted, plan->layers[i].name);
         loam_condition *added = &plan->sources[i].conditions[plan->layers[i].condition_count++];
         *added = loam_condition_default();
         added->field = LOAM_FIELD_MASK;
-        added->mask = channels[i];
+        added->mask = channels[dealt++];
     }
     return LOAM_OK;
 }

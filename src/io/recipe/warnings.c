@@ -56,7 +56,7 @@ loam_status loam_plan_idle(recipe_plan *plan, const recipe_node *map, const char
 /* Whether the layer is laid over all of its recipe or group. */
 static bool hides_all(const recipe_plan *plan, int index) {
     const loam_layer_desc *layer = &plan->layers[index];
-    return plan->stacking == LOAM_STACKING_OVER && !starts_a_stack(plan, index) &&
+    return (plan->stacking == LOAM_STACKING_OVER || layer->over) && !starts_a_stack(plan, index) &&
            layer->condition_count == 0 && layer->amount == 1 && layer->cover < 0;
 }
 

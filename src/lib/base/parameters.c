@@ -43,6 +43,7 @@ static const loam_parameter layer_parameters[] = {
     FLOAT(far_amount, 0, 1, 0, "how much of a larger copy of the texture shows from afar"),
     FLOAT(far_scale, 2, 1024, 8, "how many times larger that copy is"),
     BOOL(crisp, "voxels: its faces do not blend with their neighbours"),
+    BOOL(over, "lay it over the painted layers by its rule; it takes no splat channel"),
 };
 #undef DESC
 

@@ -35,39 +35,15 @@ static void measure_noise(const loam_noise *noise, int count, float *values) {
         vstore(values + i, 0.5f + 0.5f * noise_at(noise, i));
 }
 
-LOAM_INLINE vfloat exceeds(const loam_test *test, vfloat value, vfloat threshold) {
-    if (test->blur > 0)
-        return loam_rule_above_blurred(value, threshold, vsplat(test->fade), vsplat(test->blur));
-    return loam_rule_above(value, threshold, vsplat(test->fade));
-}
-
-LOAM_INLINE vfloat test_value(const loam_test *test, vfloat value) {
-    if (!test->has_above && !test->has_below)
-        return loam_saturate((value - test->lowest) * test->per_range);
-    vfloat above = test->has_above ? exceeds(test, value, vsplat(test->above)) : vsplat(1.0f);
-    vfloat below = test->has_below ? exceeds(test, vsplat(test->below), value) : vsplat(1.0f);
-    /* One noise moves the value past both thresholds, so what each cuts off adds up. */
-    if (test->blur > 0 && test->has_above && test->has_below &&
-        test->below - test->above >= test->fade)
-        return loam_saturate(above + below - 1.0f);
-    return above * below;
-}
-
-/* Noise is dear, and matters only where it can carry a value onto a ramp. */
-LOAM_INLINE bool needs_breakup(const loam_test *test, vfloat value) {
-    float reach = 1.01f * (test->breakup + test->fade + 3 * test->blur);
-    return (!test->has_above && !test->has_below) ||
-           (test->has_above && vany(vabs(value - test->above) <= reach + 1e-6f * vabs(value))) ||
-           (test->has_below && vany(vabs(value - test->below) <= reach + 1e-6f * vabs(value)));
-}
-
 static bool test_condition(const loam_test *test, int count, float *opacity) {
-    vfloat most = vsplat(0.0f);
+    vfloat most = vsplat(0.0f), blur = vsplat(test->blur);
+    const LoamTest thresholds = test->thresholds;
     for (int i = 0; i < count; i += LOAM_WIDTH) {
         vfloat before = vload(opacity + i), value = vload(test->values + i);
-        if (test->breakup > 0 && vany(before > 0.0f) && needs_breakup(test, value))
+        if (test->breakup > 0 && vany(before > 0.0f) &&
+            loam_test_needs_breakup(thresholds, value, blur, test->breakup))
             value += test->breakup * noise_at(&test->noise, i);
-        vfloat result = test_value(test, value);
+        vfloat result = loam_test_passes(thresholds, value, blur);
         if (test->curve_count > 0) {
             const float *point = test->curve;
             vfloat shaped = vsplat(point[1]);
@@ -85,11 +61,11 @@ static bool test_condition(const loam_test *test, int count, float *opacity) {
 static unsigned take_weight(float *opacity, float *left, int count) {
     vfloat most_taken = vsplat(0.0f), most_left = vsplat(0.0f);
     for (int i = 0; i < count; i += LOAM_WIDTH) {
-        vfloat taken = vload(opacity + i) * vload(left + i), rest = vload(left + i) - taken;
-        vstore(opacity + i, taken);
-        vstore(left + i, rest);
-        most_taken = vmax(most_taken, taken);
-        most_left = vmax(most_left, rest);
+        LoamStack stack = loam_stack_lay(loam_stack_begin(vload(left + i)), vload(opacity + i));
+        vstore(opacity + i, stack.taken);
+        vstore(left + i, stack.left);
+        most_taken = vmax(most_taken, stack.taken);
+        most_left = vmax(most_left, stack.left);
     }
     return (vany(most_taken > 0.0f) ? LOAM_SOME_TAKEN : 0) |
            (vany(most_left > 0.0f) ? LOAM_SOME_LEFT : 0);

@@ -32,10 +32,8 @@ typedef struct loam_noise {
 /* A condition, with every quantity in its field's unit. */
 typedef struct loam_test {
     const float *values;
-    bool has_above, has_below;
-    float above, below, fade;
-    float blur;              /* the deviation of noise that is too fine for the sites */
-    float lowest, per_range; /* scale the field to 0..1 if there is no threshold */
+    LoamTest thresholds;
+    float blur; /* the deviation of noise that is too fine for the sites */
     float breakup;
     loam_noise noise; /* for the breakup */
     const float *curve;

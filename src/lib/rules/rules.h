@@ -4,9 +4,27 @@
 
 #include "surface/surface.h"
 
+#include <loam/internal/program.h>
+
+#include <string.h>
+
 enum {
     LOAM_MOST_FIELDS = 16
 };
+
+typedef struct loam_program {
+    loam_step *steps;
+    int count;
+    int planes; /* that the steps give to: for a world's own, one for each layer */
+} loam_program;
+
+typedef struct loam_layer_set {
+    uint8_t bits[LOAM_MAX_LAYERS / 8];
+} loam_layer_set;
+
+static inline bool loam_layer_set_has(const loam_layer_set *set, int layer) {
+    return set->bits[layer / 8] >> layer % 8 & 1;
+}
 
 typedef struct loam_rules {
     const loam_surface *surface;
@@ -15,6 +33,7 @@ typedef struct loam_rules {
     /* Copies of the caller's. After the survey, every quantity is in its field's own unit. */
     loam_layer_desc *layers;
     loam_group_desc *groups;
+    loam_program program;
 
     /* The survey. */
     double ranges[LOAM_MOST_FIELDS][2];
@@ -32,6 +51,10 @@ typedef struct loam_weights {
     float *planes[LOAM_MAX_LAYERS];
 } loam_weights;
 
+static inline void loam_weights_clear(loam_weights *weights, const loam_rules *rules) {
+    memset(weights->planes, 0, (size_t)rules->program.planes * sizeof weights->planes[0]);
+}
+
 /* Checks and copies the layers and groups into `memory`. loam_survey comes next. */
 loam_status loam_rules_init(loam_rules *rules, const loam_world_desc *desc, double feather,
                             loam_arena *memory, loam_error *error);
@@ -45,34 +68,6 @@ void loam_rules_blame(const loam_rules *rules, int layer, loam_error *error);
 loam_status loam_rules_apply(const loam_rules *rules, const loam_sites *sites,
                              const loam_ground *ground, float season, loam_weights *weights,
                              loam_arena *arena, loam_error *error);
-
-/* One layer's rule alone, at season 0; NULL if it is 0 everywhere. */
-loam_status loam_rules_opacity(const loam_rules *rules, const loam_sites *sites,
-                               const loam_ground *ground, int layer, float **opacity,
-                               loam_arena *arena, loam_error *error);
-
-/* The weights that paint gives, and what it leaves to the rules: NULL if nothing is painted. */
-loam_status loam_rules_paint(const loam_rules *rules, const loam_sites *sites,
-                             const loam_ground *ground, loam_weights *paint, float **unpainted,
-                             loam_arena *arena, loam_error *error);
-
-/* Layers over one another, laid from the top down to some layer. A plane is NULL if it is 0
- * everywhere. */
-typedef struct loam_descent {
-    int layers, groups; /* that are still to be laid */
-    float *left;        /* what those laid so far leave */
-    float *region;      /* what is left of a group that has been begun */
-} loam_descent;
-
-static inline loam_descent loam_descent_begin(const loam_rules *rules, float *whole) {
-    return (loam_descent){rules->layer_count, rules->group_count, whole, NULL};
-}
-
-/* The weights of just the stack's next layers, down to `last`, without paint. It writes to the
- * stack's planes. */
-loam_status loam_rules_lay(const loam_rules *rules, const loam_sites *sites,
-                           const loam_ground *ground, float season, loam_descent *stack, int last,
-                           loam_weights *weights, loam_arena *arena, loam_error *error);
 
 /* The mean weights over a pixel around each site. Rules do not change with distance: they run at
  * the resolution of their data, and the weights are averaged. */

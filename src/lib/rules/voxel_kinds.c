@@ -23,7 +23,7 @@ static bool names(const loam_layer_desc *layer, int value, unsigned face) {
 
 static int find_kind(const loam_rules *rules, loam_voxel_rules *voxels, int value, unsigned face) {
     voxel_kind kind = {0};
-    voxel_overlay overlay = {0};
+    loam_layer_set overlay = {0};
     for (int i = rules->layer_count - 1; i > 0 && kind.base == 0; i--) {
         if (!names(&rules->layers[i], value, face))
             continue;

@@ -28,20 +28,20 @@ enum {
     VOTERS = 4
 };
 
-typedef struct ballot {
+typedef struct site_votes {
     int16_t kinds[VOTERS];
     float weights[VOTERS];
-} ballot;
+} site_votes;
 
 /* The `voxel` method's own weights do not sum to 1. */
-static void pick_band(ballot *cast, int band) {
+static void pick_band(site_votes *cast, int band) {
     float u = cast->weights[1], v = cast->weights[2];
     const float painted[] = {(1 - u) * (1 - v), u * (1 - v / 2), v * (1 - u / 2)};
     for (int k = 0; k < 3; k++)
         cast->weights[k] = band == 0 ? painted[k] : k == band - 1 ? cast->weights[k] : 0;
 }
 
-static ballot vote(const loam_rules *rules, const voxel_spot *spot) {
+static site_votes vote(const loam_rules *rules, const voxel_spot *spot) {
     const loam_voxel_rules *voxels = rules->voxels;
     LoamVotes votes = {.own_weight = 1};
     if (spot->face != LOAM_FACE_MAP) {
@@ -58,9 +58,9 @@ static ballot vote(const loam_rules *rules, const voxel_spot *spot) {
         votes = voxels->stairs ? loam_voxel_neighbours(&near, face, voxels->zone, voxels->corner)
                                : loam_voxel_votes(&near, face, voxels->zone);
     }
-    ballot cast = {{(int16_t)fabsf(votes.own), (int16_t)fabsf(votes.u), (int16_t)fabsf(votes.v),
-                    (int16_t)fabsf(votes.corner)},
-                   {votes.own_weight, votes.u_weight, votes.v_weight, votes.corner_weight}};
+    site_votes cast = {{(int16_t)fabsf(votes.own), (int16_t)fabsf(votes.u), (int16_t)fabsf(votes.v),
+                        (int16_t)fabsf(votes.corner)},
+                       {votes.own_weight, votes.u_weight, votes.v_weight, votes.corner_weight}};
     if (voxels->stairs)
         pick_band(&cast, rules->voxel_band);
     return cast;
@@ -68,7 +68,7 @@ static ballot vote(const loam_rules *rules, const voxel_spot *spot) {
 
 typedef struct tally {
     const loam_rules *rules;
-    ballot *ballots;
+    site_votes *votes;
     int count;
     loam_weights *weights;
     loam_arena *arena;
@@ -85,95 +85,72 @@ static bool add_weight(const tally *t, float **plane, int site, float weight) {
 }
 
 /* Adds the votes of the faces that have this overlay. `stack` is what its rules give, or NULL if
- * there are none; what goes to a layer outside the overlay belongs to the face's own. */
+ * there are none; what goes to layer 0 belongs to the face's own. */
 static bool count_votes(const tally *t, int overlay, const loam_weights *stack) {
     const loam_voxel_rules *voxels = t->rules->voxels;
     for (int layer = 0; layer < (stack ? t->rules->layer_count : 1); layer++) {
         const float *part = stack ? stack->planes[layer] : NULL;
-        bool over = loam_overlay_has(&voxels->overlays[overlay], layer);
         for (int i = 0; i < t->count && (part || !stack); i++)
             for (int k = 0; k < VOTERS; k++) {
-                const voxel_kind *kind = &voxels->kinds[t->ballots[i].kinds[k]];
-                float weight = t->ballots[i].weights[k] * (part ? part[i] : 1);
+                const voxel_kind *kind = &voxels->kinds[t->votes[i].kinds[k]];
+                float weight = t->votes[i].weights[k] * (part ? part[i] : 1);
                 if (weight > 0 && kind->overlay == overlay &&
-                    !add_weight(t, &t->weights->planes[over ? layer : kind->base], i, weight))
+                    !add_weight(t, &t->weights->planes[layer > 0 ? layer : kind->base], i, weight))
                     return false;
             }
     }
     return true;
 }
 
-bool loam_voxel_rules_narrow(loam_rules *rules, int overlay, loam_arena *arena) {
-    const voxel_overlay *kept_layers = &rules->voxels->overlays[overlay];
-    loam_layer_desc *layers = LOAM_TAKE(arena, loam_layer_desc, rules->layer_count);
-    loam_group_desc *groups = LOAM_TAKE(arena, loam_group_desc, rules->group_count);
-    if (!layers || !groups)
-        return false;
-    for (int i = 0; i < rules->layer_count; i++)
-        layers[i] = loam_overlay_has(kept_layers, i) ? rules->layers[i] : (loam_layer_desc){0};
-    int kept = 0;
-    for (int g = 0; g < rules->group_count; g++)
-        if (rules->groups[g].condition_count > 0)
-            groups[kept++] = rules->groups[g];
-    rules->layers = layers;
-    rules->groups = groups;
-    rules->group_count = kept;
-    rules->voxels = NULL;
-    return true;
-}
-
-static loam_status cast_ballots(tally *t, const loam_sites *sites, loam_error *error) {
+static loam_status cast_votes(tally *t, const loam_sites *sites, loam_error *error) {
     const voxel_spot *spots;
     LOAM_TRY(loam_voxels_spots(t->rules->surface, sites, &spots, t->arena, error));
     t->count = loam_sites_count(sites);
-    if (!(t->ballots = LOAM_TAKE(t->arena, ballot, t->count)))
+    if (!(t->votes = LOAM_TAKE(t->arena, site_votes, t->count)))
         return loam_no_memory(error);
     for (int i = 0; i < t->count; i++)
-        t->ballots[i] = i > 0 && sites->position ? t->ballots[0] : vote(t->rules, &spots[i]);
+        t->votes[i] = i > 0 && sites->position ? t->votes[0] : vote(t->rules, &spots[i]);
     return LOAM_OK;
 }
 
 static int overlay_of(const tally *t, int site, int voter) {
-    return t->rules->voxels->kinds[t->ballots[site].kinds[voter]].overlay;
+    return t->rules->voxels->kinds[t->votes[site].kinds[voter]].overlay;
 }
 
-loam_status loam_voxel_rules_parts(const loam_rules *rules, const loam_sites *sites,
-                                   float *parts[VOXEL_MOST_KINDS + 1], loam_arena *arena,
-                                   loam_error *error) {
-    tally t = {.rules = rules, .arena = arena};
-    LOAM_TRY(cast_ballots(&t, sites, error));
+loam_status loam_voxel_rules_parts(const loam_run *run, float *parts[VOXEL_MOST_KINDS + 1]) {
+    const loam_rules *rules = run->rules;
+    tally t = {.rules = rules, .arena = run->arena};
+    LOAM_TRY(cast_votes(&t, run->sites, run->error));
     for (int overlay = 0; overlay < rules->voxels->overlay_count; overlay++)
         parts[overlay] = NULL;
     for (int i = 0; i < t.count; i++)
         for (int k = 0; k < VOTERS; k++) {
-            float weight = t.ballots[i].weights[k];
+            float weight = t.votes[i].weights[k];
             if (weight > 0 && !add_weight(&t, &parts[overlay_of(&t, i, k)], i, weight))
-                return loam_no_memory(error);
+                return loam_no_memory(run->error);
         }
     return LOAM_OK;
 }
 
-loam_status loam_voxel_rules_apply(const loam_rules *rules, const loam_sites *sites,
-                                   const loam_ground *ground, float season, loam_weights *weights,
-                                   loam_arena *arena, loam_error *error) {
-    tally t = {.rules = rules, .weights = weights, .arena = arena};
-    LOAM_TRY(cast_ballots(&t, sites, error));
+loam_status loam_voxel_rules_run(const loam_run *run, loam_weights *weights) {
+    const loam_rules *rules = run->rules;
+    tally t = {.rules = rules, .weights = weights, .arena = run->arena};
+    loam_weights_clear(weights, rules);
+    LOAM_TRY(cast_votes(&t, run->sites, run->error));
     bool seen[VOXEL_MOST_KINDS + 1] = {0};
     for (int i = 0; i < t.count; i++)
         for (int k = 0; k < VOTERS; k++)
-            seen[overlay_of(&t, i, k)] |= t.ballots[i].weights[k] > 0;
+            seen[overlay_of(&t, i, k)] |= t.votes[i].weights[k] > 0;
     for (int overlay = 0; overlay < rules->voxels->overlay_count; overlay++) {
         if (!seen[overlay])
             continue;
         loam_weights stack;
-        if (overlay > 0) {
-            loam_rules only = *rules;
-            if (!loam_voxel_rules_narrow(&only, overlay, arena))
-                return loam_no_memory(error);
-            LOAM_TRY(loam_rules_apply(&only, sites, ground, season, &stack, arena, error));
-        }
+        loam_run part = *run;
+        part.only = &rules->voxels->overlays[overlay];
+        if (overlay > 0)
+            LOAM_TRY(loam_run_all(&part, &stack));
         if (!count_votes(&t, overlay, overlay > 0 ? &stack : NULL))
-            return loam_no_memory(error);
+            return loam_no_memory(run->error);
     }
     return LOAM_OK;
 }

@@ -58,10 +58,10 @@ loam_status loam_rules_weigh(const loam_rules *rules, const loam_sites *sites, f
         return weigh_exactly(rules, sites, season, weights, arena, error);
 
     size_t count = (size_t)loam_sites_count(sites);
-    float *planes = LOAM_TAKE(arena, float, count *(size_t)rules->layer_count);
+    float *planes = LOAM_TAKE(arena, float, count *(size_t)rules->program.planes);
     if (!planes)
         return loam_no_memory(error);
-    memset(weights->planes, 0, (size_t)rules->layer_count * sizeof weights->planes[0]);
+    loam_weights_clear(weights, rules);
     loam_arena_mark mark = arena->top;
     double x[CHUNK], y[CHUNK];
     loam_sites chunk = *sites;
@@ -80,7 +80,7 @@ loam_status loam_rules_weigh(const loam_rules *rules, const loam_sites *sites, f
             chunk.pitch = loam_pad(chunk.width);
             loam_weights fine;
             LOAM_TRY(weigh_exactly(rules, &chunk, season, &fine, arena, error));
-            for (int k = 0; k < rules->layer_count; k++) {
+            for (int k = 0; k < rules->program.planes; k++) {
                 if (!fine.planes[k])
                     continue;
                 if (!weights->planes[k])

@@ -61,7 +61,7 @@ static double fault(trial tried, double wanted) {
 }
 
 static loam_status solve(loam_rules *rules, loam_trials *trials) {
-    dial knob = make_dial(rules, &rules->layers[trials->layer]);
+    dial knob = make_dial(rules, &rules->layers[trials->step->layer]);
     double wanted = knob.layer->cover, coverage;
     /* ends[0] covers too little and ends[1] too much. A curve may make them swap places. */
     trial ends[2] = {{0, 0}, {1, 0}}, best = {0, INFINITY};
@@ -93,24 +93,23 @@ static bool has_rule(const loam_rules *rules, int layer) {
     return layer > 0 || rules->stacking == LOAM_STACKING_SPLAT;
 }
 
-/* Solves each layer in turn; on a later round, just those that the others have moved. */
-static loam_status solve_round(loam_rules *rules, loam_trials *trials, bool again, bool *moved) {
+/* Solves the steps with one action, last layer first; on a later round, just those that the others
+ * have moved. */
+static loam_status solve_round(loam_rules *rules, loam_trials *trials, loam_action action,
+                               bool again, bool *moved) {
+    const loam_program *program = &rules->program;
     *moved = false;
-    for (int i = rules->layer_count - 1; i >= 0; i--) {
-        if (rules->layers[i].cover < 0)
+    for (int i = 0; i < program->count; i++) {
+        const loam_step *step =
+            &program->steps[action == LOAM_STEP_LAY ? i : program->count - 1 - i];
+        double wanted = rules->layers[step->layer].cover;
+        if (step->action != action || step->bottom || wanted < 0)
             continue;
-        if (!has_rule(rules, i)) {
-            loam_error_set(trials->error, LOAM_ERROR_INVALID,
-                           "it lies under the others everywhere, so it has no threshold for "
-                           "`cover` to move: put `cover` on the layers over it");
-            loam_rules_blame(rules, i, trials->error);
-            return LOAM_ERROR_INVALID;
-        }
-        LOAM_TRY(loam_trials_choose(trials, i));
+        LOAM_TRY(loam_trials_choose(trials, step));
         if (again) {
             double coverage;
             LOAM_TRY(loam_trials_measure(trials, &coverage));
-            if (fabs(coverage - rules->layers[i].cover) <= 2 * tolerance(rules->layers[i].cover))
+            if (fabs(coverage - wanted) <= 2 * tolerance(wanted))
                 continue;
         }
         LOAM_TRY(solve(rules, trials));
@@ -121,12 +120,21 @@ static loam_status solve_round(loam_rules *rules, loam_trials *trials, bool agai
 
 loam_status loam_survey_covers(loam_rules *rules, const loam_census *census, loam_arena *arena,
                                loam_error *error) {
+    for (int i = rules->layer_count - 1; i >= 0; i--) {
+        if (rules->layers[i].cover >= 0 && !has_rule(rules, i)) {
+            loam_error_set(error, LOAM_ERROR_INVALID,
+                           "it lies under the others everywhere, so it has no threshold for "
+                           "`cover` to move: put `cover` on the layers over it");
+            loam_rules_blame(rules, i, error);
+            return LOAM_ERROR_INVALID;
+        }
+    }
     loam_trials trials;
     LOAM_TRY(loam_trials_init(&trials, census, arena, error));
+    bool moved;
+    LOAM_TRY(solve_round(rules, &trials, LOAM_STEP_LAY, false, &moved));
     /* Splat weights all depend on one another, so they take several rounds to settle. */
-    int rounds = rules->stacking == LOAM_STACKING_SPLAT ? MOST_ROUNDS : 1;
-    bool moved = true;
-    for (int round = 0; round < rounds && moved; round++)
-        LOAM_TRY(solve_round(rules, &trials, round > 0, &moved));
+    for (int round = 0; round == 0 || (round < MOST_ROUNDS && moved); round++)
+        LOAM_TRY(solve_round(rules, &trials, LOAM_STEP_SPLAT, round > 0, &moved));
     return LOAM_OK;
 }

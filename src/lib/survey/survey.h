@@ -50,16 +50,16 @@ typedef struct loam_trials {
     const loam_census *census;
     struct loam_sheet *sheets;
     int count; /* of sheets */
-    int layer, last_layer;
+    const loam_step *step, *last_step;
     loam_arena *arena;
     loam_error *error;
 } loam_trials;
 
 loam_status loam_trials_init(loam_trials *trials, const loam_census *census, loam_arena *arena,
                              loam_error *error);
-/* Only this layer's rule may change until the next call. Layers that lie over one another are
- * taken from the top down. */
-loam_status loam_trials_choose(loam_trials *trials, int layer);
+/* Only this step's rule may change until the next call. Steps are taken in the program's order, but
+ * splat weights in any. */
+loam_status loam_trials_choose(loam_trials *trials, const loam_step *step);
 loam_status loam_trials_measure(loam_trials *trials, double *coverage);
 
 /* Moves thresholds until each layer with a `cover` has it, or comes as close as it can. */

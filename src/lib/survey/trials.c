@@ -1,8 +1,7 @@
 /* One layer's coverage, as its rule changes. What the other layers and the paint do is kept. */
+#include "kernels/operators.h"
 #include "rules/voxels.h"
 #include "survey/survey.h"
-
-#include <string.h>
 
 enum {
     SITES = LOAM_PATCH_SITES
@@ -11,35 +10,35 @@ enum {
 /* A patch of the census; on voxels, the part of one that has the same overlay. */
 typedef struct loam_sheet {
     const loam_patch *patch;
-    int overlay;
-    loam_descent stack;   /* with splat weights, it stays at its beginning */
-    float *left, *region; /* the memory of the stack's planes */
-    double *others;       /* the sum of the other layers' splat weights */
-    double *painted;      /* each layer's paint, summed over the sites */
-    double sum;           /* of the layer's weights in the latest trial */
+    const loam_layer_set *only;
+    loam_stack_planes stack; /* just before the step on trial */
+    float *left, *aside;     /* the memory of the stack's planes */
+    double *others;          /* the sum of the other layers' splat weights */
+    double *painted;         /* each layer's paint, summed over the sites */
+    double sum;              /* of the layer's weights in the latest trial */
 } sheet;
 
-static loam_status rules_of(const loam_trials *trials, const sheet *part, loam_rules *rules,
-                            loam_arena *arena, loam_error *error) {
-    *rules = *trials->census->rules;
-    if (rules->voxels && !loam_voxel_rules_narrow(rules, part->overlay, arena))
-        return loam_no_memory(error);
-    return LOAM_OK;
+static loam_run run_on(const loam_trials *trials, const sheet *part, loam_arena *arena,
+                       loam_error *error) {
+    const loam_patch *patch = part->patch;
+    return (loam_run){
+        trials->census->rules, &patch->sites, &patch->ground, 0, part->only, arena, error};
 }
 
 static float *copy_plane(float *to, const float *from) {
     return from ? memmove(to, from, SITES * sizeof *from) : NULL;
 }
 
-static loam_status add_to_others(const loam_rules *rules, sheet *part, int layer, double sign,
-                                 loam_arena *arena, loam_error *error) {
-    loam_arena_mark mark = arena->top;
-    float *weight;
-    LOAM_TRY(loam_rules_opacity(rules, &part->patch->sites, &part->patch->ground, layer, &weight,
-                                arena, error));
+/* `step` may be NULL, or no splat weight. */
+static loam_status add_to_others(const loam_run *run, sheet *part, const loam_step *step,
+                                 double sign) {
+    loam_arena_mark mark = run->arena->top;
+    float *weight = NULL;
+    if (step && step->action == LOAM_STEP_SPLAT)
+        LOAM_TRY(loam_run_opacity(run, step, &weight));
     for (int i = 0; weight && i < SITES; i++)
         part->others[i] += sign * weight[i];
-    arena->top = mark;
+    run->arena->top = mark;
     return LOAM_OK;
 }
 
@@ -47,54 +46,39 @@ static loam_status add_to_others(const loam_rules *rules, sheet *part, int layer
 static loam_status begin_sheet(void *data, loam_arena *arena, int64_t index, loam_error *error) {
     const loam_trials *trials = data;
     sheet *part = &trials->sheets[index];
-    loam_rules rules;
+    loam_run run = run_on(trials, part, arena, error);
+    const loam_program *program = &run.rules->program;
     loam_weights paint;
-    float *unpainted;
-    LOAM_TRY(rules_of(trials, part, &rules, arena, error));
-    LOAM_TRY(loam_rules_paint(&rules, &part->patch->sites, &part->patch->ground, &paint, &unpainted,
-                              arena, error));
-    for (int k = 0; k < rules.layer_count; k++) {
-        part->painted[k] = 0;
-        for (int i = 0; paint.planes[k] && i < SITES; i++)
-            part->painted[k] += paint.planes[k][i] * part->left[i];
-    }
-    for (int i = 0; unpainted && i < SITES; i++)
-        part->left[i] *= unpainted[i];
-    part->stack = loam_descent_begin(&rules, part->left);
-    if (part->others)
-        memset(part->others, 0, SITES * sizeof *part->others);
-    for (int k = 0; part->others && k < rules.layer_count; k++)
-        LOAM_TRY(add_to_others(&rules, part, k, 1, arena, error));
+    LOAM_TRY(loam_run_steps(&run, &part->stack, program->steps->action == LOAM_STEP_PAINT, &paint));
+    for (int k = 0; k < run.rules->layer_count; k++)
+        part->painted[k] = loam_patch_sum(paint.planes[k]);
+    memset(part->others, 0, SITES * sizeof *part->others);
+    for (int k = 0; k < program->count; k++)
+        LOAM_TRY(add_to_others(&run, part, &program->steps[k], 1));
     return LOAM_OK;
 }
 
-static loam_status add_sheet(loam_trials *trials, const loam_patch *patch, int overlay,
-                             float *whole) {
-    const loam_rules *rules = trials->census->rules;
+static loam_status add_sheet(loam_trials *trials, const loam_patch *patch,
+                             const loam_layer_set *only, float *whole) {
     sheet *part = &trials->sheets[trials->count++];
-    *part = (sheet){.patch = patch, .overlay = overlay, .left = whole};
-    part->painted = LOAM_TAKE(trials->arena, double, rules->layer_count);
-    if (rules->stacking == LOAM_STACKING_SPLAT)
-        part->others = LOAM_TAKE(trials->arena, double, SITES);
-    else
-        part->region = LOAM_TAKE(trials->arena, float, SITES);
-    bool taken = whole && part->painted && (part->others || part->region);
+    *part = (sheet){patch, only, .stack.left = whole, .left = whole};
+    part->aside = LOAM_TAKE(trials->arena, float, SITES);
+    part->others = LOAM_TAKE(trials->arena, double, SITES);
+    part->painted = LOAM_TAKE(trials->arena, double, trials->census->rules->layer_count);
+    bool taken = whole && part->aside && part->others && part->painted;
     return taken ? LOAM_OK : loam_no_memory(trials->error);
 }
 
 static loam_status add_patch(loam_trials *trials, const loam_patch *patch) {
-    const loam_rules *rules = trials->census->rules;
-    if (!rules->voxels) {
-        float *whole = LOAM_TAKE(trials->arena, float, SITES);
-        for (int i = 0; whole && i < SITES; i++)
-            whole[i] = 1;
-        return add_sheet(trials, patch, 0, whole);
-    }
+    loam_run run = run_on(trials, &(sheet){.patch = patch}, trials->arena, trials->error);
+    const loam_voxel_rules *voxels = run.rules->voxels;
+    if (!voxels)
+        return add_sheet(trials, patch, NULL, loam_run_plane(&run, 1));
     float *parts[VOXEL_MOST_KINDS + 1];
-    LOAM_TRY(loam_voxel_rules_parts(rules, &patch->sites, parts, trials->arena, trials->error));
-    for (int overlay = 1; overlay < rules->voxels->overlay_count; overlay++)
+    LOAM_TRY(loam_voxel_rules_parts(&run, parts));
+    for (int overlay = 1; overlay < voxels->overlay_count; overlay++)
         if (parts[overlay])
-            LOAM_TRY(add_sheet(trials, patch, overlay, parts[overlay]));
+            LOAM_TRY(add_sheet(trials, patch, &voxels->overlays[overlay], parts[overlay]));
     return LOAM_OK;
 }
 
@@ -107,7 +91,7 @@ loam_status loam_trials_init(loam_trials *trials, const loam_census *census, loa
                              loam_error *error) {
     const loam_voxel_rules *voxels = census->rules->voxels;
     int most = census->count * (voxels ? voxels->overlay_count : 1);
-    *trials = (loam_trials){census, LOAM_TAKE(arena, sheet, most), 0, -1, -1, arena, error};
+    *trials = (loam_trials){census, LOAM_TAKE(arena, sheet, most), .arena = arena, .error = error};
     if (!trials->sheets)
         return loam_no_memory(error);
     for (int i = 0; i < census->count; i++)
@@ -118,63 +102,52 @@ loam_status loam_trials_init(loam_trials *trials, const loam_census *census, loa
 static loam_status advance(void *data, loam_arena *arena, int64_t index, loam_error *error) {
     const loam_trials *trials = data;
     sheet *part = &trials->sheets[index];
-    loam_rules rules;
-    LOAM_TRY(rules_of(trials, part, &rules, arena, error));
-    if (part->others) {
-        if (trials->last_layer >= 0)
-            LOAM_TRY(add_to_others(&rules, part, trials->last_layer, 1, arena, error));
-        return add_to_others(&rules, part, trials->layer, -1, arena, error);
-    }
+    loam_run run = run_on(trials, part, arena, error);
+    const loam_step *first = trials->step;
+    while (first > run.rules->program.steps && first[-1].action == LOAM_STEP_SPLAT)
+        first--;
     loam_weights weights;
-    LOAM_TRY(loam_rules_lay(&rules, &part->patch->sites, &part->patch->ground, 0, &part->stack,
-                            trials->layer + 1, &weights, arena, error));
-    part->stack.left = copy_plane(part->left, part->stack.left);
-    part->stack.region = copy_plane(part->region, part->stack.region);
-    return LOAM_OK;
-}
-
-loam_status loam_trials_choose(loam_trials *trials, int layer) {
-    trials->last_layer = trials->layer;
-    trials->layer = layer;
-    return on_sheets(trials, advance);
-}
-
-static loam_status try_splat(const loam_rules *rules, sheet *part, int layer, loam_arena *arena,
-                             loam_error *error) {
-    /* Above what rounding leaves in `others` where there is no weight. */
-    const double least = 1e-12;
-    float *weight;
-    LOAM_TRY(loam_rules_opacity(rules, &part->patch->sites, &part->patch->ground, layer, &weight,
-                                arena, error));
-    for (int i = 0; i < SITES; i++) {
-        double own = weight ? weight[i] : 0, total = own + part->others[i];
-        part->sum += part->left[i] * (total > least ? own / total : layer == 0);
-    }
-    return LOAM_OK;
-}
-
-static loam_status try_over(const loam_rules *rules, sheet *part, int layer, loam_arena *arena,
-                            loam_error *error) {
-    float *planes = LOAM_TAKE(arena, float, 2 * SITES);
-    if (!planes)
+    LOAM_TRY(loam_run_steps(&run, &part->stack, (int)(first - run.rules->program.steps), &weights));
+    /* Entering and leaving groups hands the planes on, so either may now be in the other's place.
+     */
+    float *left = LOAM_TAKE(arena, float, SITES);
+    if (!left)
         return loam_no_memory(error);
-    loam_descent stack = part->stack;
-    stack.left = copy_plane(planes, stack.left);
-    stack.region = copy_plane(planes + SITES, stack.region);
-    loam_weights weights;
-    LOAM_TRY(loam_rules_lay(rules, &part->patch->sites, &part->patch->ground, 0, &stack, layer,
-                            &weights, arena, error));
-    part->sum += loam_patch_sum(weights.planes[layer]);
-    return LOAM_OK;
+    left = copy_plane(left, part->stack.left);
+    part->stack.aside = copy_plane(part->aside, part->stack.aside);
+    part->stack.left = copy_plane(part->left, left);
+    LOAM_TRY(add_to_others(&run, part, trials->last_step, 1));
+    return add_to_others(&run, part, trials->step, -1);
+}
+
+loam_status loam_trials_choose(loam_trials *trials, const loam_step *step) {
+    trials->last_step = trials->step;
+    trials->step = step;
+    return on_sheets(trials, advance);
 }
 
 static loam_status try_sheet(void *data, loam_arena *arena, int64_t index, loam_error *error) {
     const loam_trials *trials = data;
+    const loam_step *step = trials->step;
     sheet *part = &trials->sheets[index];
-    loam_rules rules;
-    LOAM_TRY(rules_of(trials, part, &rules, arena, error));
-    part->sum = part->painted[trials->layer];
-    return (part->others ? try_splat : try_over)(&rules, part, trials->layer, arena, error);
+    loam_run run = run_on(trials, part, arena, error);
+    part->sum = part->painted[step->layer];
+    if (!part->stack.left || loam_step_taker(step, part->only) < 0)
+        return LOAM_OK;
+    float *opacity, full = loam_action_full(step->action);
+    LOAM_TRY(loam_run_opacity(&run, step, &opacity));
+    for (int i = 0; i < SITES; i++) {
+        LoamStack stack = loam_stack_begin(part->stack.left[i]);
+        float own = opacity ? opacity[i] : 0;
+        /* Rounding leaves a trace in `others` where there is no weight. */
+        float total = own + (part->others[i] > 1e-12 ? (float)part->others[i] : 0);
+        if (step->action == LOAM_STEP_LAY)
+            part->sum += loam_stack_lay(stack, own).taken;
+        else
+            part->sum += loam_stack_share(stack, own, total, full) +
+                         (step->layer == 0 ? loam_stack_shared(stack, total, full).left : 0);
+    }
+    return LOAM_OK;
 }
 
 loam_status loam_trials_measure(loam_trials *trials, double *coverage) {

@@ -20,7 +20,7 @@ int loam_world_voxel_layers(const loam_world *world, int kind, int *layers) {
     int count = 0;
     layers[count++] = found->base;
     for (int layer = 0; layer < world->info.layer_count; layer++)
-        if (loam_overlay_has(&voxels->overlays[found->overlay], layer))
+        if (loam_layer_set_has(&voxels->overlays[found->overlay], layer))
             layers[count++] = layer;
     return count;
 }

@@ -36,6 +36,7 @@ static loam_status build(loam_world *world, const loam_world_desc *desc, loam_er
         LOAM_TRY(loam_parameters_read(LOAM_DESC_BLEND, &world->desc, desc->blend, error));
     LOAM_TRY(loam_rules_init(&world->rules, desc, world->desc.feather, &world->memory, error));
     LOAM_TRY(loam_voxel_rules_init(&world->rules, &world->desc, &world->memory, error));
+    LOAM_TRY(loam_rules_compile(&world->rules, &world->memory, error));
     LOAM_TRY(decide_blend(world, error));
     world->info =
         (loam_world_info){.surface = desc->surface,

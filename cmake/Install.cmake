@@ -50,7 +50,7 @@ endfunction()
 
 loam_find_libraries_from(${CMAKE_INSTALL_FULL_LIBDIR} ${targets})
 install(TARGETS ${targets} EXPORT loam INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY include/loam TYPE INCLUDE PATTERN io EXCLUDE)
+install(DIRECTORY include/loam TYPE INCLUDE PATTERN io EXCLUDE PATTERN internal EXCLUDE)
 if(TARGET loam-io)
   install(DIRECTORY include/loam/io DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/loam)
 endif()

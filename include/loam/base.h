@@ -30,6 +30,8 @@
 #else
 #define LOAM_API
 #endif
+/* Exported for Loam's own tool and libloam-io. Such a function may change in any release. */
+#define LOAM_INTERNAL_API LOAM_API
 
 #ifdef __cplusplus
 extern "C" {

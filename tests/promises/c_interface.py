@@ -11,9 +11,9 @@ from pathlib import Path
 from project import headers, run
 
 
-def declared_functions(paths: list[Path]) -> set[str]:
+def declared_functions(paths: list[Path], mark: str = "LOAM_API") -> set[str]:
     text = "\n".join(path.read_text() for path in paths)
-    return set(re.findall(r"^LOAM_API\b[^(;]*?(\w+)\(", text, re.M))
+    return set(re.findall(rf"^{mark}\b[^(;]*?(\w+)\(", text, re.M))
 
 
 def describe(include: Path, scratch: Path) -> str:

@@ -7,6 +7,7 @@ from typing import Any, Callable, Iterator
 
 from project import FORMATS, ROOT, TOOL, headers, loam_json, run
 
+TARGETS = ["gltf", "unity", "unreal", "terrain3d"]
 # A use of each command in a copy of formats/1, by name. `view` has none, as it opens a window.
 USES = {
     "demo": "demo --size 128 --no-pictures",
@@ -26,8 +27,14 @@ USES = {
     "render": "render canvas.yaml --size 64x36 --samples 1 -o picture.png",
     "shader": "shader terrain.yaml --lang glsl --map-size 32 --grid 9 -o shader",
     "export": "export terrain.yaml --for splat --size 32 -o export",
+    "export indexed": "export terrain.yaml --for splat --indexed --size 32 -o indexed",
+    **{f"export {target}": f"export terrain.yaml --for {target} --size 33 -o {target}"
+       for target in TARGETS},
 }
 MANIFESTS = ["tiles/manifest.json", "tiles/records/tile_x0_y0.json", "shader/loam_material.json"]
+MANIFESTS += [f"{folder}/export.json" for folder in ["export", "indexed", *TARGETS]]
+# What a program uses of a generated material. The rest of its text may change.
+ENTRY_POINTS = re.compile(r"\b(loam_material(_debug|_rebased)?|loam_unreal|Loam_float)\(")
 # Their keys are a recipe's own names.
 OPEN_OBJECTS = {"maps"}
 # These may rise. The other limits size callers' arrays.
@@ -42,11 +49,20 @@ def macros(scratch: Path) -> set[str]:
             if not name.startswith("LOAM_VERSION_")}
 
 
+def without_internals(text: str) -> str:
+    """Leaves out each section, function, struct or run of constants marked "// Internal:"."""
+    sections = re.split(r"^// ---- .*\n+", text, flags=re.M)
+    # A section's opening comment stands apart from the code; a declaration's touches it.
+    text = "".join(each for each in sections if not re.match(r"// Internal:.*\n(//.*\n)*\n", each))
+    return re.sub(r"^// Internal:.*\n(//.*\n)*(((static )?const .*\n)+|\w.*\n)", "", text,
+                  flags=re.M)
+
+
 def shader_facts(text: str) -> Iterator[str]:
-    text = re.sub(r"//.*", "", text)
+    text = re.sub(r"//.*", "", without_internals(text))
     supplied = []
     for head, name, parameters, tail, end in re.findall(
-            r"^(\w+) (loam_\w+)\(([^)]*)\)([^{;]*)([{;])", text, re.M):
+            r"^(\w+) ([Ll]oam_\w+)\(([^)]*)\)([^{;]*)([{;])", text, re.M):
         words = [parameter.split() for parameter in parameters.split(",")]
         types = ", ".join(" ".join(each[1:] if head == "fn" else each[:-1]) for each in words)
         yield f"{head} {name}({types}) {tail.strip()}".strip()
@@ -66,6 +82,25 @@ def shader_facts(text: str) -> Iterator[str]:
 def shaders(scratch: Path) -> set[str]:
     return {f"{path.name}: {fact}" for path in (ROOT / "shaders").glob("loam*")
             for fact in shader_facts(path.read_text())}
+
+
+def materials(scratch: Path) -> set[str]:
+    """The files of a generated material, their entry points, and the names that engines bind."""
+    found = set()
+    for language in "glsl", "hlsl", "wgsl", "godot":
+        folder = scratch / language
+        manifest = loam_json(FORMATS / "1", "shader", "painted.yaml", "--lang", language,
+                             "--rebase", "--map-size", 32, "-o", folder)
+        found |= {f"{language}: texture {each['name']} at {each['binding']}"
+                  for each in manifest["textures"]}
+        for name in manifest["code"]:
+            text = (folder / name).read_text()
+            used = [fact for fact in shader_facts(text)
+                    if ENTRY_POINTS.search(fact) and not fact.startswith("return ")]
+            used += re.findall(r"^#ifndef (LOAM_(?:BINDING|RESOURCE))$", text, re.M)
+            used += re.findall(r"^uniform \w+ loam_(?:corner|season)\b", text, re.M)
+            found |= {name, *(f"{name}: {fact}" for fact in used)}
+    return found
 
 
 def command_names() -> list[str]:
@@ -118,7 +153,8 @@ def json_keys(scratch: Path) -> set[str]:
 
 
 KINDS: dict[str, Callable[[Path], set[str]]] = {
-    "macros": macros, "shaders": shaders, "commands": commands, "json": json_keys}
+    "macros": macros, "shaders": shaders, "materials": materials, "commands": commands,
+    "json": json_keys}
 
 
 def lost(recorded: set[str], current: set[str]) -> list[str]:

@@ -25,4 +25,5 @@ def loam_json(folder: Path, *words: object) -> Any:
 
 
 def headers(include: Path = ROOT / "include") -> list[Path]:
-    return sorted(include.rglob("*.h"))
+    """The public ones."""
+    return sorted(path for path in include.rglob("*.h") if path.parent.name != "internal")

@@ -22,6 +22,11 @@ def test_each_header_compiles_alone(compiler, tmp_path):
         *tmp_path.glob("*.c"))
 
 
+def test_no_public_header_leans_on_an_internal_one():
+    assert [path.name for path in headers()
+            if re.search(r"^#include .*internal/|^LOAM_INTERNAL_API", path.read_text(), re.M)] == []
+
+
 def test_cpp_links_every_function(tmp_path):
     lines = [f'#include "{header}"' for header in headers()]
     lines += [f"auto has_{name} = &{name};" for name in declared_functions(headers())]
@@ -31,7 +36,8 @@ def test_cpp_links_every_function(tmp_path):
 
 @pytest.mark.parametrize("name", LIBRARIES)
 def test_a_shared_library_exports_its_headers_functions_alone(name):
-    assert symbols(name + ".so", "--dynamic") == declared_functions(LIBRARIES[name])
+    internal = declared_functions(list(ROOT.glob("include/loam/internal/*.h")), "LOAM_INTERNAL_API")
+    assert symbols(name + ".so", "--dynamic") - internal == declared_functions(LIBRARIES[name])
     assert f"[{name.split('/')[1]}.so.0]" in run("readelf", "-d", TOOL.parent / f"src/{name}.so")
 
 

@@ -3,8 +3,10 @@ import platform
 import shutil
 
 import c_interface
+import corrections
 import facts
 import pytest
+import record
 import results
 from project import BASELINE, FORMATS, ROOT, loam_json
 
@@ -13,7 +15,7 @@ from project import BASELINE, FORMATS, ROOT, loam_json
 def test_no_recorded_fact_is_lost(name, tmp_path):
     recorded = set((BASELINE / f"{name}.txt").read_text().splitlines())
     assert len(recorded) > 20
-    assert facts.lost(recorded, facts.KINDS[name](tmp_path)) == []
+    assert corrections.unexcused(facts.lost(recorded, facts.KINDS[name](tmp_path))) == []
 
 
 def test_a_limit_may_rise_and_nothing_else_may_change():
@@ -37,10 +39,48 @@ def test_a_changed_shader_interface_is_noticed(file, old, new):
                       set(facts.shader_facts(text.replace(old, new))))
 
 
+def test_a_shaders_internals_are_not_recorded():
+    text = """// ---- First ----
+
+// Internal: only this function.
+// It is not the section's comment.
+float loam_hidden(float x) {
+}
+
+// Internal: a struct.
+struct LoamHidden {
+    float x;
+};
+
+// Internal: both.
+const int LOAM_A = 1;
+const int LOAM_B = 2;
+
+float loam_shown(int x) {
+}
+
+// ---- Second ----
+
+// Internal: all of it.
+
+// A comment of its own.
+float loam_unseen(float x) {
+}
+
+// ---- Third ----
+
+const int LOAM_C = 3;
+"""
+    assert set(facts.shader_facts(text)) == {"float loam_shown(int)", "LOAM_C = 3"}
+    assert len(set(facts.shader_facts(text.replace("Internal:", "")))) == 7
+
+
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="the baseline is for x86-64")
 def test_the_c_interface_has_only_grown(tmp_path):
     current = c_interface.describe(ROOT / "include", tmp_path)
-    assert c_interface.breaks((BASELINE / "loam.abi").read_text(), current, tmp_path) == ""
+    path = BASELINE / "loam.abi"
+    if name := corrections.unexcused([corrections.item(path)]):
+        assert c_interface.breaks(path.read_text(), current, tmp_path) == "", name
 
 
 HEADER = """
@@ -83,7 +123,20 @@ def test_the_c_check_allows_additions_alone(allowed, old, new, tmp_path):
 
 @pytest.mark.parametrize("case", results.cases(), ids="-".join)
 def test_a_recorded_recipe_gives_its_result(case, tmp_path):
-    assert results.agree(results.read(results.recorded_path(*case)), results.bake(*case, tmp_path))
+    path, baked = results.recorded_path(*case), results.bake(*case, tmp_path)
+    if name := corrections.unexcused([corrections.item(path)]):
+        assert results.agree(results.read(path), baked), name
+
+
+@pytest.mark.parametrize("line, status", [
+    ("", 1), ("bake --size", 1), ("bake --size -- ", 1), ("bake --tile -- wrong", 1),
+    ("bake --size -- it was wrong", 0)])
+def test_recording_refuses_a_break_that_has_no_reason(line, status, tmp_path):
+    kept, waiting, listing = (tmp_path / name for name in ("kept", "waiting", "listing"))
+    for path, text in (kept, "old"), (waiting, "new"), (listing, line):
+        path.write_text(text)
+    assert record.apply(record.Changes({kept: waiting}, ["bake --size"]), listing) == status
+    assert kept.read_text() == ("old" if status else "new")
 
 
 def test_the_tolerance_tells_the_methods_apart():
@@ -101,5 +154,6 @@ def test_a_recorded_bake_verifies_and_resumes(kept, tmp_path):
         loam_json(tmp_path, "verify", folder)
     loam_json(FORMATS / "1", *results.TILED, "--resume", "-o", folder)
     assert loam_json(tmp_path, "verify", folder)["complete"]
-    for path in kept.glob("*.png"):
-        assert results.agree(results.read(path), results.read(folder / path.name))
+    if name := corrections.unexcused([corrections.item(*kept.glob("*.png"))]):
+        for path in kept.glob("*.png"):
+            assert results.agree(results.read(path), results.read(folder / path.name)), name

@@ -72,21 +72,18 @@ loam_status loam_folder_make(const char *path, loam_error *error) {
     loam_path part;
     IO_TRY(loam_path_join(NULL, path, &part, error));
     size_t length = strlen(path);
-    /* The start of a Windows network path names a server, which is no folder. */
-    bool network = length > 2 && loam_io_os_is_separator(path[0]) && path[1] == path[0];
-    for (size_t end = network ? 3 : 1; end <= length; end++) {
+    for (size_t end = IO_MIN(loam_io_os_drive_length(path) + 1, length); end <= length; end++) {
         if (end < length && !loam_io_os_is_separator(path[end]))
             continue;
         part.text[end] = 0;
         int code = loam_io_os_make_folder(part.text);
         loam_file_kind kind = code ? loam_file_stat(part.text).kind : LOAM_FILE_FOLDER;
-        if (kind == LOAM_FILE_MISSING && (!network || end == length))
+        if (kind == LOAM_FILE_MISSING)
             return loam_io_os_fail(error, code, part.text, "make the folder");
         if (kind != LOAM_FILE_MISSING && kind != LOAM_FILE_FOLDER)
             return io_fail(error, LOAM_ERROR_IO, "%s: is a file, where a folder is needed",
                            part.text);
         part.text[end] = path[end];
-        network = false;
     }
     return LOAM_OK;
 }

@@ -23,28 +23,79 @@ static void explain(loam_error *error, const char *path, const char *action, con
 #ifdef _WIN32
 
 #define WIN32_LEAN_AND_MEAN
+#include <wchar.h>
 #include <windows.h>
 
+/* Room for a path and the current folder before it. */
+#define WIDE_ROOM (2 * LOAM_MAX_PATH)
+/* Without the prefix \\?\, a folder's path must leave room for an 8.3 name within MAX_PATH. */
+#define LONGEST_PLAIN (MAX_PATH - 13)
+/* Virus scanners, indexers and engines open a new file for a moment. */
+#define PATIENCE_MS 2000
+#define PAUSE_MS 50
+
 typedef struct wide_path {
-    wchar_t text[LOAM_MAX_PATH + 2];
+    wchar_t text[WIDE_ROOM + 16];
 } wide_path;
 
 static int last_error(void) {
     return (int)GetLastError();
 }
 
+static bool to_utf16(const char *text, wide_path *wide) {
+    return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text, -1, wide->text, WIDE_ROOM);
+}
+
+/* A long path takes the form that has no limit, which must be absolute and hold no "/" or "..". */
 static bool widen(const char *path, wide_path *wide) {
-    return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide->text, LOAM_MAX_PATH);
+    wide_path full;
+    if (!to_utf16(path, wide))
+        return false;
+    DWORD length = GetFullPathNameW(wide->text, WIDE_ROOM, full.text, NULL);
+    if (length == 0 || length >= WIDE_ROOM)
+        return true; /* the call that follows says what is wrong with it */
+    bool network = full.text[0] == L'\\' && full.text[1] == L'\\';
+    bool prefixed = network && (full.text[2] == L'?' || full.text[2] == L'.');
+    const wchar_t *prefix = prefixed || length <= LONGEST_PLAIN ? L""
+                            : network                           ? L"\\\\?\\UNC"
+                                                                : L"\\\\?\\";
+    size_t size = wcslen(prefix), skipped = size && network ? 1 : 0;
+    wmemcpy(wide->text, prefix, size);
+    wmemcpy(wide->text + size, full.text + skipped, length + 1 - skipped);
+    return true;
+}
+
+const char *loam_io_os_library_path(const char *path, loam_path *room) {
+    wide_path wide;
+    bool fits = widen(path, &wide) && WideCharToMultiByte(CP_UTF8, 0, wide.text, -1, room->text,
+                                                          LOAM_MAX_PATH, NULL, NULL);
+    return fits ? room->text : path;
+}
+
+/* Where the system's own words give no remedy; else NULL. */
+static const char *plainer_reason(int code) {
+    switch (code) {
+    case ERROR_SHARING_VIOLATION:
+        return "another program has it open; close it there, and try again";
+    case ERROR_FILE_READ_ONLY:
+        return "it is read-only; check it out, or clear that in its properties";
+    case ERROR_INVALID_NAME:
+        return "no file matches that, and no name on Windows may hold < > : \" | ? or *";
+    default:
+        return NULL;
+    }
 }
 
 void loam_io_os_error(loam_error *error, int code, const char *path, const char *action) {
     wchar_t wide[200] = L"unknown error";
     char reason[600] = "";
-    FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS |
-                       FORMAT_MESSAGE_MAX_WIDTH_MASK,
-                   NULL, (DWORD)code, 0, wide, IO_COUNT(wide), NULL);
+    DWORD length = FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS |
+                                      FORMAT_MESSAGE_MAX_WIDTH_MASK,
+                                  NULL, (DWORD)code, 0, wide, IO_COUNT(wide), NULL);
+    while (length > 0 && wcschr(L" .\r\n", wide[length - 1]))
+        wide[--length] = 0;
     WideCharToMultiByte(CP_UTF8, 0, wide, -1, reason, sizeof reason, NULL, NULL);
-    explain(error, path, action, reason);
+    explain(error, path, action, plainer_reason(code) ? plainer_reason(code) : reason);
 }
 
 bool loam_io_os_already_exists(int code) {
@@ -55,8 +106,18 @@ bool loam_io_os_is_separator(char c) {
     return c == '/' || c == '\\';
 }
 
+size_t loam_io_os_drive_length(const char *path) {
+    if (!loam_io_os_is_separator(path[0]) || !loam_io_os_is_separator(path[1]))
+        return path[0] && path[1] == ':' ? 2 : 0;
+    /* \\server\share and \\?\C: have two parts, and \\?\UNC\server\share has four. */
+    const char *end = path + 1;
+    for (int parts = _strnicmp(path + 2, "?\\UNC\\", 6) == 0 ? 4 : 2; parts > 0 && *end; parts--)
+        end += 1 + strcspn(end + 1, "/\\");
+    return (size_t)(end - path);
+}
+
 bool loam_io_os_is_absolute(const char *path) {
-    return loam_io_os_is_separator(path[0]) || (path[0] && path[1] == ':');
+    return loam_io_os_is_separator(path[0]) || loam_io_os_drive_length(path) > 0;
 }
 
 unsigned loam_io_os_process(void) {
@@ -146,11 +207,58 @@ int loam_io_os_close(os_file file) {
     return CloseHandle((HANDLE)file) ? 0 : last_error();
 }
 
+/* One look at what would keep the file from being moved or deleted. */
+static int obstacle(const char *path) {
+    wide_path wide;
+    DWORD attributes = widen(path, &wide) ? GetFileAttributesW(wide.text) : INVALID_FILE_ATTRIBUTES;
+    if (attributes == INVALID_FILE_ATTRIBUTES)
+        return 0;
+    if (attributes & FILE_ATTRIBUTE_READONLY)
+        return ERROR_FILE_READ_ONLY;
+    os_file file = OS_NO_FILE;
+    int code = open_file(path, DELETE, OPEN_EXISTING, FILE_FLAG_OPEN_REPARSE_POINT, &file);
+    if (!code)
+        loam_io_os_close(file);
+    return code == ERROR_SHARING_VIOLATION ? code : 0;
+}
+
+int loam_io_os_await_replaceable(const char *path) {
+    int code = obstacle(path);
+    for (int waited = 0; code == ERROR_SHARING_VIOLATION && waited < PATIENCE_MS;
+         waited += PAUSE_MS) {
+        Sleep(PAUSE_MS);
+        code = obstacle(path);
+    }
+    return code;
+}
+
+/* Windows replaces no file that is open or mapped, but moves one whose readers allow that. They
+ * keep the old contents. */
+static int replace_open_file(const wide_path *from, const wide_path *to) {
+    wide_path aside = *from;
+    wmemcpy(aside.text + wcslen(aside.text), L".part", 6);
+    if (!MoveFileExW(to->text, aside.text, 0))
+        return last_error();
+    int code = MoveFileExW(from->text, to->text, 0) ? 0 : last_error();
+    if (code)
+        MoveFileExW(aside.text, to->text, 0);
+    else
+        DeleteFileW(aside.text);
+    return code;
+}
+
 int loam_io_os_rename(const char *from, const char *to) {
     wide_path a, b;
-    bool done =
-        widen(from, &a) && widen(to, &b) && MoveFileExW(a.text, b.text, MOVEFILE_REPLACE_EXISTING);
-    return done ? 0 : last_error();
+    if (!widen(from, &a) || !widen(to, &b))
+        return last_error();
+    if (MoveFileExW(a.text, b.text, MOVEFILE_REPLACE_EXISTING))
+        return 0;
+    int code = last_error();
+    if (code != ERROR_ACCESS_DENIED && code != ERROR_SHARING_VIOLATION)
+        return code;
+    if ((code = loam_io_os_await_replaceable(from)) || (code = loam_io_os_await_replaceable(to)))
+        return code;
+    return MoveFileExW(a.text, b.text, MOVEFILE_REPLACE_EXISTING) ? 0 : replace_open_file(&a, &b);
 }
 
 void loam_io_os_remove(const char *path) {
@@ -168,11 +276,15 @@ int loam_io_os_list(const char *path, bool (*each)(void *user, const char *name)
     wide_path wide;
     if (!widen(path, &wide))
         return last_error();
-    memcpy(wide.text + wcslen(wide.text), L"\\*", sizeof L"\\*");
+    size_t length = wcslen(wide.text);
+    if (length > 0 && wide.text[length - 1] == L'\\')
+        length--;
+    wmemcpy(wide.text + length, L"\\*", 3);
     WIN32_FIND_DATAW found;
     HANDLE search = FindFirstFileW(wide.text, &found);
+    /* An empty drive has not even "." to find. */
     if (search == INVALID_HANDLE_VALUE)
-        return last_error();
+        return last_error() == ERROR_FILE_NOT_FOUND ? 0 : last_error();
     char name[3 * MAX_PATH + 1];
     do
         WideCharToMultiByte(CP_UTF8, 0, found.cFileName, -1, name, sizeof name, NULL, NULL);
@@ -193,7 +305,7 @@ void loam_io_os_touch(const char *path) {
 
 bool loam_io_os_variable(const char *name, loam_path *value) {
     wide_path wide_name, wide;
-    DWORD length = widen(name, &wide_name)
+    DWORD length = to_utf16(name, &wide_name)
                        ? GetEnvironmentVariableW(wide_name.text, wide.text, LOAM_MAX_PATH)
                        : 0;
     return length > 0 && length < LOAM_MAX_PATH &&
@@ -285,8 +397,18 @@ bool loam_io_os_is_separator(char c) {
     return c == '/';
 }
 
+size_t loam_io_os_drive_length(const char *path) {
+    (void)path;
+    return 0;
+}
+
 bool loam_io_os_is_absolute(const char *path) {
     return path[0] == '/';
+}
+
+const char *loam_io_os_library_path(const char *path, loam_path *room) {
+    (void)room;
+    return path;
 }
 
 unsigned loam_io_os_process(void) {
@@ -358,6 +480,11 @@ int loam_io_os_free_space(const char *folder, uint64_t *bytes) {
 
 int loam_io_os_close(os_file file) {
     return close((int)file) == 0 ? 0 : errno;
+}
+
+int loam_io_os_await_replaceable(const char *path) {
+    (void)path;
+    return 0;
 }
 
 int loam_io_os_rename(const char *from, const char *to) {

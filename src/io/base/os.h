@@ -20,7 +20,11 @@ void loam_io_os_error(loam_error *error, int code, const char *path, const char 
 bool loam_io_os_already_exists(int code);
 
 bool loam_io_os_is_separator(char c);
+/* Bytes of the "C:" or "\\server\share" that starts the path; 0 on systems without drives. */
+size_t loam_io_os_drive_length(const char *path);
 bool loam_io_os_is_absolute(const char *path);
+/* The path for a library that opens the file itself, and may not know of Windows' long paths. */
+const char *loam_io_os_library_path(const char *path, loam_path *room);
 unsigned loam_io_os_process(void);
 
 /* `identity` may be NULL. */
@@ -32,7 +36,10 @@ int loam_io_os_create(const char *path, os_file *file);
 int loam_io_os_read(os_file file, uint64_t at, void *bytes, size_t size, size_t *got);
 int loam_io_os_write(os_file file, uint64_t at, const void *bytes, size_t size);
 int loam_io_os_close(os_file file);
-/* Replaces `to` in one step. */
+/* Fails if the file is read-only on Windows, or another program there still holds it after a short
+ * wait. */
+int loam_io_os_await_replaceable(const char *path);
+/* Replaces `to` in one step; on Windows in two, if it is open. */
 int loam_io_os_rename(const char *from, const char *to);
 void loam_io_os_remove(const char *path);
 int loam_io_os_make_folder(const char *path);

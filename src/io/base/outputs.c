@@ -77,7 +77,8 @@ static loam_status check_destination(const loam_outputs *outputs, const char *pa
                               "%s: is an input, which the output would overwrite; write to "
                               "another folder",
                               path);
-    return LOAM_OK;
+    int code = loam_io_os_await_replaceable(path);
+    return code ? loam_io_os_fail(error, code, path, "replace it") : LOAM_OK;
 }
 
 /* Closes and frees an output that is in no list, and removes its temporary file if it has one. */

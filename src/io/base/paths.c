@@ -13,7 +13,10 @@ loam_status loam_path_join(const char *folder, const char *name, loam_path *path
                            loam_error *error) {
     if (!folder || loam_io_os_is_absolute(name))
         folder = "";
-    bool separate = folder[0] && !loam_io_os_is_separator(folder[strlen(folder) - 1]);
+    /* "C:" is that drive's current folder, and "C:/" its top. */
+    bool bare_drive = loam_io_os_drive_length(folder) == 2 && !folder[2];
+    bool separate =
+        folder[0] && !bare_drive && !loam_io_os_is_separator(folder[strlen(folder) - 1]);
     loam_path joined;
     int length = snprintf(joined.text, LOAM_MAX_PATH, "%s%s%s", folder, separate ? "/" : "", name);
     if (length < 0 || length >= LOAM_MAX_PATH)
@@ -25,7 +28,8 @@ loam_status loam_path_join(const char *folder, const char *name, loam_path *path
 loam_status loam_path_folder(const char *path, loam_path *folder, loam_error *error) {
     size_t length = (size_t)(loam_path_name(path) - path);
     /* A root keeps its separator. */
-    while (length > 1 && loam_io_os_is_separator(path[length - 1]) && path[length - 2] != ':')
+    size_t root = loam_io_os_drive_length(path) + 1;
+    while (length > root && loam_io_os_is_separator(path[length - 1]))
         length--;
     if (length >= LOAM_MAX_PATH)
         return too_long(path, error);
@@ -35,6 +39,7 @@ loam_status loam_path_folder(const char *path, loam_path *folder, loam_error *er
 }
 
 const char *loam_path_name(const char *path) {
+    path += loam_io_os_drive_length(path);
     const char *name = path;
     for (; *path; path++)
         if (loam_io_os_is_separator(*path))

@@ -205,7 +205,8 @@ static loam_status read_rgba(const exr_reader *reader, loam_error *error) {
         loam_io_zeroed(decoding->context, (size_t)image->width * RGBA_ROWS, sizeof *pixels);
     if (!pixels)
         return io_no_memory(error);
-    ImfInputFile *file = ImfOpenInputFile(decoding->input->path);
+    loam_path room;
+    ImfInputFile *file = ImfOpenInputFile(loam_io_os_library_path(decoding->input->path, &room));
     bool good = file != NULL;
     for (int y = 0; good && y < image->height; y += RGBA_ROWS)
         good = read_rgba_rows(reader, file, pixels, y, IO_MIN(RGBA_ROWS, image->height - y));

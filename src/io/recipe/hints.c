@@ -1,5 +1,6 @@
 /* What to write in place of a key that is misplaced or is another program's word, a value of the
  * wrong shape, or a path that leads nowhere. */
+#include "base/os.h"
 #include "recipe/tree.h"
 
 #include <loam/io/files.h>
@@ -144,7 +145,7 @@ static const char *nearest_entry(recipe_store *store, const char *folder, const 
 const char *loam_hint_for_path(const recipe_parser *parser, const char *path) {
     if (path[0] == '#' || strchr(path, '{') || loam_file_stat(path).kind != LOAM_FILE_MISSING)
         return "";
-    if (path[0] && path[1] == ':')
+    if (path[0] && path[1] == ':' && !loam_io_os_is_absolute(path))
         return " (that is a Windows drive: give the path relative to the recipe)";
     if (strncmp(path, "~/", 2) == 0 || strstr(path, "/~/"))
         return " (only a shell knows ~: give the path in full, or relative to the recipe)";

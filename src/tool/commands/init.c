@@ -19,16 +19,22 @@ static const tool_option options[] = {
     {0},
 };
 
+static const char *with_slashes(tool_run *tool, const char *path) {
+    char *copy = tool_format(tool, "%s", path);
+    for (char *at = copy; (at = strchr(at, '\\'));)
+        *at = '/';
+    return copy;
+}
+
 static loam_status choose_heightmap(init_project *project) {
     tool_run *tool = project->tool;
     const char *given = tool_text(tool, "heightmap", NULL);
     if (given) {
         /* A shell completes the path from where it stands, with FOLDER before it. */
-        const char *prefix = init_path(project, "");
-        bool prefixed = strncmp(given, prefix, strlen(prefix)) == 0;
-        char *inner = tool_format(tool, "%s", given + (prefixed ? strlen(prefix) : 0));
-        for (char *at = inner; (at = strchr(at, '\\'));)
-            *at = '/';
+        const char *prefix = with_slashes(tool, init_path(project, ""));
+        const char *inner = with_slashes(tool, given);
+        if (strncmp(inner, prefix, strlen(prefix)) == 0)
+            inner += strlen(prefix);
         if (!init_is_nameable(inner))
             return tool_usage(tool, "--heightmap: a recipe cannot hold that name; rename the file");
         project->heightmap = inner;

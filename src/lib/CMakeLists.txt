@@ -17,10 +17,10 @@ find_package(Threads REQUIRED)
 target_link_libraries(loam PRIVATE Threads::Threads $<$<NOT:$<BOOL:${WIN32}>>:m>)
 
 # The kernels are compiled once per instruction set, and the context picks one at run time. That
-# takes the vector types of GCC or Clang; other compilers get the scalar kernels alone.
-if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
+# takes the vector types of GCC, Clang or clang-cl; other compilers get the scalar kernels alone.
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   set_source_files_properties(cpu/isa/scalar.c PROPERTIES COMPILE_OPTIONS
-    "-fno-tree-vectorize;-fno-tree-slp-vectorize")
+    "${LOAM_GNU_FLAG}-fno-tree-vectorize;${LOAM_GNU_FLAG}-fno-tree-slp-vectorize")
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     target_sources(loam PRIVATE cpu/isa/sse2.c cpu/isa/avx2.c cpu/isa/avx512.c)
     target_compile_definitions(loam PRIVATE LOAM_HAS_X86_KERNELS)

@@ -16,7 +16,7 @@
 
 /* Before a short loop over lanes. Unrolled first, it would no longer be seen as one vector
  * operation. */
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
 #define LOAM_KEEP_LOOP _Pragma("GCC unroll 1")
 #else
 #define LOAM_KEEP_LOOP

@@ -18,7 +18,7 @@ static inline void *loam_image_at(const loam_image *image, int x, int y) {
 /* Asks for `count` pixels from (x, y) on ahead of their use, as far as they lie in the image. The
  * processor does not foresee short runs of rows that lie far apart. */
 static inline void loam_image_prefetch(const loam_image *image, int x, int y, int count) {
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
     if (y < 0 || y >= image->height)
         return;
     const char *end = loam_image_at(image, LOAM_MIN(x + count, image->width), y);

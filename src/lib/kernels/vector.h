@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
 #define LOAM_INLINE static inline __attribute__((always_inline, unused))
 #define LOAM_OUTLINE static __attribute__((noinline, unused))
 #else

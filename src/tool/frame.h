@@ -42,6 +42,11 @@ extern const tool_command *const tool_commands[];
 /* Runs a whole command line, without the program's name. Returns the exit status. */
 int tool_main(int count, const char *const *words);
 
+/* Whether a first word that is no command is a folder or a recipe, as a drop on the tool gives. */
+bool tool_is_dropped(const char *word);
+/* Gives its recipe as the JSON's "recipe", after `loam init` if it has none. Not in the table. */
+extern const tool_command tool_command_dropped;
+
 /* Does nothing if there is an option of that name already. */
 void tool_add_option(tool_run *tool, const char *section, tool_option option);
 void tool_add_shared_options(tool_run *tool, unsigned shared);

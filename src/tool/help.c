@@ -10,7 +10,7 @@
 
 void tool_print_overview(FILE *stream) {
     fputs("Loam blends PBR materials on terrain, planets and voxel worlds.\n\n"
-          "usage: loam COMMAND [OPTION...]\n\nCommands:\n",
+          "usage: loam COMMAND [OPTION...]\n       loam FOLDER\n\nCommands:\n",
           stream);
     for (int order = 0, next; order < INT_MAX; order = next) {
         next = INT_MAX;
@@ -26,7 +26,8 @@ void tool_print_overview(FILE *stream) {
           "  loam blend Rock029 Snow008A --mask ramp.png -o blended\n"
           "  loam bake valley.yaml --size 4096 -o baked\n\n"
           "'loam COMMAND --help' lists a command's options, and 'loam --version' gives the "
-          "version.\n",
+          "version.\n"
+          "'loam FOLDER' views the folder's recipe, after 'loam init' if it has none.\n",
           stream);
 }
 

@@ -16,6 +16,7 @@
 void tool_hide_bar(tool_run *tool) {
     if (tool->state->bar.visible)
         fprintf(stderr, "\r%*s\r", BAR_COLUMNS, "");
+    fflush(stderr);
     tool->state->bar.visible = false;
 }
 
@@ -34,6 +35,7 @@ static void draw_bar(tool_run *tool, const char *label, double done) {
     int seconds = (int)(now - bar->began);
     fprintf(stderr, "\r%-*.*s [%s] %3.0f%%  %d:%02d ", BAR_LABEL, BAR_LABEL, label, cells,
             done * 100, seconds / 60, seconds % 60);
+    fflush(stderr);
     bar->visible = true;
 }
 
@@ -67,7 +69,9 @@ static void print_line(tool_run *tool, const char *prefix, const char *text) {
         if (((unsigned char)*at < ' ' && *at != '\n') || *at == 0x7f)
             *at = '?';
     tool_hide_bar(tool);
+    fflush(stdout);
     fprintf(stderr, "%s%s\n", prefix, line);
+    fflush(stderr);
 }
 
 json_t *tool_json_text(const char *text) {

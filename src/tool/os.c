@@ -16,34 +16,51 @@ bool tool_cancelled(void) {
 }
 
 #ifdef _WIN32
-#include <io.h>
 #include <windows.h>
 
-#include <shellapi.h>
+static UINT code_page_before;
 
-/* A second Ctrl-C is left to Windows, which ends the process. */
+/* A second Ctrl-C is left to Windows, which ends the process. It does the same when this returns
+ * from the closing of the console, so the command gets time to remove its unfinished files. */
 static BOOL WINAPI on_interrupt(DWORD event) {
-    return event == CTRL_C_EVENT && !atomic_exchange(&interrupted, true);
+    bool first = !atomic_exchange(&interrupted, true);
+    if (event == CTRL_CLOSE_EVENT)
+        Sleep(4000);
+    return first;
+}
+
+/* The console outlives the tool. */
+static void restore_console(void) {
+    fflush(NULL);
+    SetConsoleOutputCP(code_page_before);
+}
+
+/* The C library's _isatty takes NUL for one too. */
+static bool is_console(DWORD stream) {
+    DWORD mode;
+    return GetConsoleMode(GetStdHandle(stream), &mode);
 }
 
 char **tool_os_start(int *count, char **arguments) {
-    SetConsoleOutputCP(CP_UTF8);
+    (void)arguments;
+    code_page_before = GetConsoleOutputCP();
+    if (SetConsoleOutputCP(CP_UTF8))
+        atexit(restore_console);
+    /* Unbuffered, a letter's bytes would reach the console one by one. */
+    setvbuf(stdout, NULL, _IOFBF, 1 << 16);
+    setvbuf(stderr, NULL, _IOFBF, 1 << 16);
     SetConsoleCtrlHandler(on_interrupt, TRUE);
-    wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), count);
-    arguments = wide ? calloc((size_t)*count + 1, sizeof *arguments) : NULL;
-    for (int i = 0; arguments && i < *count; i++) {
-        int size = WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, NULL, 0, NULL, NULL);
-        arguments[i] = malloc((size_t)size);
-        if (!arguments[i])
-            return NULL;
-        WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, arguments[i], size, NULL, NULL);
-    }
-    LocalFree(wide);
-    return arguments;
+    return tool_os_arguments(count);
 }
 
 bool tool_os_stderr_is_terminal(void) {
-    return _isatty(_fileno(stderr));
+    return is_console(STD_ERROR_HANDLE);
+}
+
+bool tool_os_console_is_own(void) {
+    DWORD processes[2];
+    return is_console(STD_INPUT_HANDLE) && is_console(STD_ERROR_HANDLE) &&
+           GetConsoleProcessList(processes, 2) == 1;
 }
 
 double tool_seconds(void) {
@@ -93,6 +110,10 @@ char **tool_os_start(int *count, char **arguments) {
 
 bool tool_os_stderr_is_terminal(void) {
     return isatty(STDERR_FILENO);
+}
+
+bool tool_os_console_is_own(void) {
+    return false;
 }
 
 static double seconds_on(clockid_t which) {

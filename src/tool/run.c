@@ -1,5 +1,6 @@
 /* Finds a command and runs it, from the command line or for another command. */
 #include "frame.h"
+#include "os.h"
 
 #include <loam/io/values.h>
 
@@ -31,6 +32,12 @@ static loam_status unknown_command(tool_run *tool, const char *name) {
 
 static loam_status read_command_line(tool_run *tool, int count, const char *const *words) {
     const tool_command *command = find_command(words[0]);
+    const char *const dropped[] = {"", "--", words[0]};
+    if (!command && count == 1 && tool_is_dropped(words[0])) {
+        command = &tool_command_dropped;
+        count = TOOL_COUNT(dropped);
+        words = dropped;
+    }
     if (!command)
         return unknown_command(tool, words[0]);
     tool->state->command = command;
@@ -127,8 +134,23 @@ static int dispatch(int count, const char *const *words) {
     return 0;
 }
 
+/* After a double click or a drop, the console would close before its text could be read. A program
+ * that runs a command in a console of its own is never kept waiting. */
+static void keep_console_open(int count, const char *const *words) {
+    if ((count > 0 && (find_command(words[0]) || words[0][0] == '-')) || tool_cancelled() ||
+        !tool_os_console_is_own())
+        return;
+    fputs("\nDrop one folder or recipe on loam.exe to view it, or run `loam` in a terminal.\n"
+          "Press Enter to close this window.\n",
+          stderr);
+    fflush(stderr);
+    getchar();
+}
+
 int tool_main(int count, const char *const *words) {
     int status = dispatch(count, words);
+    if (status != 0)
+        keep_console_open(count, words);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
     perror("loam: cannot write to standard output");

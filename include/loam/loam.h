@@ -10,6 +10,7 @@
 #include "parameters.h"
 #include "planet.h"
 #include "rules.h"
+#include "settle.h"
 #include "shading.h"
 #include "surface.h"
 #include "voxels.h"

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import languages
+import paste
 import tables
 from languages import Line
 from tables import OPERATORS, ROOT
@@ -136,7 +137,7 @@ def main() -> int:
     parser.add_argument("--check", action="store_true")
     check = parser.parse_args().check
     stale = False
-    for files in (tables.files, libraries):
+    for files in (tables.files, libraries, paste.files):
         for path, text in files().items():
             if path.exists() and path.read_bytes() == text.encode():
                 continue

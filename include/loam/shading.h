@@ -46,6 +46,12 @@ LOAM_API loam_status loam_world_layer_constants(const loam_world *world, int lay
 /* Writes loam_blend_constant_count() words. */
 LOAM_API void loam_world_blend_constants(const loam_world *world, loam_word *words);
 
+/* Spaces a struct's words out as std140 lays it out, for a uniform block: OpenGL 3.3 and WebGL 2
+ * have no other. Returns how many `spaced` has, at most LOAM_MAX_CONSTANTS, which is also the
+ * stride of an array of them. The two may not overlap. */
+LOAM_API int loam_layer_constants_std140(const loam_word *words, loam_word *spaced);
+LOAM_API int loam_blend_constants_std140(const loam_word *words, loam_word *spaced);
+
 /* The layer that belongs in a slot, since a method wants them in its own order; -1 past the last.
  * Leaving layers out is fine, as long as the rest keep this order. */
 LOAM_API int loam_world_slot_layer(const loam_world *world, int slot);

@@ -90,9 +90,9 @@ static void write_set(const loam_batch *batch) {
     VkDescriptorImageInfo images[LOAM_TEXTURE_TABLE + 1][LOAM_STACKS];
     for (int texture = 0; texture < LOAM_TEXTURE_TABLE; texture++) {
         for (int i = 0; i < LOAM_STACKS; i++) {
-            const loam_stack *stack = &textures->stacks[i < textures->stack_count ? i : 0];
+            const loam_device_image *stack = textures->stacks[i < textures->packing.count ? i : 0];
             images[texture][i] =
-                (VkDescriptorImageInfo){vulkan->repeat, stack->images[texture].view, layout};
+                (VkDescriptorImageInfo){vulkan->repeat, stack[texture].view, layout};
         }
     }
     images[LOAM_TEXTURE_TABLE][0] =
@@ -124,7 +124,7 @@ static loam_status make_room(loam_batch *batch, loam_error *error) {
     const loam_vulkan *vulkan = batch->vulkan;
     const loam_batch_shape *shape = &batch->shape;
     batch->sizes_at = (size_t)shape->world->info.layer_count * LAYER_BYTES;
-    batch->blocks_at = align(batch->sizes_at + 4 * (size_t)batch->textures->material_count);
+    batch->blocks_at = align(batch->sizes_at + 4 * (size_t)batch->textures->packing.slice_count);
     batch->data_at = align(batch->blocks_at + shape->blocks * sizeof(block_header));
     size_t input =
         LOAM_BLEND_BYTES + LOAM_MAX(batch->data_at + align(shape->input), LOAM_UNIFORM_BYTES);
@@ -157,7 +157,7 @@ static loam_status make_room(loam_batch *batch, loam_error *error) {
     LOAM_TRY(loam_device_buffer_reserve(vulkan, &batch->upload, input, true, error));
     LOAM_TRY(loam_device_buffer_reserve(vulkan, &batch->input, input, false, error));
     LOAM_TRY(loam_device_buffer_reserve(vulkan, &batch->output, output, false, error));
-    batch->body = batch->upload.mapped + LOAM_BLEND_BYTES;
+    batch->body = (char *)batch->upload.mapped + LOAM_BLEND_BYTES;
     VkBufferViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
                                    .buffer = batch->output.buffer,
                                    .format = VK_FORMAT_R16_UINT,
@@ -187,11 +187,11 @@ static void write_layers(loam_batch *batch) {
     batch->key = (loam_pipeline_key){{0}};
     bool banded = world->blend.method == LOAM_METHOD_SETTLE && world->blend.bands > 0;
     batch->key.values[LOAM_KEY_VARIANT] = banded ? 0 : 1 + world->blend.method;
-    batch->key.values[LOAM_KEY_STACKS] = textures->stack_count;
+    batch->key.values[LOAM_KEY_STACKS] = textures->packing.count;
     batch->key.values[LOAM_KEY_USES] =
         (world->info.layer_count > LOAM_UNIFORM_LAYERS ? LOAM_USES_MANY_LAYERS : 0) |
-        (textures->mixed ? LOAM_USES_MIXED_STACK : 0) | (shape->shares ? LOAM_USES_SHARES : 0) |
-        (int)shape->outputs * LOAM_USES_OUTPUT;
+        (textures->packing.mixed ? LOAM_USES_MIXED_STACK : 0) |
+        (shape->shares ? LOAM_USES_SHARES : 0) | (int)shape->outputs * LOAM_USES_OUTPUT;
     for (int i = 0; i < world->info.layer_count; i++) {
         LoamLayer layer = loam_world_constants(world, i, shape->maps);
         int32_t handle = loam_textures_handle(textures, layer.material);
@@ -201,9 +201,9 @@ static void write_layers(loam_batch *batch) {
         note_features(&batch->key, &layer);
     }
     uint32_t *sizes = (uint32_t *)(batch->body + batch->sizes_at);
-    for (int i = 0; i < textures->material_count; i++)
-        sizes[i] = (uint32_t)textures->materials[i].width | (uint32_t)textures->materials[i].height
-                                                                << 16;
+    for (int i = 0; i < textures->packing.slice_count; i++)
+        sizes[i] = (uint32_t)textures->packing.slices[i].width |
+                   (uint32_t)textures->packing.slices[i].height << 16;
 }
 
 loam_status loam_batch_begin(loam_batch *batch, const loam_batch_shape *shape, loam_error *error) {

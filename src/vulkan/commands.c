@@ -32,12 +32,12 @@ loam_status loam_commands_submit(loam_vulkan *vulkan, loam_commands *commands, l
     VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                          .commandBufferCount = 1,
                          .pCommandBuffers = &commands->buffer};
-    loam_monitor_enter(&vulkan->monitor);
+    loam_monitor_enter(vulkan->monitor);
     VkResult result = vulkan->vk.QueueSubmit(vulkan->queue, 1, &info, commands->fence);
     /* A submission that loses the device counts as made, and holds its objects until a wait. */
     if (result == VK_ERROR_DEVICE_LOST)
         (void)vulkan->vk.QueueWaitIdle(vulkan->queue);
-    loam_monitor_leave(&vulkan->monitor);
+    loam_monitor_leave(vulkan->monitor);
     LOAM_VK_TRY(result, doing);
     commands->running = true;
     return LOAM_OK;

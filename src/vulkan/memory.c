@@ -39,19 +39,15 @@ static loam_status allocate(const loam_vulkan *vulkan, const VkMemoryRequirement
     return loam_vulkan_explain(vulkan, result, doing, error);
 }
 
-loam_status loam_device_buffer_reserve(const loam_vulkan *vulkan, loam_device_buffer *buffer,
-                                       size_t size, bool host, loam_error *error) {
-    if (buffer->size >= size)
-        return LOAM_OK;
+loam_status loam_device_buffer_create(const loam_vulkan *vulkan, size_t size,
+                                      VkBufferUsageFlags usage, bool host,
+                                      loam_device_buffer *buffer, loam_error *error) {
     const char *doing = "making a buffer";
-    loam_device_buffer_release(vulkan, buffer);
+    *buffer = (loam_device_buffer){0};
     VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                .size = size,
-                               .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                               .usage = usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                                         VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-    if (!host)
-        info.usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-                      VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
     LOAM_VK_CREATE(CreateBuffer, &info, buffer->buffer, doing);
     VkMemoryRequirements requirements;
     vulkan->vk.GetBufferMemoryRequirements(vulkan->device, buffer->buffer, &requirements);
@@ -68,38 +64,72 @@ loam_status loam_device_buffer_reserve(const loam_vulkan *vulkan, loam_device_bu
     return LOAM_OK;
 }
 
+loam_status loam_device_buffer_reserve(const loam_vulkan *vulkan, loam_device_buffer *buffer,
+                                       size_t size, bool host, loam_error *error) {
+    if (buffer->size >= size)
+        return LOAM_OK;
+    loam_device_buffer_release(vulkan, buffer);
+    VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                               VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                               VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
+    return loam_device_buffer_create(vulkan, size, host ? 0 : usage, host, buffer, error);
+}
+
 void loam_device_buffer_release(const loam_vulkan *vulkan, loam_device_buffer *buffer) {
     vulkan->vk.DestroyBuffer(vulkan->device, buffer->buffer, NULL);
     vulkan->vk.FreeMemory(vulkan->device, buffer->memory, NULL);
     *buffer = (loam_device_buffer){0};
 }
 
-loam_status loam_device_image_create(const loam_vulkan *vulkan, VkFormat format, int width,
-                                     int height, int levels, int count, loam_device_image *image,
-                                     loam_error *error) {
-    const char *doing = "making the materials' textures";
+VkFormat loam_texture_format(loam_texture texture) {
+    static const VkFormat formats[] = {VK_FORMAT_R8G8B8A8_SRGB, VK_FORMAT_R8G8B8A8_UNORM,
+                                       VK_FORMAT_R16G16B16A16_UNORM, VK_FORMAT_R16G16B16A16_UNORM};
+    return formats[texture];
+}
+
+loam_status loam_device_image_view(const loam_vulkan *vulkan, const loam_device_image *image,
+                                   int layer, VkImageView *view, loam_error *error) {
+    VkImageViewCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                  .image = image->image,
+                                  .viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                                  .format = image->desc.format,
+                                  .subresourceRange = image->whole};
+    if (layer >= 0) {
+        info.viewType = VK_IMAGE_VIEW_TYPE_2D;
+        info.subresourceRange.baseArrayLayer = (uint32_t)layer;
+        info.subresourceRange.layerCount = 1;
+    }
+    LOAM_VK_CREATE(CreateImageView, &info, *view, "making an image");
+    return LOAM_OK;
+}
+
+loam_status loam_device_image_create(const loam_vulkan *vulkan, loam_device_image_desc desc,
+                                     loam_device_image *image, loam_error *error) {
+    const char *doing = "making an image";
+    bool depth = desc.format == VK_FORMAT_D32_SFLOAT;
+    *image = (loam_device_image){
+        .desc = desc,
+        .whole = {depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0,
+                  (uint32_t)LOAM_MAX(desc.levels, 1), 0, (uint32_t)LOAM_MAX(desc.layers, 1)}};
     VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                               .imageType = VK_IMAGE_TYPE_2D,
-                              .format = format,
-                              .extent = {(uint32_t)width, (uint32_t)height, 1},
-                              .mipLevels = (uint32_t)levels,
-                              .arrayLayers = (uint32_t)count,
+                              .format = desc.format,
+                              .extent = {(uint32_t)desc.width, (uint32_t)desc.height, 1},
+                              .mipLevels = image->whole.levelCount,
+                              .arrayLayers = image->whole.layerCount,
                               .samples = VK_SAMPLE_COUNT_1_BIT,
-                              .usage =
-                                  VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+                              .usage = VK_IMAGE_USAGE_SAMPLED_BIT |
+                                       VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                                       VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+    if (desc.target)
+        info.usage |= depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
+                            : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
     LOAM_VK_CREATE(CreateImage, &info, image->image, doing);
     VkMemoryRequirements requirements;
     vulkan->vk.GetImageMemoryRequirements(vulkan->device, image->image, &requirements);
     LOAM_TRY(allocate(vulkan, &requirements, false, doing, &image->memory, error));
     LOAM_VK_TRY(vulkan->vk.BindImageMemory(vulkan->device, image->image, image->memory, 0), doing);
-    VkImageViewCreateInfo view = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-        .image = image->image,
-        .viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
-        .format = format,
-        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, info.mipLevels, 0, info.arrayLayers}};
-    LOAM_VK_CREATE(CreateImageView, &view, image->view, doing);
-    return LOAM_OK;
+    return loam_device_image_view(vulkan, image, desc.layers ? -1 : 0, &image->view, error);
 }
 
 void loam_device_image_release(const loam_vulkan *vulkan, loam_device_image *image) {

@@ -46,14 +46,16 @@ void loam_loader_close(void *library) {
 }
 #endif
 
-loam_status loam_loader_open(void **library, loam_vulkan_function *entry, loam_error *error) {
+loam_status loam_loader_open(void **library, loam_vulkan_function *entry, const char *instead,
+                             loam_error *error) {
     *entry = open_loader(library);
     if (*entry)
         return LOAM_OK;
     loam_loader_close(*library);
     *library = NULL;
-    return loam_fail(error, LOAM_ERROR_UNAVAILABLE,
-                     "the Vulkan loader, %s, could not be opened: install it with your GPU's "
-                     "driver (on Debian, libvulkan1), or use the CPU",
-                     loader_name);
+    return loam_fail(
+        error, LOAM_ERROR_UNAVAILABLE,
+        "no Vulkan loader: its library, %s, could not be opened: install it with your GPU's "
+        "driver (on Debian, libvulkan1), or %s",
+        loader_name, instead);
 }

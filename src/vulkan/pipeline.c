@@ -114,11 +114,11 @@ static loam_status compile(const loam_vulkan *vulkan, const loam_pipeline_key *k
 
 loam_status loam_pipeline_get(loam_vulkan *vulkan, const loam_pipeline_key *key,
                               VkPipeline *pipeline, loam_error *error) {
-    loam_monitor_enter(&vulkan->monitor);
+    loam_monitor_enter(vulkan->monitor);
     loam_pipeline *found = vulkan->pipelines;
     while (found && memcmp(&found->key, key, sizeof *key) != 0)
         found = found->next;
-    loam_monitor_leave(&vulkan->monitor);
+    loam_monitor_leave(vulkan->monitor);
 
     /* Outside the lock, so that others can submit meanwhile. At worst one is compiled twice. */
     if (!found) {
@@ -131,10 +131,10 @@ loam_status loam_pipeline_get(loam_vulkan *vulkan, const loam_pipeline_key *key,
             loam_context_release(vulkan->context, found);
             return status;
         }
-        loam_monitor_enter(&vulkan->monitor);
+        loam_monitor_enter(vulkan->monitor);
         found->next = vulkan->pipelines;
         vulkan->pipelines = found;
-        loam_monitor_leave(&vulkan->monitor);
+        loam_monitor_leave(vulkan->monitor);
     }
     *pipeline = found->handle;
     return LOAM_OK;

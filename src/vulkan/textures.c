@@ -3,91 +3,52 @@
  * of its mips, and the shader filters those itself. */
 #include "textures.h"
 
-#include <stdlib.h>
+#include "world/world.h"
 
 enum {
     STAGING_BYTES = 32 << 20,
     MOST_PIECES = 512
 };
 
-VkFormat loam_texture_format(loam_texture texture) {
-    static const VkFormat formats[] = {VK_FORMAT_R8G8B8A8_SRGB, VK_FORMAT_R8G8B8A8_UNORM,
-                                       VK_FORMAT_R16G16B16A16_UNORM, VK_FORMAT_R16G16B16A16_UNORM};
-    return formats[texture];
-}
-
 int loam_textures_handle(const loam_textures *textures, const loam_material *material) {
-    for (int i = 0; i < textures->material_count; i++) {
-        const loam_stacked *entry = &textures->materials[i];
-        if (entry->material == material)
-            return entry->stack | entry->place << 3 | i << 11;
-    }
-    return -1;
+    const loam_array_slice *slices = textures->packing.slices;
+    int i = loam_arrays_find(&textures->packing, material);
+    return i < 0 ? -1 : slices[i].array | slices[i].index << 3 | i << 11;
 }
 
-static int compare_sizes(const void *left, const void *right) {
-    const loam_stacked *a = left, *b = right;
-    if (a->width * a->height != b->width * b->height)
-        return b->width * b->height - a->width * a->height;
-    return a->width != b->width ? b->width - a->width : a->place - b->place;
-}
-
-static loam_status list_materials(const loam_vulkan *vulkan, const loam_world *world,
-                                  loam_textures *textures, loam_error *error) {
-    loam_world_info about = {.struct_size = sizeof about};
-    loam_world_describe(world, &about);
-    for (int i = 0; i < about.layer_count; i++) {
-        loam_layer_desc layer = {.struct_size = sizeof layer};
-        LOAM_TRY(loam_world_layer(world, i, &layer, error));
-        if (loam_textures_handle(textures, layer.material) >= 0)
-            continue;
-        loam_material_info info = {.struct_size = sizeof info};
-        loam_material_describe(layer.material, &info);
-        uint32_t limit = vulkan->properties.limits.maxImageDimension2D;
-        if ((uint32_t)LOAM_MAX(info.width, info.height) > limit)
+static loam_status check_sizes(const loam_vulkan *vulkan, const loam_world *world,
+                               const loam_arrays *packing, loam_error *error) {
+    uint32_t limit = vulkan->properties.limits.maxImageDimension2D;
+    for (int i = 0; i < world->info.layer_count; i++) {
+        const loam_array_slice *slice =
+            &packing->slices[loam_arrays_find(packing, world->layers[i].material)];
+        if ((uint32_t)LOAM_MAX(slice->width, slice->height) > limit)
             return loam_fail(error, LOAM_ERROR_LIMIT,
                              "the material of layer %d is %d x %d, and the textures of %s end at "
                              "%u a side: use a smaller one, or the CPU",
-                             i + 1, info.width, info.height, vulkan->properties.deviceName,
+                             i + 1, slice->width, slice->height, vulkan->properties.deviceName,
                              (unsigned)limit);
-        textures->materials[textures->material_count++] =
-            (loam_stacked){layer.material, info.width, info.height, info.levels, 0, i};
     }
-    qsort(textures->materials, (size_t)textures->material_count, sizeof(loam_stacked),
-          compare_sizes);
     return LOAM_OK;
-}
-
-static void sort_into_stacks(loam_textures *textures) {
-    /* Not every device can make an image of over 2 GiB; relief takes 11 bytes a texel with mips. */
-    const double most_texels = 2147483648.0 / 11;
-    loam_stack *stack = NULL;
-    for (int i = 0; i < textures->material_count; i++) {
-        loam_stacked *entry = &textures->materials[i];
-        bool alike = stack && stack->width == entry->width && stack->height == entry->height;
-        bool fits = alike && (stack->count + 1.0) * entry->width * entry->height <= most_texels;
-        if (!stack || (!fits && textures->stack_count < LOAM_STACKS))
-            stack = &textures->stacks[textures->stack_count++];
-        else
-            textures->mixed |= !alike;
-        stack->width = LOAM_MAX(stack->width, entry->width);
-        stack->height = LOAM_MAX(stack->height, entry->height);
-        stack->levels = LOAM_MAX(stack->levels, entry->levels);
-        entry->stack = textures->stack_count - 1;
-        entry->place = stack->count++;
-    }
 }
 
 static loam_status create_images(const loam_vulkan *vulkan, loam_textures *textures,
                                  loam_error *error) {
-    for (loam_stack *s = textures->stacks; s < textures->stacks + textures->stack_count; s++)
-        for (int texture = 0; texture < LOAM_TEXTURE_TABLE; texture++)
-            LOAM_TRY(loam_device_image_create(vulkan, loam_texture_format(texture), s->width,
-                                              s->height, s->levels, s->count, &s->images[texture],
-                                              error));
-    return loam_device_image_create(vulkan, loam_texture_format(LOAM_TEXTURE_TABLE),
-                                    LOAM_TABLE_WIDTH, LOAM_TABLE_HEIGHT, 1,
-                                    textures->material_count, &textures->tables, error);
+    for (int i = 0; i < textures->packing.count; i++) {
+        const loam_array *array = &textures->packing.arrays[i];
+        for (int texture = 0; texture < LOAM_TEXTURE_TABLE; texture++) {
+            loam_device_image_desc desc = {loam_texture_format(texture),
+                                           array->width,
+                                           array->height,
+                                           array->count,
+                                           array->levels,
+                                           false};
+            LOAM_TRY(loam_device_image_create(vulkan, desc, &textures->stacks[i][texture], error));
+        }
+    }
+    loam_device_image_desc tables = {loam_texture_format(LOAM_TEXTURE_TABLE), LOAM_TABLE_WIDTH,
+                                     LOAM_TABLE_HEIGHT, .layers = textures->packing.slice_count};
+    return loam_device_image_create(vulkan, tables, &textures->tables, error);
 }
 
 /* One level of one texture of one material. */
@@ -109,11 +70,11 @@ typedef struct upload {
 static void change_layouts(const upload *up, bool filled) {
     const loam_textures *textures = up->textures;
     VkImageMemoryBarrier barriers[LOAM_STACKS * LOAM_TEXTURE_TABLE + 1];
-    int count = textures->stack_count * LOAM_TEXTURE_TABLE + 1;
+    int count = textures->packing.count * LOAM_TEXTURE_TABLE + 1;
     for (int i = 0; i < count; i++) {
         const loam_device_image *image = &textures->tables;
         if (i + 1 < count)
-            image = &textures->stacks[i / LOAM_TEXTURE_TABLE].images[i % LOAM_TEXTURE_TABLE];
+            image = &textures->stacks[i / LOAM_TEXTURE_TABLE][i % LOAM_TEXTURE_TABLE];
         barriers[i] = (VkImageMemoryBarrier){
             .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
             .srcAccessMask = filled ? VK_ACCESS_TRANSFER_WRITE_BIT : 0,
@@ -137,14 +98,14 @@ static loam_status stage_piece(void *data, int worker, int64_t index, loam_error
     (void)worker;
     const upload *up = data;
     const piece *p = &up->pieces[index];
-    loam_image image = {up->staging.mapped + p->offset,
+    loam_image image = {(char *)up->staging.mapped + p->offset,
                         p->width,
                         p->height,
                         4,
                         p->texture < LOAM_TEXTURE_RELIEF ? LOAM_U8 : LOAM_U16,
                         0};
-    return loam_material_read(up->textures->materials[p->number].material, p->texture, p->level,
-                              &image, error);
+    return loam_material_read(up->textures->packing.slices[p->number].material, p->texture,
+                              p->level, &image, error);
 }
 
 /* Sends the pieces so far, and begins the commands again unless they were the last. */
@@ -153,14 +114,14 @@ static loam_status flush(upload *up, bool last, loam_error *error) {
     LOAM_TRY(loam_device_buffer_reserve(vulkan, &up->staging, up->used, true, error));
     LOAM_TRY(loam_parallel(vulkan->context, up->count, stage_piece, up, NULL, error));
     for (const piece *p = up->pieces; p < up->pieces + up->count; p++) {
-        const loam_stacked *entry = &up->textures->materials[p->number];
+        const loam_array_slice *entry = &up->textures->packing.slices[p->number];
         bool table = p->texture == LOAM_TEXTURE_TABLE;
         VkImage image = table ? up->textures->tables.image
-                              : up->textures->stacks[entry->stack].images[p->texture].image;
+                              : up->textures->stacks[entry->array][p->texture].image;
         VkBufferImageCopy copy = {
             .bufferOffset = p->offset,
             .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, (uint32_t)p->level,
-                                 (uint32_t)(table ? p->number : entry->place), 1},
+                                 (uint32_t)(table ? p->number : entry->index), 1},
             .imageExtent = {(uint32_t)p->width, (uint32_t)p->height, 1}};
         vulkan->vk.CmdCopyBufferToImage(up->commands.buffer, up->staging.buffer, image,
                                         VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);
@@ -187,8 +148,8 @@ static loam_status add_piece(upload *up, piece p, loam_error *error) {
 static loam_status send_all(upload *up, loam_error *error) {
     LOAM_TRY(loam_commands_begin(up->vulkan, &up->commands, error));
     change_layouts(up, false);
-    for (int i = 0; i < up->textures->material_count; i++) {
-        const loam_stacked *entry = &up->textures->materials[i];
+    for (int i = 0; i < up->textures->packing.slice_count; i++) {
+        const loam_array_slice *entry = &up->textures->packing.slices[i];
         for (int level = 0; level < entry->levels; level++) {
             int width = LOAM_MAX(entry->width >> level, 1);
             int height = LOAM_MAX(entry->height >> level, 1);
@@ -203,8 +164,9 @@ static loam_status send_all(upload *up, loam_error *error) {
 
 loam_status loam_textures_upload(loam_vulkan *vulkan, const loam_world *world,
                                  loam_textures *textures, loam_error *error) {
-    LOAM_TRY(list_materials(vulkan, world, textures, error));
-    sort_into_stacks(textures);
+    loam_arrays_group(world->rules.layers, world->info.layer_count, LOAM_STACKS,
+                      &textures->packing);
+    LOAM_TRY(check_sizes(vulkan, world, &textures->packing, error));
     LOAM_TRY(create_images(vulkan, textures, error));
     upload up = {.vulkan = vulkan, .textures = textures};
     loam_status status = send_all(&up, error);
@@ -214,8 +176,8 @@ loam_status loam_textures_upload(loam_vulkan *vulkan, const loam_world *world,
 }
 
 void loam_textures_release(const loam_vulkan *vulkan, loam_textures *textures) {
-    for (int i = 0; i < textures->stack_count; i++)
+    for (int i = 0; i < textures->packing.count; i++)
         for (int texture = 0; texture < LOAM_TEXTURE_TABLE; texture++)
-            loam_device_image_release(vulkan, &textures->stacks[i].images[texture]);
+            loam_device_image_release(vulkan, &textures->stacks[i][texture]);
     loam_device_image_release(vulkan, &textures->tables);
 }

@@ -1,6 +1,7 @@
 """--backend, and what baking and drawing do when Vulkan is missing, weak or failing."""
 import os
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -107,8 +108,8 @@ def test_drawing_on_a_weak_gpu(loam, gpu, project):
 @pytest.mark.parametrize("weakness, value, words", [
     ("FAILS", "vkQueueSubmit:1", "was lost"),
     ("FAILS", "vkQueueSubmit:3", "was lost"),
-    ("HEAP", 1 << 20, "ran out of memory"),
-    *[("FAILS", f"vk{call}", "ran out of memory") for call in [
+    ("HEAP", 1 << 20, "ran out of device memory"),
+    *[("FAILS", f"vk{call}", "ran out of device memory") for call in [
         "AllocateMemory:9", "CreateBuffer:3", "CreateImage:3", "CreateImageView:3",
         "CreateSampler:2", "CreateShaderModule:3", "CreateDescriptorSetLayout:1",
         "CreateDescriptorPool:1", "CreatePipelineLayout:1", "CreateCommandPool:1"]],
@@ -122,6 +123,15 @@ def test_drawing_on_a_weak_gpu(loam, gpu, project):
 def test_a_device_that_fails_a_picture(loam, gpu, project, weakness, value, words):
     env = {**gpu, f"WEAK_{weakness}": str(value)}
     assert words in refusal(loam, "render", project, *SMALL, env=env)
+
+
+def test_a_gpu_that_is_passed_over_is_named(loam, gpu, project):
+    drivers = [gpu["VK_ICD_FILENAMES"], *map(str, Path("/usr/share/vulkan/icd.d").glob("lvp_*"))]
+    env = {"VK_ICD_FILENAMES": ":".join(drivers), "VK_DRIVER_FILES": ":".join(drivers),
+           "WEAK_FORMAT": str(D32_SFLOAT)}
+    drawn = loam.json("render", project, *SMALL, "--tiling", "repeat", "--method", "linear",
+                      env=env)
+    assert any("lacks 32-bit depths" in warning for warning in drawn["warnings"])
 
 
 def test_pages_fall_back_to_the_cpu(loam, gpu):

@@ -1,5 +1,7 @@
 """The generated materials run in each language, and agree with the C."""
+import ctypes
 import re
+import subprocess
 
 import numpy as np
 import pytest
@@ -198,11 +200,26 @@ def test_rules_give_their_formulas_in_every_language(loam, materials):
         assert result[:, 3].std() > 0.1 and np.abs(result[:, 3] - results[0][:, 3]).max() < 1e-4
 
 
-def test_the_manuals_use_of_the_library_compiles(root, tmp_path):
+def test_the_manuals_use_of_the_library_compiles_and_has_the_std140_layout(loam, root, tmp_path):
     manual = (root / "docs" / "shaders.md").read_text(encoding="utf-8")
-    supplied = re.findall(r"```glsl\n(.*?)```", manual, re.DOTALL)[1]
+    supplied = [block for block in re.findall(r"```glsl\n(.*?)```", manual, re.DOTALL)
+                if "uniform Constants" in block][0]
     (tmp_path / "main.frag").write_text(
-        f"#version 450\n{(root / 'shaders' / 'loam.glsl').read_text()}{supplied}"
-        "layout(location = 0) in vec3 p;\nlayout(location = 0) out vec3 color;\n"
+        f"#version 330 core\n{(root / 'shaders' / 'loam.glsl').read_text()}{supplied}"
+        "in vec3 p;\nout vec3 color;\n"
         "void main() { color.r = loam_blend(blend, 0, loam_point(p, p, p, p)).red; }\n")
-    shading.check("glslangValidator", "-V", tmp_path / "main.frag", "-o", tmp_path / "main.spv")
+    listing = subprocess.check_output(["glslangValidator", "-l", "-q", tmp_path / "main.frag",
+                                       "--reflect-all-block-variables"], text=True)
+    offsets = dict(re.findall(r"^((?:blend|slots\[[01]\])\S+): offset (\d+)", listing, re.M))
+
+    library, ours = ctypes.CDLL(str(loam.path.parent / "src/lib/libloam.so")), {}
+    start = 0
+    for kind, member in ("blend", "blend"), ("layer", "slots[0]"), ("layer", "slots[1]"):
+        field = getattr(library, f"loam_{kind}_constant")
+        field.restype = ctypes.POINTER(ctypes.c_char_p)
+        words, spaced = (ctypes.c_int32 * 256)(*range(1, 257)), (ctypes.c_int32 * 256)()
+        count = getattr(library, f"loam_{kind}_constants_std140")(words, spaced)
+        ours |= {f"{member}.{field(word - 1)[0].decode()}": str(4 * (start + at))
+                 for at, word in enumerate(spaced[:count]) if word}
+        start += count
+    assert ours == offsets

@@ -1,6 +1,6 @@
 /* The strongest few layers of each sample. Sorting them by weight would swap two slots wherever
  * their weights cross, which a filtered weight map shows as a seam. Instead, each patch of samples
- * with one set of layers is seated as a whole, so as to agree with as much of its border as it can.
+ * with one set of layers gets its slots as a whole, to agree with as much of its border as it can.
  * Some seams must remain: around a point where three layers meet, two slots cannot all agree. */
 #include "export/job.h"
 
@@ -13,18 +13,18 @@ typedef struct slot_sample {
     uint8_t *layers, *weights; /* a slot is idle where its weight is 0 */
 } slot_sample;
 
-typedef struct seating {
+typedef struct slot_tile {
     int width, height, count;
     uint8_t *layers, *weights;
     uint8_t *passes; /* of each sample: the last that reached it */
     uint32_t *patch;
-} seating;
+} slot_tile;
 
 /* The weight that stays in its slot across a patch's border if the layer in one slot takes another.
  */
 typedef uint64_t slot_gains[EXPORT_MAX_SLOTS][EXPORT_MAX_SLOTS];
 
-static slot_sample sample_at(const seating *tile, uint32_t at) {
+static slot_sample sample_at(const slot_tile *tile, uint32_t at) {
     size_t first = (size_t)at * (size_t)tile->count;
     return (slot_sample){tile->layers + first, tile->weights + first};
 }
@@ -79,7 +79,7 @@ static bool same_layers(slot_sample a, slot_sample b, int count) {
     return surplus == 0;
 }
 
-static int find_neighbours(const seating *tile, uint32_t at, uint32_t found[4]) {
+static int find_neighbours(const slot_tile *tile, uint32_t at, uint32_t found[4]) {
     uint32_t width = (uint32_t)tile->width, x = at % width;
     int count = 0;
     if (x > 0)
@@ -104,7 +104,7 @@ static void add_border(slot_sample first, slot_sample inner, slot_sample outer, 
 }
 
 /* Floods the patch from `start`, and returns its size. Slots in `gains` are those of `start`. */
-static size_t find_patch(const seating *tile, uint32_t start, uint8_t pass, slot_gains gains) {
+static size_t find_patch(const slot_tile *tile, uint32_t start, uint8_t pass, slot_gains gains) {
     slot_sample first = sample_at(tile, start);
     size_t size = 1;
     tile->patch[0] = start;
@@ -144,7 +144,7 @@ static uint64_t best_order(slot_gains gains, int count, int from, unsigned taken
     return best;
 }
 
-static void seat_patch(const seating *tile, uint32_t start, uint8_t pass) {
+static void assign_patch(const slot_tile *tile, uint32_t start, uint8_t pass) {
     int count = tile->count, order[EXPORT_MAX_SLOTS] = {0}, layers[EXPORT_MAX_SLOTS];
     slot_gains gains = {{0}};
     slot_sample first = sample_at(tile, start);
@@ -170,7 +170,7 @@ static void seat_patch(const seating *tile, uint32_t start, uint8_t pass) {
 
 /* A filter brings a neighbour's weight into an idle slot, which should name that neighbour's layer.
  */
-static void name_idle_slots(const seating *tile, uint32_t at) {
+static void name_idle_slots(const slot_tile *tile, uint32_t at) {
     slot_sample here = sample_at(tile, at);
     int x = (int)(at % (uint32_t)tile->width), y = (int)(at / (uint32_t)tile->width);
     for (int slot = 0; slot < tile->count; slot++) {
@@ -187,13 +187,13 @@ static void name_idle_slots(const seating *tile, uint32_t at) {
     }
 }
 
-static loam_status seat(export_job *job, const seating *tile) {
+static loam_status assign_slots(export_job *job, const slot_tile *tile) {
     uint32_t size = (uint32_t)tile->width * (uint32_t)tile->height;
     for (uint8_t pass = 1; pass <= PASSES; pass++) {
         IO_TRY(loam_export_step(job, 0.8 + 0.2 * pass / (PASSES + 1)));
         for (uint32_t at = 0; at < size; at++)
             if (tile->passes[at] < pass)
-                seat_patch(tile, at, pass);
+                assign_patch(tile, at, pass);
     }
     for (uint32_t at = 0; at < size; at++)
         if (tile->passes[at] != SHARED)
@@ -203,7 +203,7 @@ static loam_status seat(export_job *job, const seating *tile) {
 
 /* Copies a line of samples, `step` apart, to or from an edge. An edge has the layers in its first
  * row and their weights in its second. */
-static void share(const seating *tile, const loam_image *edge, int place, int start, int step,
+static void share(const slot_tile *tile, const loam_image *edge, int place, int start, int step,
                   int length, bool take) {
     size_t count = (size_t)tile->count;
     for (int i = 0; i < length; i++) {
@@ -235,8 +235,8 @@ loam_status loam_export_slots(export_job *job, const export_tile *tile, int coun
     IO_TRY(loam_export_scratch(job, width, height, count, LOAM_U8, weights));
     IO_TRY(loam_export_scratch(job, width, height, 1, LOAM_U8, &passes));
     IO_TRY(loam_export_scratch(job, width, height, 4, LOAM_U8, &patch));
-    seating ours = {width,           height,        count,       layers->pixels,
-                    weights->pixels, passes.pixels, patch.pixels};
+    slot_tile ours = {width,           height,        count,       layers->pixels,
+                      weights->pixels, passes.pixels, patch.pixels};
     for (uint32_t at = 0; at < (uint32_t)width * (uint32_t)height; at++) {
         ours.passes[at] = 0;
         keep_strongest(job, (const uint8_t *)all.pixels + (size_t)at * (size_t)job->layer_count,
@@ -248,7 +248,7 @@ loam_status loam_export_slots(export_job *job, const export_tile *tile, int coun
         share(&ours, &slots->north, left, 0, 1, width, true);
     if (tile->at[0] > 0)
         share(&ours, &slots->west, 0, 0, width, height, true);
-    IO_TRY(seat(job, &ours));
+    IO_TRY(assign_slots(job, &ours));
     share(&ours, &slots->north, left, (height - 1) * width, 1, width, false);
     share(&ours, &slots->west, 0, width - 1, width, height, false);
     return LOAM_OK;

@@ -143,8 +143,7 @@ static void write_rows(io_encoding *encoding, const loam_image *rows) {
         if (io_pixel_size(rows) != kept) {
             for (size_t i = 0; i < kept * (size_t)rows->width; i++) {
                 float value = io_sample(row, rows->type, i / kept * rows->channels + i % kept);
-                io_set_sample(state->row, LOAM_U8, i,
-                              linear ? loam_io_linear_to_srgb(value) : value);
+                io_set_sample(state->row, LOAM_U8, i, linear ? loam_linear_to_srgb(value) : value);
             }
             row = state->row;
         }

@@ -69,19 +69,11 @@ void loam_io_channel_range(const loam_image *image, int index, float range[2]) {
     range[1] = least <= most ? most : 0;
 }
 
-float loam_io_srgb_to_linear(float value) {
-    return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
-}
-
-float loam_io_linear_to_srgb(float value) {
-    return value <= 0.0031308F ? value * 12.92F : 1.055F * powf(value, 1 / 2.4F) - 0.055F;
-}
-
 float *loam_io_linear_table(const loam_context *context, loam_type type) {
     int most = type == LOAM_U8 ? UINT8_MAX : UINT16_MAX;
     float *table = loam_context_allocate(context, ((size_t)most + 1) * sizeof *table);
     for (int i = 0; table && i <= most; i++)
-        table[i] = loam_io_srgb_to_linear((float)i / (float)most);
+        table[i] = loam_srgb_to_linear((float)i / (float)most);
     return table;
 }
 

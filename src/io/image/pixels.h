@@ -2,6 +2,7 @@
 #ifndef LOAM_IO_IMAGE_PIXELS_H
 #define LOAM_IO_IMAGE_PIXELS_H
 
+#include <loam/internal/srgb.h>
 #include <loam/io/image.h>
 
 static inline size_t io_sample_size(loam_type type) {
@@ -62,8 +63,6 @@ int loam_io_channel_index(const loam_image *image, char letter);
 /* The least and greatest finite value, as loam_channel_read_row gives them before inversion. */
 void loam_io_channel_range(const loam_image *image, int index, float range[2]);
 
-float loam_io_srgb_to_linear(float value);
-float loam_io_linear_to_srgb(float value);
 /* What each value of an integer type stands for, in linear light. NULL when memory runs out. */
 float *loam_io_linear_table(const loam_context *context, loam_type type);
 

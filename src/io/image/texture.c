@@ -60,7 +60,7 @@ static float stored_value(const texture *file, const loam_image *rows, bool colo
     if (!color || c == 3 || file->srgb == (rows->type != LOAM_F32))
         return value;
     /* No format of 16 bits is sampled as sRGB. */
-    return file->srgb ? loam_io_linear_to_srgb(value) : loam_io_srgb_to_linear(value);
+    return file->srgb ? loam_linear_to_srgb(value) : loam_srgb_to_linear(value);
 }
 
 /* Stores the pixels of row `y` from `x`. Past the right edge, the last one repeats. */

@@ -65,7 +65,7 @@ static void store_row(const io_encoding *encoding, const texture_level *level, v
             renormalise(texel);
         for (int c = 0; c < channels; c++)
             io_set_sample(row, encoding->shape.type, x * channels + c,
-                          is_srgb(encoding, c) ? loam_io_linear_to_srgb(texel[c]) : texel[c]);
+                          is_srgb(encoding, c) ? loam_linear_to_srgb(texel[c]) : texel[c]);
     }
 }
 

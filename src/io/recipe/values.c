@@ -174,7 +174,7 @@ static loam_status parse_hex_color(const char *text, float *color, loam_error *e
     if (!loam_io_hex_color(text, bytes))
         return io_invalid(error, "'%.60s' is not a colour: write it as #rrggbb", text);
     for (int k = 0; k < 3; k++)
-        color[k] = loam_io_srgb_to_linear((float)bytes[k] / 255);
+        color[k] = loam_srgb_to_linear((float)bytes[k] / 255);
     return LOAM_OK;
 }
 

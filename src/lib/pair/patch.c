@@ -14,17 +14,17 @@ enum {
 };
 
 /* The part of one mip that the patch needs, in that mip's texels. It may reach past the picture. */
-typedef struct storey {
+typedef struct mip_window {
     loam_rect rect;
     int pitch;
     float *ring[PLANES]; /* the latest RING rows */
     int made;            /* rows so far */
-} storey;
+} mip_window;
 
 typedef struct patch {
     const loam_pair *pair;
     const loam_kernels *kernels;
-    storey mips[LOAM_PAIR_LEVELS + 1];
+    mip_window mips[LOAM_PAIR_LEVELS + 1];
     loam_pair_mips kept;
     float *sums;
 } patch;
@@ -33,7 +33,7 @@ static int wrap(int x, int size) {
     return (x % size + size) % size;
 }
 
-static float *ring_row(const storey *mip, int plane, int row) {
+static float *ring_row(const mip_window *mip, int plane, int row) {
     return mip->ring[plane] + (ptrdiff_t)(row % RING) * mip->pitch;
 }
 
@@ -47,7 +47,7 @@ static void clamp_row(float *row, int first, int count, int size) {
 
 static void read_row(const patch *job, int row) {
     const loam_pair_desc *desc = &job->pair->desc;
-    const storey *mip = &job->mips[0];
+    const mip_window *mip = &job->mips[0];
     loam_rect rect = mip->rect;
     int width = desc->color.width, height = desc->color.height, y = rect.y + row;
     loam_image_prefetch(&desc->mask.image, rect.x, y + LOAM_PAIR_AHEAD, rect.width);
@@ -75,7 +75,7 @@ static void read_row(const patch *job, int row) {
 
 static void reduce_row(const patch *job, int level, int row) {
     static const float filters[2][4] = {{0, 0.5f, 0.5f, 0}, {0.125f, 0.375f, 0.375f, 0.125f}};
-    const storey *mip = &job->mips[level], *finer = mip - 1;
+    const mip_window *mip = &job->mips[level], *finer = mip - 1;
     int finer_height = job->pair->desc.color.height >> (level - 1);
     for (int plane = 0; plane < PLANES; plane++) {
         const float *rows[RING];
@@ -96,7 +96,7 @@ static void reduce_row(const patch *job, int level, int row) {
 /* Keeps what blending reads of a row: `over` less `under`, as their mips would store them, and the
  * mask. */
 static void keep_row(const patch *job, int level, int row) {
-    const storey *mip = &job->mips[level];
+    const mip_window *mip = &job->mips[level];
     const loam_pair_mip *kept = &job->kept.mips[level];
     int y = mip->rect.y + row - kept->rect.y, x = kept->rect.x - mip->rect.x;
     if (!kept->planes[0] || y < 0 || y >= kept->rect.height)
@@ -114,7 +114,7 @@ static void make_mips(patch *job) {
         read_row(job, row);
         job->mips[0].made++;
         for (int level = 1; level <= job->pair->levels; level++) {
-            storey *mip = &job->mips[level];
+            mip_window *mip = &job->mips[level];
             if (mip[-1].made != 2 * mip->made + RING)
                 break;
             reduce_row(job, level, mip->made);
@@ -134,7 +134,7 @@ static float *take_cleared(loam_arena *arena, int count) {
 static bool lay_out(patch *job, loam_rect rect, loam_arena *arena) {
     const loam_pair *pair = job->pair;
     for (int level = pair->levels; level >= 0; level--) {
-        storey *mip = &job->mips[level];
+        mip_window *mip = &job->mips[level];
         loam_pair_mip *kept = &job->kept.mips[level];
         kept->rect = (loam_rect){(rect.x >> level) - 1, (rect.y >> level) - 1,
                                  (rect.width >> level) + 2, (rect.height >> level) + 2};

@@ -62,18 +62,18 @@ static bool ramp_bands(const loam_world *world, const loam_sites *sites, loam_ba
 }
 
 /* The part of one mip of the weights that a block needs, in that mip's texels. */
-typedef struct storey {
+typedef struct mip_window {
     int first[2], end[2];
     loam_axis shrink[2]; /* from the mip below */
     loam_axis grow[2];   /* to the block's pixels */
-} storey;
+} mip_window;
 
-static int storey_size(const storey *mip, int axis) {
+static int window_size(const mip_window *mip, int axis) {
     return mip->end[axis] - mip->first[axis];
 }
 
 /* Works down from the coarsest mip, since each needs a margin of the one below. */
-static void span_storeys(storey *mips, int top, const loam_pixel_grid *grid, const int pixels[2]) {
+static void span_mips(mip_window *mips, int top, const loam_pixel_grid *grid, const int pixels[2]) {
     for (int axis = 0; axis < 2; axis++) {
         for (int level = top; level >= 0; level--) {
             int scale = 1 << level, size = (grid->size[axis] + scale - 1) / scale;
@@ -90,7 +90,7 @@ static void span_storeys(storey *mips, int top, const loam_pixel_grid *grid, con
 }
 
 /* An axis for `count` texels from `first`, on a mip whose texels are 1 / scale of them. */
-static bool link_axis(loam_axis *axis, int first, int count, double scale, const storey *source,
+static bool link_axis(loam_axis *axis, int first, int count, double scale, const mip_window *source,
                       int along, loam_filter filter, loam_arena *arena) {
     double *places = LOAM_TAKE(arena, double, count);
     for (int i = 0; places && i < count; i++)
@@ -99,18 +99,18 @@ static bool link_axis(loam_axis *axis, int first, int count, double scale, const
                            .count = count,
                            .scale = scale,
                            .offset = -0.5 - source->first[along],
-                           .limits = {-1, storey_size(source, along)},
+                           .limits = {-1, window_size(source, along)},
                            .filter = filter,
                            .strength = 1};
     return places && loam_axis_make(axis, &desc, arena);
 }
 
-static bool link_storeys(storey *mips, int top, const loam_pixel_grid *grid,
-                         const loam_sites *sites, bool wide, loam_arena *arena) {
+static bool link_mips(mip_window *mips, int top, const loam_pixel_grid *grid,
+                      const loam_sites *sites, bool wide, loam_arena *arena) {
     for (int level = 0; level <= top; level++) {
-        storey *mip = &mips[level];
+        mip_window *mip = &mips[level];
         for (int axis = 0; axis < 2; axis++) {
-            int size = axis ? storey_size(mip, 1) : loam_pad(storey_size(mip, 0));
+            int size = axis ? window_size(mip, 1) : loam_pad(window_size(mip, 0));
             if (!link_axis(&mip->grow[axis], grid->first[axis], axis ? sites->height : sites->pitch,
                            ldexp(1, -level), mip, axis, LOAM_FILTER_LINEAR, arena) ||
                 (level > 0 &&
@@ -122,17 +122,17 @@ static bool link_storeys(storey *mips, int top, const loam_pixel_grid *grid,
     return true;
 }
 
-/* From one layer's weights on the lowest storey to every mip of them at the block's pixels. */
-static bool grow_storeys(const storey *mips, int top, float *values, int count, float **grown,
-                         loam_arena *arena) {
+/* From one layer's weights on the finest mip to every mip of them at the block's pixels. */
+static bool grow_mips(const mip_window *mips, int top, float *values, int count, float **grown,
+                      loam_arena *arena) {
     for (int level = 0; level <= top; level++)
         if (!(grown[level] = LOAM_TAKE(arena, float, count)))
             return false;
     loam_arena_mark mark = arena->top;
     loam_channel below = {0};
     for (int level = 0; level <= top; level++) {
-        const storey *mip = &mips[level];
-        int width = storey_size(mip, 0), height = storey_size(mip, 1);
+        const mip_window *mip = &mips[level];
+        int width = window_size(mip, 0), height = window_size(mip, 1);
         if (level > 0) {
             values = LOAM_TAKE(arena, float, loam_pad(width) * height);
             if (!values ||
@@ -148,7 +148,7 @@ static bool grow_storeys(const storey *mips, int top, float *values, int count, 
 }
 
 /* The weights at a level that may lie between two mips. */
-static float *between_storeys(float *const *grown, double level, int count, loam_arena *arena) {
+static float *between_mips(float *const *grown, double level, int count, loam_arena *arena) {
     int lower = (int)level;
     float part = (float)(level - lower);
     if (part == 0)
@@ -164,15 +164,14 @@ static loam_status mip_bands(const loam_world *world, const loam_sites *sites,
                              loam_arena *arena, loam_error *error) {
     double finest = pixel_level(world, sites);
     int top = (int)ceil(band_level(world, bands->count - 1, finest) - finest);
-    storey mips[LOAM_MAX_BLEND_LEVELS + 1] = {0};
-    span_storeys(mips, top, grid, (int[]){sites->width, sites->height});
+    mip_window mips[LOAM_MAX_BLEND_LEVELS + 1] = {0};
+    span_mips(mips, top, grid, (int[]){sites->width, sites->height});
     loam_sites around = *sites;
-    loam_rect pixels = {mips[0].first[0], mips[0].first[1], storey_size(mips, 0),
-                        storey_size(mips, 1)};
+    loam_rect pixels = {mips[0].first[0], mips[0].first[1], window_size(mips, 0),
+                        window_size(mips, 1)};
     loam_weights wide, *made = LOAM_TAKE(arena, loam_weights, bands->count);
     if (!made || !loam_sites_of_pixels(&around, grid->corner, pixels, arena) ||
-        !link_storeys(mips, top, grid, sites, world->desc.mip_filter == LOAM_MIP_FILTER_WIDE,
-                      arena))
+        !link_mips(mips, top, grid, sites, world->desc.mip_filter == LOAM_MIP_FILTER_WIDE, arena))
         return loam_no_memory(error);
     LOAM_TRY(loam_rules_weigh(&world->rules, &around, season, &wide, arena, error));
 
@@ -183,12 +182,12 @@ static loam_status mip_bands(const loam_world *world, const loam_sites *sites,
     top = present > 1 ? top : 0;
     for (int k = 0; k < world->info.layer_count; k++) {
         float *grown[LOAM_MAX_BLEND_LEVELS + 1] = {NULL};
-        if (wide.planes[k] && !grow_storeys(mips, top, wide.planes[k], count, grown, arena))
+        if (wide.planes[k] && !grow_mips(mips, top, wide.planes[k], count, grown, arena))
             return loam_no_memory(error);
         bands->painted.planes[k] = grown[0];
         for (int band = 0; band < bands->count; band++) {
             double level = fmin(band_level(world, band, finest) - finest, top);
-            made[band].planes[k] = grown[0] ? between_storeys(grown, level, count, arena) : NULL;
+            made[band].planes[k] = grown[0] ? between_mips(grown, level, count, arena) : NULL;
             if (grown[0] && !made[band].planes[k])
                 return loam_no_memory(error);
             bands->bands[band] = &made[band];

@@ -76,6 +76,28 @@ void loam_world_blend_constants(const loam_world *world, loam_word *words) {
         memcpy(&words[i], (const char *)&world->blend + blend_fields[i].offset, sizeof words[i]);
 }
 
+/* The fields are scalars, so only this differs: a struct starts and ends on 16 bytes. */
+static int space_out(const field *fields, int count, const loam_word *words, loam_word *spaced) {
+    int at = 0;
+    for (int i = 0; i < count; i++) {
+        spaced[at++] = words[i];
+        const char *name = fields[i].constant.name;
+        const char *next = i + 1 < count ? fields[i + 1].constant.name : ".";
+        bool nested = strchr(name, '.') || strchr(next, '.');
+        while (nested && strncmp(name, next, strcspn(name, ".") + 1) != 0 && at % 4 != 0)
+            spaced[at++].integer = 0;
+    }
+    return at;
+}
+
+int loam_layer_constants_std140(const loam_word *words, loam_word *spaced) {
+    return space_out(layer_fields, LOAM_COUNT(layer_fields), words, spaced);
+}
+
+int loam_blend_constants_std140(const loam_word *words, loam_word *spaced) {
+    return space_out(blend_fields, LOAM_COUNT(blend_fields), words, spaced);
+}
+
 int loam_world_slot_layer(const loam_world *world, int slot) {
     return slot >= 0 && slot < world->info.layer_count ? world->order[slot] : -1;
 }

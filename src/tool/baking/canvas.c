@@ -2,8 +2,8 @@
 
 #include "baking/advice.h"
 #include "baking/leftovers.h"
-#include "idle.h"
 #include "inputs.h"
+#include "unused_flags.h"
 
 #include <math.h>
 
@@ -27,7 +27,7 @@ loam_status canvas_begin(tool_run *tool, loam_method method, loam_tiling tiling,
         TOOL_TRY(tool_read_layer(tool, i, job->count, &job->layers[i]));
     }
     TOOL_TRY(maps_check_options(tool));
-    tool_warn_of_idle_flags(
+    tool_warn_of_unused_flags(
         tool,
         &(loam_world_desc){.layers = job->layers, .layer_count = job->count, .blend = &job->blend});
     return loam_outputs_create(tool->context, &job->outputs, tool->error);

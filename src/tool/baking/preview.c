@@ -1,6 +1,6 @@
 #include "baking/preview.h"
 
-#include "srgb.h"
+#include <loam/internal/srgb.h>
 
 #include <loam/io/image.h>
 #include <loam/planet.h>
@@ -148,13 +148,13 @@ static void light_rows(void *data, int task) {
 
 static void fill_tables(lighting *light) {
     for (int i = 0; i < 256; i++)
-        light->linear[i] = srgb_to_linear((float)i / 255);
+        light->linear[i] = loam_srgb_to_linear((float)i / 255);
     for (int i = 0; i < TONE_STEPS; i++) {
         double root = (double)i / (TONE_STEPS - 1), lit = root * root * TONE_WHITE;
         double over = (lit - TONE_KNEE) / (1 - TONE_KNEE);
         if (over > 0)
             lit = TONE_KNEE + (1 - TONE_KNEE) * over / (1 + over);
-        light->tone[i] = (uint8_t)lrintf(linear_to_srgb((float)lit) * 255);
+        light->tone[i] = (uint8_t)lrintf(loam_linear_to_srgb((float)lit) * 255);
     }
 }
 

@@ -3,8 +3,8 @@
 #include "baking/fingerprint.h"
 #include "baking/leftovers.h"
 #include "baking/tiles.h"
-#include "idle.h"
 #include "inputs.h"
+#include "unused_flags.h"
 
 #include <loam/io/values.h>
 
@@ -264,7 +264,7 @@ static loam_status bake(bake_job *job) {
     loam_recipe_describe(job->recipe, &world);
     job->surface.struct_size = sizeof job->surface;
     loam_surface_describe(world.surface, &job->surface);
-    tool_warn_of_idle_flags(tool, &world);
+    tool_warn_of_unused_flags(tool, &world);
     advise_on_world(tool, &world, loam_recipe_world(job->recipe));
     report_altitude(job);
     TOOL_TRY(choose_view(job));

@@ -1,6 +1,6 @@
 /* `loam export`: a recipe's terrain as an engine wants it. */
-#include "idle.h"
 #include "inputs.h"
+#include "unused_flags.h"
 
 #include <loam/io/export.h>
 
@@ -85,7 +85,7 @@ static loam_status run(tool_run *tool) {
     loam_outputs *outputs = NULL;
     TOOL_TRY(read_options(tool, &desc));
     TOOL_TRY(tool_load_recipe(tool, tool->operands[0], NULL, &recipe));
-    tool_warn_of_idle_recipe_flags(tool, recipe);
+    tool_warn_of_unused_recipe_flags(tool, recipe);
     desc.recipe = recipe;
     desc.progress = tool_progress(tool, "exporting", 0, 1);
     loam_status status = tool_recipe_outputs(tool, recipe, &outputs);

@@ -1,7 +1,7 @@
 /* loam render: a lit picture of a recipe, with no window. */
-#include "idle.h"
 #include "inputs.h"
 #include "render/picture.h"
+#include "unused_flags.h"
 
 typedef struct job {
     loam_recipe *recipes[2]; /* the one under --versus, then the one as asked */
@@ -54,7 +54,7 @@ static loam_status run_job(tool_run *tool, job *work) {
     int versus;
     TOOL_TRY(render_versus(tool, &versus));
     TOOL_TRY(render_load(tool, -1, NULL, &work->recipes[1]));
-    tool_warn_of_idle_recipe_flags(tool, work->recipes[1]);
+    tool_warn_of_unused_recipe_flags(tool, work->recipes[1]);
     render_shot shot;
     TOOL_TRY(render_shot_read(tool, loam_recipe_world(work->recipes[1]), &shot));
     if (versus >= 0)
@@ -95,8 +95,7 @@ const tool_command command_render = {
     .operand = "a recipe",
     .least_operands = 1,
     .most_operands = 1,
-    .shared = TOOL_BACKEND | TOOL_SEASON | TOOL_BLEND_FLAGS | TOOL_LAYER_FLAGS | TOOL_SLOPES |
-              TOOL_VOXELS,
+    .shared = RENDER_SHARED_FLAGS,
     .options = render_options,
     .run = run,
 };

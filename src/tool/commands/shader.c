@@ -1,5 +1,5 @@
 #include "shader/shader.h"
-#include "idle.h"
+#include "unused_flags.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -171,7 +171,7 @@ static loam_status write_all(shader_job *job, loam_recipe **recipe) {
     TOOL_TRY(read_options(job));
     if (tool->operand_count > 0) {
         TOOL_TRY(tool_load_recipe(tool, tool->operands[0], NULL, recipe));
-        tool_warn_of_idle_recipe_flags(tool, *recipe);
+        tool_warn_of_unused_recipe_flags(tool, *recipe);
         TOOL_TRY(write_material(job, *recipe));
     } else {
         tool_warn_of_other_flags(tool, (const char *[]){"lang", "output", NULL}, "a recipe");

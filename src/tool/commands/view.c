@@ -22,8 +22,7 @@ const tool_command command_view = {
     .operand = "a recipe",
     .least_operands = 1,
     .most_operands = 1,
-    .shared = TOOL_BACKEND | TOOL_SEASON | TOOL_BLEND_FLAGS | TOOL_LAYER_FLAGS | TOOL_SLOPES |
-              TOOL_VOXELS,
+    .shared = RENDER_SHARED_FLAGS,
     .options = render_options + 1,
     .run = run,
 };

@@ -1,6 +1,6 @@
 /* How a distant view differs from the full-size result filtered down, at rest and in a pan. */
 #include "compare/compare.h"
-#include "srgb.h"
+#include <loam/internal/srgb.h>
 
 #include <math.h>
 
@@ -34,7 +34,7 @@ static double filtered(const workspace *w, int x, int y, int side, int c) {
     double mean = (w->sums[bottom + side][c] - w->sums[bottom][c] - w->sums[top + side][c] +
                    w->sums[top][c]) /
                   (side * side);
-    return 255 * linear_to_srgb((float)mean);
+    return 255 * loam_linear_to_srgb((float)mean);
 }
 
 static void measure_mip(compare_stage *stage, workspace *w, loam_rect patch, int mip) {
@@ -64,7 +64,7 @@ void compare_distance(compare_entry *entry) {
     if (!w)
         return;
     for (int i = 0; i < 256; i++)
-        w->linear[i] = srgb_to_linear((float)i / 255);
+        w->linear[i] = loam_srgb_to_linear((float)i / 255);
     loam_view view = compare_view(entry, 1, 0);
     for (int mix = 0; mix < (entry->count > 1 ? COMPARE_MIXES : 1); mix++) {
         double weights[COMPARE_MAX_MATERIALS];

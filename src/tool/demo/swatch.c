@@ -1,9 +1,9 @@
 #include "swatch.h"
 
-#include "srgb.h"
+#include <loam/internal/srgb.h>
 
 static float low_byte_light(uint32_t byte) {
-    return srgb_to_linear((float)(byte & 255U) / 255.0f);
+    return loam_srgb_to_linear((float)(byte & 255U) / 255.0f);
 }
 
 rgb rgb_hex(uint32_t hex) {

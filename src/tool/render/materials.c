@@ -3,6 +3,7 @@
  */
 #include "render/scene.h"
 
+#include <loam/internal/arrays.h>
 #include <loam/io/image.h>
 #include <string.h>
 
@@ -146,36 +147,22 @@ static loam_status upload_material(upload *job) {
 }
 
 loam_status render_materials_upload(render_scene *scene) {
-    upload jobs[LOAM_MAX_LAYERS];
-    gpu_image_desc desc = {0};
-    for (int i = 0; i < scene->about.layer_count; i++) {
-        const loam_material *material = scene->layers[i].desc->material;
-        int index = 0;
-        while (index < desc.layers && jobs[index].material != material)
-            index++;
-        if (index < desc.layers)
-            continue;
-        upload *job = &jobs[desc.layers++];
-        *job = (upload){scene, material, {.struct_size = sizeof job->info}, .index = index};
-        loam_material_describe(material, &job->info);
-        desc.width = TOOL_MAX(desc.width, job->info.width);
-        desc.height = TOOL_MAX(desc.height, job->info.height);
-    }
-    while (TOOL_MAX(desc.width, desc.height) >> desc.levels)
-        desc.levels++;
-
-    static const VkFormat formats[] = {VK_FORMAT_R8G8B8A8_SRGB, VK_FORMAT_R8G8B8A8_UNORM,
-                                       VK_FORMAT_R16G16B16A16_UNORM, VK_FORMAT_R16G16B16A16_UNORM};
-    for (int texture = 0; texture < TOOL_COUNT(formats); texture++) {
-        if (texture == LOAM_TEXTURE_TABLE)
-            desc = (gpu_image_desc){.width = LOAM_TABLE_WIDTH,
-                                    .height = LOAM_TABLE_HEIGHT,
-                                    .layers = desc.layers,
-                                    .levels = 1};
-        desc.format = formats[texture];
+    loam_arrays packing;
+    loam_arrays_group(scene->layers[0].desc, scene->about.layer_count, 1, &packing);
+    const loam_array *array = &packing.arrays[0];
+    for (loam_texture texture = 0; texture < TOOL_COUNT(scene->textures); texture++) {
+        gpu_image_desc desc = {loam_texture_format(texture), LOAM_TABLE_WIDTH, LOAM_TABLE_HEIGHT,
+                               array->count, .levels = 1};
+        if (texture != LOAM_TEXTURE_TABLE)
+            desc = (gpu_image_desc){desc.format, array->width, array->height, array->count,
+                                    .levels = array->levels};
         TOOL_TRY(gpu_image_create(scene->gpu, desc, &scene->textures[texture]));
     }
-    for (int i = 0; i < desc.layers; i++)
-        TOOL_TRY(upload_material(&jobs[i]));
+    for (int i = 0; i < array->count; i++) {
+        upload job = {
+            scene, packing.slices[i].material, {.struct_size = sizeof job.info}, .index = i};
+        loam_material_describe(job.material, &job.info);
+        TOOL_TRY(upload_material(&job));
+    }
     return LOAM_OK;
 }

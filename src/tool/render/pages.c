@@ -45,11 +45,11 @@ static loam_status create_recorder(const render_scene *scene, render_pages *page
     loam_vulkan_desc device = {.struct_size = sizeof device,
                                .get_instance_proc_addr =
                                    (loam_vulkan_function)vkGetInstanceProcAddr,
-                               .instance = gpu->instance,
-                               .physical_device = gpu->physical,
+                               .instance = gpu->vulkan->instance,
+                               .physical_device = gpu->vulkan->physical,
                                .device = gpu->device,
-                               .queue = gpu->queue,
-                               .queue_family = gpu->family};
+                               .queue = gpu->vulkan->queue,
+                               .queue_family = gpu->vulkan->family};
     TOOL_TRY(loam_vulkan_create(tool->context, &device, &pages->vulkan, tool->error));
     loam_vulkan_world_desc world = {.struct_size = sizeof world, .world = scene->world};
     TOOL_TRY(loam_vulkan_world_create(pages->vulkan, &world, &pages->world, tool->error));

@@ -1,5 +1,14 @@
+set(left_out render/absent.c)
+if(NOT LOAM_BUILD_VULKAN)
+  file(GLOB_RECURSE left_out render/*.c view/*.c commands/render.c commands/view.c)
+  list(FILTER left_out EXCLUDE REGEX "/render/(absent|options)\\.c$")
+endif()
+set_source_files_properties(${left_out} PROPERTIES HEADER_FILE_ONLY ON)
+if(NOT LOAM_BUILD_VULKAN)
+  return()
+endif()
+
 # The renderer's shaders are compiled to SPIR-V at build time and built into the tool.
-find_program(LOAM_GLSLANG glslangValidator REQUIRED)
 find_path(LOAM_VOLK_DIR volk.h REQUIRED)
 file(GLOB stages CONFIGURE_DEPENDS
   ${CMAKE_CURRENT_LIST_DIR}/shaders/*.vert ${CMAKE_CURRENT_LIST_DIR}/shaders/*.frag)
@@ -23,5 +32,5 @@ foreach(stage IN LISTS stages)
 endforeach()
 file(CONFIGURE OUTPUT render_code.c CONTENT "${text}")
 target_sources(loam_tool PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/render_code.c)
-target_include_directories(loam_tool SYSTEM PRIVATE ${LOAM_VOLK_DIR})
+target_include_directories(loam_tool SYSTEM PRIVATE ${LOAM_VOLK_DIR} ${LOAM_VULKAN_INCLUDE})
 target_link_libraries(loam_tool PRIVATE ${CMAKE_DL_LIBS})

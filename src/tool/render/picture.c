@@ -4,7 +4,7 @@
 
 loam_status render_picture_open(tool_run *tool, render_picture *picture) {
     *picture = (render_picture){.tool = tool};
-    TOOL_TRY(gpu_open(&picture->gpu, tool->error));
+    TOOL_TRY(gpu_open(&picture->gpu, tool));
     return render_pipelines_create(&picture->gpu, &picture->pipelines);
 }
 

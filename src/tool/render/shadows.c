@@ -7,7 +7,8 @@ loam_status render_shadows_create(gpu_device *gpu, int side, render_shadows *sha
     gpu_image_desc desc = {VK_FORMAT_D32_SFLOAT, side, side, MAX_CASCADES, 1, true};
     TOOL_TRY(gpu_image_create(gpu, desc, &shadows->maps));
     for (int i = 0; i < MAX_CASCADES; i++)
-        TOOL_TRY(gpu_image_layer(gpu, &shadows->maps, i, &shadows->layers[i]));
+        TOOL_TRY(loam_device_image_view(gpu->vulkan, &shadows->maps, i, &shadows->layers[i],
+                                        gpu->error));
     return LOAM_OK;
 }
 

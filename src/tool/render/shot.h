@@ -30,6 +30,8 @@ typedef struct render_shot {
 extern const char *const render_debug_names[];
 /* The options of `render`. `view` has all but the first, which is -o. */
 extern const tool_option render_options[];
+#define RENDER_SHARED_FLAGS                                                                        \
+    (TOOL_BACKEND | TOOL_SEASON | TOOL_BLEND_FLAGS | TOOL_LAYER_FLAGS | TOOL_SLOPES | TOOL_VOXELS)
 
 loam_status render_shot_read(tool_run *tool, const loam_world *world, render_shot *shot);
 loam_surface_info render_surface_info(const loam_world *world);

@@ -8,22 +8,7 @@ enum {
 };
 
 loam_status gpu_check(const gpu_device *gpu, VkResult result, const char *doing) {
-    if (result >= VK_SUCCESS)
-        return LOAM_OK;
-    if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY)
-        tool_error_set(
-            gpu->error, LOAM_ERROR_DEVICE,
-            "%s ran out of memory while %s: try a smaller --size or --detail, or smaller materials",
-            gpu->properties.deviceName, doing);
-    else if (result == VK_ERROR_DEVICE_LOST)
-        tool_error_set(gpu->error, LOAM_ERROR_DEVICE,
-                       "%s was lost while %s: its driver was reset, perhaps for taking too long; "
-                       "try again, or with a smaller --size",
-                       gpu->properties.deviceName, doing);
-    else
-        tool_error_set(gpu->error, LOAM_ERROR_DEVICE, "Vulkan error %d on %s while %s", result,
-                       gpu->properties.deviceName, doing);
-    return LOAM_ERROR_DEVICE;
+    return result >= 0 ? LOAM_OK : loam_vulkan_explain(gpu->vulkan, result, doing, gpu->error);
 }
 
 loam_status gpu_made(const gpu_device *gpu, VkResult result, void *handle, const char *doing) {
@@ -106,16 +91,15 @@ static loam_status begin_commands(gpu_device *gpu) {
     return gpu_check(gpu, vkBeginCommandBuffer(gpu->commands, &info), "recording");
 }
 
-loam_status gpu_open(gpu_device *gpu, loam_error *error) {
-    *gpu = (gpu_device){.error = error};
-    TOOL_TRY(gpu_start(gpu));
+loam_status gpu_open(gpu_device *gpu, tool_run *tool) {
+    *gpu = (gpu_device){.error = tool->error};
+    TOOL_TRY(gpu_start(gpu, tool));
     TOOL_TRY(create_samplers(gpu));
     TOOL_TRY(create_layout(gpu));
-    TOOL_TRY(gpu_buffer_create(gpu, STAGING_BYTES, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, true,
-                               &gpu->staging));
+    TOOL_TRY(gpu_buffer_create(gpu, STAGING_BYTES, 0, true, &gpu->staging));
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
-                                    .queueFamilyIndex = gpu->family};
+                                    .queueFamilyIndex = gpu->vulkan->family};
     TOOL_TRY(GPU_CREATE(gpu, vkCreateCommandPool, &pool, &gpu->pool, "starting"));
     VkCommandBufferAllocateInfo commands = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                             .commandPool = gpu->pool,
@@ -138,10 +122,8 @@ void gpu_close(gpu_device *gpu) {
         vkDestroyDescriptorSetLayout(gpu->device, gpu->set_layout, NULL);
         for (int i = 0; i < GPU_SAMPLER_COUNT; i++)
             vkDestroySampler(gpu->device, gpu->samplers[i], NULL);
-        vkDestroyDevice(gpu->device, NULL);
     }
-    if (gpu->instance)
-        vkDestroyInstance(gpu->instance, NULL);
+    loam_vulkan_destroy(gpu->vulkan);
     *gpu = (gpu_device){0};
 }
 
@@ -163,12 +145,12 @@ loam_status gpu_flush(gpu_device *gpu) {
                            .pCommandBuffers = &gpu->commands};
     VkResult result = vkEndCommandBuffer(gpu->commands);
     if (result == VK_SUCCESS)
-        result = vkQueueSubmit(gpu->queue, 1, &submit, VK_NULL_HANDLE);
+        result = vkQueueSubmit(gpu->vulkan->queue, 1, &submit, VK_NULL_HANDLE);
     /* A submission that loses the device counts as made, and holds its objects until a wait. */
     if (result == VK_ERROR_DEVICE_LOST)
-        (void)vkQueueWaitIdle(gpu->queue);
+        (void)vkQueueWaitIdle(gpu->vulkan->queue);
     else if (result == VK_SUCCESS)
-        result = vkQueueWaitIdle(gpu->queue);
+        result = vkQueueWaitIdle(gpu->vulkan->queue);
     if (result == VK_SUCCESS)
         return begin_commands(gpu);
     gpu_discard(gpu);

@@ -8,27 +8,11 @@
 
 #include <volk.h>
 
-typedef struct gpu_buffer {
-    VkBuffer buffer;
-    VkDeviceMemory memory;
-    size_t size;
-    void *mapped; /* NULL unless the host can see it */
-} gpu_buffer;
+#include <loam/internal/device.h>
 
-typedef struct gpu_image_desc {
-    VkFormat format;
-    int width, height;
-    int layers; /* 0 for an image that is no array */
-    int levels; /* 0 counts as 1 */
-    bool target;
-} gpu_image_desc;
-
-typedef struct gpu_image {
-    gpu_image_desc desc;
-    VkImage image;
-    VkDeviceMemory memory;
-    VkImageView view;
-} gpu_image;
+typedef loam_device_buffer gpu_buffer;
+typedef loam_device_image_desc gpu_image_desc;
+typedef loam_device_image gpu_image;
 
 typedef enum gpu_sampler {
     GPU_NEAREST,
@@ -49,12 +33,9 @@ enum {
 
 typedef struct gpu_device {
     loam_error *error;
-    VkInstance instance;
-    VkPhysicalDevice physical;
+    loam_vulkan *vulkan;
+    VkDevice device; /* these two are copies of its own */
     VkPhysicalDeviceProperties properties;
-    VkDevice device;
-    uint32_t family;
-    VkQueue queue;
     bool anisotropic; /* the samplers filter so; on a software driver, shaders do it faster */
     VkFormat blended; /* the most precise RGBA floats that a pipeline can mix into */
     VkCommandPool pool;
@@ -70,10 +51,10 @@ typedef struct gpu_device {
 } gpu_device;
 
 /* Takes the best device there is. Call gpu_close even after a failure. */
-loam_status gpu_open(gpu_device *gpu, loam_error *error);
+loam_status gpu_open(gpu_device *gpu, tool_run *tool);
 void gpu_close(gpu_device *gpu);
-/* The first half of gpu_open: chooses a device, and makes `device` and `queue`. */
-loam_status gpu_start(gpu_device *gpu);
+/* The first half of gpu_open: chooses a device, and starts it. */
+loam_status gpu_start(gpu_device *gpu, tool_run *tool);
 /* Turns a failure into a message that says what was being done. */
 loam_status gpu_check(const gpu_device *gpu, VkResult result, const char *doing);
 /* The same for a call that makes `*handle`, which Vulkan leaves undefined when it fails. */
@@ -96,9 +77,6 @@ void gpu_image_destroy(const gpu_device *gpu, gpu_image *image);
 /* Changes its layout, for code that wants another for a while. */
 void gpu_image_turn(const gpu_device *gpu, const gpu_image *image, VkImageLayout from,
                     VkImageLayout to);
-/* A view of one layer, or of all if that is negative, which the caller destroys. */
-loam_status gpu_image_layer(const gpu_device *gpu, const gpu_image *image, int layer,
-                            VkImageView *view);
 
 /* These copy `data` at once. Pixels are packed. */
 loam_status gpu_buffer_write(gpu_device *gpu, const gpu_buffer *buffer, size_t offset,

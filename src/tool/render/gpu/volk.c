@@ -1,3 +1,3 @@
-/* volk opens the Vulkan loader at run time, so the tool starts without one. */
+/* volk gives the renderer Vulkan's functions by their own names. */
 #define VOLK_IMPLEMENTATION
 #include <volk.h>

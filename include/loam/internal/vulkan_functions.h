@@ -1,8 +1,10 @@
 /* The Vulkan functions that the back end calls. Each device object has its own table of them. */
-#ifndef LOAM_VULKAN_FUNCTIONS_H
-#define LOAM_VULKAN_FUNCTIONS_H
+#ifndef LOAM_INTERNAL_VULKAN_FUNCTIONS_H
+#define LOAM_INTERNAL_VULKAN_FUNCTIONS_H
 
+#ifndef VK_NO_PROTOTYPES
 #define VK_NO_PROTOTYPES
+#endif
 #include <vulkan/vulkan_core.h>
 
 #define LOAM_LOADER_FUNCTIONS(X) X(EnumerateInstanceExtensionProperties) X(CreateInstance)

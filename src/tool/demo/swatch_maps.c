@@ -1,6 +1,7 @@
 /* From a modelled swatch to the maps that a scan of it would give. */
-#include "srgb.h"
 #include "swatch.h"
+
+#include <loam/internal/srgb.h>
 
 #include <string.h>
 
@@ -77,9 +78,9 @@ static void scan_row(void *data, int y) {
         size_t i = swatch_index(job->ground, x, y);
         const texel *in = &job->ground->texels[i];
         uint8_t *color = (uint8_t *)job->maps[MAP_COLOR].pixels + 3 * i;
-        color[0] = to_byte(linear_to_srgb(in->color.r));
-        color[1] = to_byte(linear_to_srgb(in->color.g));
-        color[2] = to_byte(linear_to_srgb(in->color.b));
+        color[0] = to_byte(loam_linear_to_srgb(in->color.r));
+        color[1] = to_byte(loam_linear_to_srgb(in->color.g));
+        color[2] = to_byte(loam_linear_to_srgb(in->color.b));
         scan_normal(job, x, y, (uint8_t *)job->maps[MAP_NORMAL].pixels + 3 * i);
         ((uint8_t *)job->maps[MAP_ROUGHNESS].pixels)[i] = to_byte(in->roughness);
         if (x % RUN == 0)

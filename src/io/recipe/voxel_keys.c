@@ -139,8 +139,8 @@ static loam_status insert_color(recipe_plan *plan, const voxels_data *data, int 
     layer.faces = faces;
     layer.crisp = true;
     for (int k = 0; k < 3; k++)
-        layer.tint[k] = loam_io_srgb_to_linear(
-            (float)(value ? data->file.palette[value][k] : backdrop[k]) / 255);
+        layer.tint[k] =
+            loam_srgb_to_linear((float)(value ? data->file.palette[value][k] : backdrop[k]) / 255);
 
     size_t later = (size_t)(plan->layer_count++ - index);
     memmove(&plan->layers[index + 1], &plan->layers[index], later * sizeof *plan->layers);

@@ -1,4 +1,4 @@
-#include "idle.h"
+#include "unused_flags.h"
 
 #include "frame.h"
 
@@ -55,7 +55,7 @@ static void warn(tool_run *tool, const char *flag, const char *needs) {
     tool_warn(tool, "--%s does nothing here; it needs %s", flag, needs);
 }
 
-void tool_warn_of_idle_flags(tool_run *tool, const loam_world_desc *world) {
+void tool_warn_of_unused_flags(tool_run *tool, const loam_world_desc *world) {
     run_facts run = look_at(tool, world);
     bool settle = uses(&run, LOAM_METHOD_SETTLE), voxel = uses(&run, LOAM_METHOD_VOXEL);
     loam_format format = loam_format_find(tool_text(tool, "format", "png"));
@@ -93,10 +93,10 @@ void tool_warn_of_idle_flags(tool_run *tool, const loam_world_desc *world) {
             warn(tool, flags[i].flag, flags[i].needs);
 }
 
-void tool_warn_of_idle_recipe_flags(tool_run *tool, const loam_recipe *recipe) {
+void tool_warn_of_unused_recipe_flags(tool_run *tool, const loam_recipe *recipe) {
     loam_world_desc world = {.struct_size = sizeof world};
     loam_recipe_describe(recipe, &world);
-    tool_warn_of_idle_flags(tool, &world);
+    tool_warn_of_unused_flags(tool, &world);
 }
 
 void tool_warn_of_other_flags(tool_run *tool, const char *const *used, const char *needs) {

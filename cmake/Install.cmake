@@ -54,7 +54,7 @@ install(DIRECTORY include/loam TYPE INCLUDE PATTERN io EXCLUDE PATTERN internal 
 if(TARGET loam-io)
   install(DIRECTORY include/loam/io DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/loam)
 endif()
-install(DIRECTORY shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/loam)
+install(DIRECTORY shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/loam PATTERN templates EXCLUDE)
 install(DIRECTORY docs examples TYPE DOC PATTERN node_modules EXCLUDE PATTERN .gitignore EXCLUDE)
 install(FILES README.md TYPE DOC OPTIONAL)
 install(FILES LICENSE TYPE DOC RENAME copyright)

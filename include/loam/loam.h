@@ -11,6 +11,7 @@
 #include "planet.h"
 #include "rules.h"
 #include "settle.h"
+#include "shader.h"
 #include "shading.h"
 #include "surface.h"
 #include "voxels.h"

@@ -13,6 +13,7 @@ if(LOAM_WERROR AND NOT CMAKE_C_FLAGS MATCHES sanitize)
   target_compile_options(loam PRIVATE
     $<$<AND:$<C_COMPILER_ID:GNU>,$<CONFIG:Release>>:-Wframe-larger-than=65536>)
 endif()
+include(shader/files.cmake)
 find_package(Threads REQUIRED)
 target_link_libraries(loam PRIVATE Threads::Threads $<$<NOT:$<BOOL:${WIN32}>>:m>)
 

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../../src/lib"
 
-folders=(base kernels raster material surface rules survey world cache pair cpu)
+folders=(base kernels raster material surface rules survey world cache pair cpu shader)
 if [[ $(printf '%s/\n' "${folders[@]}" | sort) != "$(printf '%s\n' */ | sort)" ]]; then
     echo "stages: give each folder of src/lib its place in $0" >&2
     exit 1

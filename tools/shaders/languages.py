@@ -10,7 +10,7 @@ from dataclasses import dataclass
 WIDTH = 100
 TYPE = r"(?:void|bool|int|uint|float|[iu]?vec[234]|Loam[A-Z]\w*)"
 FUNCTION = re.compile(rf"({TYPE}) (\w+)\((.*)\)( \{{|;)$")
-VARIABLE = re.compile(rf"(const |for \()?({TYPE}) (\w+)( = .*|;)$")
+VARIABLE = re.compile(rf"(const |for \()?({TYPE}) (\w+)(?:\[(\w+)\])?( = .*|;)$")
 
 
 @dataclass
@@ -171,7 +171,8 @@ def wgsl_statement(code: str, in_struct: bool, later: list[Line]) -> str:
         parameters = re.sub(rf"({TYPE}) (\w+)", r"\2: \1", parameters)
         return f"fn {name}({parameters})" + ("" if result == "void" else f" -> {result}") + end
     if variable := VARIABLE.match(code):
-        lead, kind, name, rest = variable.groups()
+        lead, kind, name, length, rest = variable.groups()
+        kind = f"array<{kind}, {length}>" if length else kind
         if in_struct:
             return f"{name}: {kind},"
         if lead == "const ":

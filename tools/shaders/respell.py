@@ -13,6 +13,7 @@ from pathlib import Path
 import languages
 import paste
 import tables
+import templates
 from languages import Line
 from tables import OPERATORS, ROOT
 
@@ -126,6 +127,9 @@ def libraries() -> dict[Path, str]:
     files = {}
     for language in LANGUAGES:
         files[ROOT / "shaders" / f"loam.{language.extension}"] = library(language)
+        name = "godot" if language.hook else language.extension
+        path = ROOT / "shaders" / "templates" / f"material.{language.extension}"
+        files[path] = templates.template(name, language.respell)
         for name in COMPANIONS:
             path = ROOT / "shaders" / f"loam_{name}.{language.extension}"
             files[path] = companion(language, name)

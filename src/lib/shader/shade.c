@@ -1,0 +1,113 @@
+/* From a pixel's weights on to the method, and the functions that engines call. */
+#include "shader/generator.h"
+
+#include <loam/parameters.h>
+
+enum {
+    MOST_UNROLLED_LAYERS = 16 /* past this, code for each takes a driver too long to compile */
+};
+
+/* Two layers of one fetch each: waiting to learn which is needed takes longer than reading both. */
+static bool is_plain_pair(const loam_shader *shader) {
+    bool plain = shader->drawn.info.layer_count == 2 && !shader->drawn.triplanar &&
+                 shader->desc.weights != LOAM_WEIGHTS_VERTEX;
+    for (int i = 0; i < 2 && plain; i++) {
+        const loam_layer_desc *layer = &shader->drawn.rules.layers[i];
+        plain = layer->tiling == LOAM_TILING_REPEAT && layer->far_amount == 0 &&
+                layer->macro_tint == 0 && layer->macro_roughness == 0;
+    }
+    return plain;
+}
+
+/* Compilers inline before they fold, so calling loam_blend would take them ten times as long. They
+ * will not unroll the loop of `settle` either, and pick each constant from a chain of selections.
+ */
+static void print_method(loam_shader *shader) {
+    const loam_world_info *info = &shader->drawn.info;
+    bool settle = info->method == LOAM_METHOD_SETTLE, compact = shader->desc.compact;
+    if (settle && info->levels == 0 && !compact && info->layer_count <= MOST_UNROLLED_LAYERS) {
+        PUT("settle_begin");
+        for (int slot = 0; slot < info->layer_count; slot++)
+            PRINT("    state = loam_settle_slot(pixel, at, state, %d, %s); // %s\n", slot,
+                  is_plain_pair(shader) ? "true" : "false",
+                  shader->labels[shader->drawn.order[slot]]);
+        PRINT("    return state.sum;\n");
+    } else if (info->method == LOAM_METHOD_LAPLACIAN && is_plain_pair(shader) && !compact) {
+        PRINT("    return loam_blend_laplacian_pair(blend, pixel, at);\n");
+    } else {
+        PUT(FORMAT("blend_%s%s", loam_method_name(info->method),
+                   settle && info->levels > 0 ? "_bands" : ""));
+    }
+}
+
+/* `given`: the entry point has that argument. */
+static void begin_pixel(loam_shader *shader, bool given, const char *needs_height,
+                        const char *cell) {
+    bool takes = shader->desc.weights == LOAM_WEIGHTS_GIVEN;
+    if (takes && !given)
+        PUT("given_from_paint");
+    cell = given && shader->desc.rebase ? "given.cell" : cell ? cell : FILL("no_cell");
+    PUT("pixel_begin", needs_height, cell);
+    if (takes)
+        PUT("pixel_take_given", WHOLE(shader->painted_count));
+}
+
+static void print_entries(loam_shader *shader, bool given) {
+    const loam_surface_info *surface = shader->surface;
+    PUT(given ? "entry_given" : "entry_material");
+    begin_pixel(shader, given, "false", NULL);
+    PUT("material_end");
+    if (shader->desc.rebase && !given) {
+        PUT("entry_rebased");
+        begin_pixel(shader, given, "false", "cell");
+        PUT("material_end");
+    }
+    if (shader->desc.lean && !shader->desc.debug)
+        return;
+    PUT(given ? "entry_debug_given" : "entry_debug");
+    begin_pixel(shader, given, "view == LOAM_DEBUG_HEIGHT", NULL);
+    PUT("debug_end", NUMBER(surface->kind == LOAM_SURFACE_PLANET),
+        NUMBER(surface->radius + surface->lowest),
+        NUMBER(fmax(surface->highest - surface->lowest, 1e-6)));
+}
+
+void loam_print_shade(loam_shader *shader) {
+    const loam_world_info *info = &shader->world->info;
+    PUT("shade_begin");
+    if (info->method == LOAM_METHOD_LAPLACIAN) {
+        PUT("coarsest_band");
+        /* Steps come after filtering, so their coarse band bounds nothing. */
+        if (!loam_shader_widens(shader) || !shader->rules.split)
+            PUT("lone_layer");
+        PUT("finer_bands");
+    }
+    for (int band = 0; band < info->weight_bands && info->method != LOAM_METHOD_LAPLACIAN; band++)
+        PRINT("    loam_weigh(pixel, at, paint, season, %d, 0.0);\n", band);
+    print_method(shader);
+    PRINT("}\n");
+    if (shader->desc.weights == LOAM_WEIGHTS_GIVEN) {
+        PUT("given", WHOLE(shader->painted_count));
+        print_entries(shader, true);
+    }
+    print_entries(shader, false);
+}
+
+void loam_print_replacements(loam_shader *shader) {
+    unsigned tilings = 0;
+    bool macro = false, far_scale = false;
+    for (int i = 0; i < shader->drawn.info.layer_count; i++) {
+        const loam_layer_desc *layer = &shader->drawn.rules.layers[i];
+        tilings |= 1u << layer->tiling;
+        macro |= layer->macro_tint > 0 || layer->macro_roughness > 0;
+        far_scale |= layer->far_amount > 0;
+    }
+    PUT("tile_begin");
+    for (loam_tiling tiling = 0; loam_tiling_name(tiling); tiling++)
+        if (tilings >> tiling & 1)
+            PUT(FORMAT("tile_%s", loam_tiling_name(tiling)));
+    PRINT("    return loam_fetch(layer, plane.tap);\n}\n");
+    if (shader->desc.lean && !macro)
+        PUT("no_macro_noise");
+    if (shader->desc.lean && !far_scale)
+        PUT("no_tile_scales");
+}

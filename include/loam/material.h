@@ -37,6 +37,14 @@ typedef struct loam_material_desc {
     /* Skip the ranks, which take most of the preparation. `settle` then cross-fades, and `height`
      * does not soften with distance. See loam_blend_needs_ranks. */
     bool no_ranks;
+    loam_progress progress;
+    /* Texels across the finest mip that will be read; 0 for all. The smallest mip of at least that
+     * width is then the first, which saves the memory of those before it. Every mip that is kept
+     * has the same bits either way, and a closer look sees the first one enlarged. */
+    int needed_width;
+    /* Take only the maps' sizes, and read no pixels. The material is plain grey, but it gives a
+     * world the same weights. */
+    bool no_texels;
 } loam_material_desc;
 
 /* Which map gave the order in which `settle` covers a material's texels. */
@@ -55,6 +63,8 @@ typedef struct loam_material_info {
     float mean_color[3]; /* linear */
     float height_mean, height_deviation;
     float tilt; /* of the mean normal, in degrees */
+    size_t reserved;
+    int first_level; /* the finest that was kept: see needed_width */
 } loam_material_info;
 
 typedef struct loam_material loam_material;
@@ -64,6 +74,38 @@ LOAM_API loam_status loam_material_create(const loam_context *context,
                                           loam_error *error);
 LOAM_API void loam_material_destroy(loam_material *material);
 LOAM_API void loam_material_describe(const loam_material *material, loam_material_info *info);
+
+/* Of the bytes that loam_material_save writes. Later releases load every earlier version. */
+#define LOAM_MATERIAL_FORMAT 1
+
+/* Appends bytes to a file or a buffer. */
+typedef loam_status (*loam_writer)(void *user, const void *bytes, size_t size, loam_error *error);
+
+/* Writes a prepared material, in pieces, so that loam_material_load need not prepare it again. */
+LOAM_API loam_status loam_material_save(const loam_material *material, loam_writer write,
+                                        void *user, loam_error *error);
+
+typedef struct loam_saved_material_desc {
+    size_t struct_size;
+    const void *bytes; /* all that loam_material_save wrote */
+    size_t size;
+    int needed_width; /* as in loam_material_desc: the bytes of finer mips are never read */
+    /* Use the texels where they lie, in a mapped file for example, and copy none. `bytes` is then
+     * borrowed, and must be aligned to 4. */
+    bool borrow;
+    /* Do not read the texels to check them. Damage to them then shows in the picture, but is safe.
+     */
+    bool unchecked;
+    /* If not NULL, loam_material_destroy calls it. A load that fails does not. */
+    void (*release)(void *user);
+    void *user;
+    loam_progress progress;
+} loam_saved_material_desc;
+
+/* Fails with LOAM_ERROR_INVALID if the bytes are damaged, cut short or from a later release. */
+LOAM_API loam_status loam_material_load(const loam_context *context,
+                                        const loam_saved_material_desc *desc,
+                                        loam_material **material, loam_error *error);
 
 /* The prepared textures, as a shader reads them. All have four channels and repeat. */
 typedef enum loam_texture {
@@ -84,7 +126,7 @@ typedef enum loam_texture {
 
 /* Copies one level of a prepared texture into `image`: four channels, LOAM_U8 or LOAM_U16, of size
  * max(1, width >> level) by max(1, height >> level). Colour and surface are exact in 8 bits, relief
- * and table in 16. */
+ * and table in 16. A level before the material's first is that one, enlarged. */
 LOAM_API loam_status loam_material_read(const loam_material *material, loam_texture texture,
                                         int level, const loam_image *image, loam_error *error);
 

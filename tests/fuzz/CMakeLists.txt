@@ -2,7 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(fuzzers OBJECT ${sources})
 loam_configure(fuzzers)
-target_include_directories(fuzzers PRIVATE ../../src/io ../../src/tool)
+target_include_directories(fuzzers PRIVATE ../../src/io ../../src/tool ../../src/lib)
 target_link_libraries(fuzzers PRIVATE loam::loam)
 
 if(UNIX AND TARGET loam-io AND NOT BUILD_SHARED_LIBS AND NOT CMAKE_CROSSCOMPILING)

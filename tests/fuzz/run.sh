@@ -10,10 +10,11 @@ build=$(realpath "${LOAM_BUILD:-build}")
 work=$build/fuzz
 length=${1:-600}
 (($# == 0)) || shift
-(($#)) || set -- recipe names elevation vox manifest
+(($#)) || set -- recipe names elevation vox manifest material
 
 parsers=(src/io/{recipe,vox}/*.c src/io/base/{io,paths}.c src/io/material/names.c
     src/io/elevation/{elevation,file,hgt,metres,mosaic,raw,tiles,voids}.c src/io/image/pixels.c
+    src/lib/material/{material,saved,textures}.c
     src/lib/surface/voxel_grid.c src/lib/base/parameters.c src/tool/baking/manifest.c)
 sanitizers=address,undefined,float-cast-overflow
 optimize=-O1 niceness=19
@@ -29,7 +30,7 @@ compile() {
     folder=$(cut -d/ -f1-2 <<<"$source")
     [[ $folder == src/* ]] || folder=src/io
     clang -std=c11 "$optimize" -gline-tables-only -fsanitize=fuzzer-no-link,"$sanitizers" \
-        -fno-sanitize-recover=all -Iinclude -I"$folder" -Isrc/tool "${others[@]}" \
+        -fno-sanitize-recover=all -Iinclude -I"$folder" -Isrc/tool -Isrc/lib "${others[@]}" \
         -c "$source" -o "$work/objects/${source//\//_}.o"
 }
 
@@ -48,7 +49,7 @@ fuzz() {
     cd "$folder"
     local TIMEFORMAT="$name: %0U + %0S s of CPU"
     if ! time nice -n "$niceness" "$work/fuzz_$name" corpus "$root/tests/fuzz/seeds/$name" "${bounds[@]}" \
-        -max_len=8192 -timeout=60 -artifact_prefix="$work/$name-" >"$work/$name.log" 2>&1; then
+        -max_len=12288 -timeout=60 -artifact_prefix="$work/$name-" >"$work/$name.log" 2>&1; then
         grep -v '^#' "$work/$name.log" | tail -n 50
         return 1
     fi

@@ -81,8 +81,8 @@ LOAM_INLINE void prefetch_below(const spots *found, int plane) {
 }
 
 LOAM_INLINE void find_spots(spots *found, const loam_material *material, LoamTap tap) {
-    float top = (float)(material->info.levels - 1);
-    vfloat lod = vto_float(vto_uint(vclamp(tap.lod, 0.0f, top) * 256.0f + 0.5f)) * (1.0f / 256);
+    float first = (float)material->info.first_level, top = (float)(material->info.levels - 1);
+    vfloat lod = vto_float(vto_uint(vclamp(tap.lod, first, top) * 256.0f + 0.5f)) * (1.0f / 256);
     vfloat u = loam_saturate(tap.u - vfloor(tap.u)), v = loam_saturate(tap.v - vfloor(tap.v));
     int level = (int)vlane(lod, 0);
     while (vany(lod < (float)level))

@@ -43,15 +43,37 @@ enum {
 struct loam_material {
     const loam_context *context;
     loam_material_info info;
-    loam_mip mips[LOAM_MAX_MIPS];
+    loam_mip mips[LOAM_MAX_MIPS]; /* those before info.first_level have a size, but no planes */
+    unsigned planes;              /* a bit for each that it has */
     /* Plane 0 holds forward and inverse, 16 bits each; plane 1 just one mean roughness per row. */
     loam_mip table;
     float mean[LOAM_CHANNEL_COUNT], least[LOAM_CHANNEL_COUNT], most[LOAM_CHANNEL_COUNT];
     float deviation[LOAM_CHANNEL_COUNT];
     float lean[LOAM_CHANNEL_COUNT]; /* covariance with the rank */
     float luma_deviation, levelled_deviation;
-    void *memory; /* of all planes */
+    /* The table's planes, then the mips' from the smallest on, then LOAM_OVERREAD bytes. */
+    uint32_t *texels;
+    void *memory;                /* `texels`, unless those are borrowed */
+    void (*release)(void *user); /* gives borrowed ones back; may be NULL */
+    void *user;
 };
+
+static inline bool loam_material_has_plane(const loam_material *material, int plane) {
+    return material->planes >> plane & 1;
+}
+
+/* Copies the statistics that `info` shows into it. */
+void loam_material_summarise(loam_material *material);
+
+/* The bits of the planes that these loam_map bits need. */
+unsigned loam_material_planes(unsigned maps, bool ranks);
+
+/* From the material's size and planes, sizes its mips and leaves out those that `needed_width` and
+ * its first level allow. Points their planes into `texels`, if it has any yet. `ends` gets the
+ * bytes up to the end of the table, and then of each level that is kept, from the smallest on.
+ * Returns the last of those. */
+uint64_t loam_material_lay_out(loam_material *material, int needed_width,
+                               uint64_t ends[LOAM_MAX_MIPS + 1]);
 
 /* Less variation than this is the noise of a flat map. */
 #define LOAM_FLAT_DEVIATION 0.001f

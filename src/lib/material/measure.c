@@ -2,43 +2,42 @@
 #include "kernels/operators.h"
 #include "material/prepare.h"
 
-void loam_mip_decode(const loam_mip *mip, int first, int y, int count, loam_texels *texels) {
+LOAM_VECTORISED(decode,
+                (int plane, const uint32_t *first, const uint32_t *second, int count,
+                 loam_texels *restrict texels),
+                (plane, first, second, count, texels)) {
     float(*out)[LOAM_TEXEL_RUN] = texels->channels;
-    size_t place = loam_mip_place(mip, first, y);
-    uint32_t surface[LOAM_TEXEL_RUN], relief[LOAM_TEXEL_RUN];
-    for (int i = 0; i < count; i++) {
-        surface[i] = loam_mip_texel(mip, LOAM_PLANE_SURFACE, place + (size_t)i);
-        relief[i] = loam_mip_texel(mip, LOAM_PLANE_RELIEF, place + (size_t)i);
+    for (int i = 0; plane == LOAM_PLANE_RED_GREEN && i < count; i++) {
+        out[LOAM_RED][i] = vto_float(first[i] & 65535) * (1.0f / 65535);
+        out[LOAM_GREEN][i] = vto_float(first[i] >> 16) * (1.0f / 65535);
+        out[LOAM_BLUE][i] = vto_float(second[i] & 65535) * (1.0f / 65535);
+        out[LOAM_LUMA][i] = loam_luma(out[LOAM_RED][i], out[LOAM_GREEN][i], out[LOAM_BLUE][i]);
     }
-    const uint32_t *red_green = mip->planes[LOAM_PLANE_RED_GREEN] + place;
-    const uint32_t *blue_rank = mip->planes[LOAM_PLANE_BLUE_RANK] + place;
-    for (int i = 0; i < count; i++) {
-        out[LOAM_RED][i] = vto_float(red_green[i] & 65535) * (1.0f / 65535);
-        out[LOAM_GREEN][i] = vto_float(red_green[i] >> 16) * (1.0f / 65535);
-        out[LOAM_BLUE][i] = vto_float(blue_rank[i] & 65535) * (1.0f / 65535);
-        texels->luma[i] = loam_luma(out[LOAM_RED][i], out[LOAM_GREEN][i], out[LOAM_BLUE][i]);
-    }
-    for (int i = 0; i < count; i++) {
-        float nx = vto_float(surface[i] & 255) * (1.0f / 255) * 2 - 1;
-        float ny = vto_float(surface[i] >> 8 & 255) * (1.0f / 255) * 2 - 1;
+    for (int i = 0; plane == LOAM_PLANE_SURFACE && i < count; i++) {
+        float nx = vto_float(first[i] & 255) * (1.0f / 255) * 2 - 1;
+        float ny = vto_float(first[i] >> 8 & 255) * (1.0f / 255) * 2 - 1;
         float per_z = loam_normal_per_z(nx, ny);
         out[LOAM_SLOPE_X][i] = nx * per_z;
         out[LOAM_SLOPE_Y][i] = ny * per_z;
-        out[LOAM_ROUGHNESS][i] = vto_float(surface[i] >> 16 & 255) * (1.0f / 255);
-        out[LOAM_OCCLUSION][i] = vto_float(surface[i] >> 24) * (1.0f / 255);
-        out[LOAM_METALNESS][i] = vto_float(relief[i] >> 16 & 255) * (1.0f / 255);
-        out[LOAM_HEIGHT][i] = vto_float(relief[i] & 65535) * (1.0f / 65535);
+        out[LOAM_ROUGHNESS][i] = vto_float(first[i] >> 16 & 255) * (1.0f / 255);
+        out[LOAM_OCCLUSION][i] = vto_float(first[i] >> 24) * (1.0f / 255);
+    }
+    for (int i = 0; plane == LOAM_PLANE_RELIEF && i < count; i++) {
+        out[LOAM_METALNESS][i] = vto_float(first[i] >> 16 & 255) * (1.0f / 255);
+        out[LOAM_HEIGHT][i] = vto_float(first[i] & 65535) * (1.0f / 65535);
     }
 }
 
-typedef struct moments {
-    double sum, squares;
-    float least, most;
-} moments;
+void loam_texels_decode(loam_isa isa, int plane, uint32_t *const *planes, int first, int count,
+                        loam_texels *texels) {
+    decode(isa, plane, planes[0] + first, plane == LOAM_PLANE_RED_GREEN ? planes[1] + first : NULL,
+           count, texels);
+}
 
 /* In lanes, so that the compiler can use vector instructions. Counting from the first value keeps
  * the sums small, and a flat map's mean exact. */
-static void add_values(moments *so_far, float *values, int count) {
+LOAM_VECTORISED(add_values, (loam_moments *restrict so_far, float *restrict values, int count),
+                (so_far, values, count)) {
     enum {
         LANES = 8
     };
@@ -67,63 +66,93 @@ static void add_values(moments *so_far, float *values, int count) {
     }
 }
 
-/* The channels, and then the brightness. */
-static void measure_mip(const loam_mip *mip, moments all[LOAM_CHANNEL_COUNT + 1]) {
-    for (int k = 0; k <= LOAM_CHANNEL_COUNT; k++)
-        all[k] = (moments){0, 0, INFINITY, -INFINITY};
-    loam_texels texels;
-    for (int y = 0; y < mip->height; y++) {
-        for (int x = 0; x < mip->width; x += LOAM_TEXEL_RUN) {
-            int count = LOAM_MIN(mip->width - x, LOAM_TEXEL_RUN);
-            loam_mip_decode(mip, x, y, count, &texels);
-            for (int k = 0; k < LOAM_CHANNEL_COUNT; k++)
-                add_values(&all[k], texels.channels[k], count);
-            add_values(&all[LOAM_CHANNEL_COUNT], texels.luma, count);
-        }
+LOAM_VECTORISED(add_roughness, (const uint32_t *texels, int count, loam_roughness *row),
+                (texels, count, row)) {
+    uint32_t sum = 0, most = 0;
+    for (int i = 0; i < count; i++) {
+        sum += texels[i] >> 16 & 255;
+        most = LOAM_MAX(most, texels[i] >> 16 & 255);
     }
-    for (int k = 0; k <= LOAM_CHANNEL_COUNT; k++) {
-        all[k].sum /= (double)mip->width * mip->height;
-        all[k].squares /= (double)mip->width * mip->height;
+    *row = (loam_roughness){sum, most};
+}
+
+static void measure_texels(loam_isa isa, int plane, uint32_t *const *planes, int width,
+                           loam_moments *moments) {
+    for (int k = 0; k <= LOAM_LUMA; k++)
+        if (loam_channel_plane(k) == plane)
+            moments[k] = (loam_moments){0, 0, INFINITY, -INFINITY};
+    loam_texels texels;
+    for (int x = 0; x < width; x += LOAM_TEXEL_RUN) {
+        int count = LOAM_MIN(width - x, LOAM_TEXEL_RUN);
+        loam_texels_decode(isa, plane, planes, x, count, &texels);
+        for (int k = 0; k <= LOAM_LUMA; k++)
+            if (loam_channel_plane(k) == plane)
+                add_values(isa, &moments[k], texels.channels[k], count);
     }
 }
 
-static float deviation(moments of) {
+void loam_measure_row(const loam_preparation *job, int level, int plane, int y,
+                      uint32_t *const *planes) {
+    int width = job->material->mips[level].width;
+    if (plane == LOAM_PLANE_SURFACE)
+        add_roughness(job->isa, planes[0], width, &job->roughness[level][y]);
+    if (level == 0)
+        measure_texels(job->isa, plane, planes, width, job->moments[y]);
+}
+
+/* With the sums divided by the texels. */
+static loam_moments sum_rows(const loam_preparation *job, int channel) {
+    const loam_mip *mip = &job->material->mips[0];
+    int plane = loam_channel_plane(channel);
+    if (!loam_material_has_plane(job->material, plane)) {
+        uint32_t texel = loam_mip_texel(&(loam_mip){0}, plane, 0);
+        loam_moments plain[LOAM_LUMA + 1];
+        measure_texels(job->isa, plane, (uint32_t *[]){&texel, &texel}, 1, plain);
+        return plain[channel];
+    }
+    loam_moments all = {0, 0, INFINITY, -INFINITY};
+    for (int y = 0; y < mip->height; y++) {
+        loam_moments row = job->moments[y][channel];
+        all = (loam_moments){all.sum + row.sum, all.squares + row.squares,
+                             LOAM_MIN(all.least, row.least), LOAM_MAX(all.most, row.most)};
+    }
+    all.sum /= (double)mip->width * mip->height;
+    all.squares /= (double)mip->width * mip->height;
+    return all;
+}
+
+static float deviation(loam_moments of) {
     return of.most > of.least ? (float)sqrt(fmax(of.squares - of.sum * of.sum, 0)) : 0;
 }
 
 /* Mips are rougher than level 0. Raises `most` to this one's, and returns its mean in 16 bits. */
-static uint32_t measure_roughness(const loam_mip *mip, float *most) {
+static uint32_t sum_roughness(const loam_preparation *job, int level, float *most) {
+    if (!loam_material_has_plane(job->material, LOAM_PLANE_SURFACE))
+        return 257 * (LOAM_PLAIN_SURFACE >> 16 & 255);
+    const loam_mip *mip = &job->material->mips[level];
     uint64_t sum = 0;
-    uint32_t roughest = 0;
     for (int y = 0; y < mip->height; y++) {
-        for (int x = 0; x < mip->width; x++) {
-            uint32_t texel = loam_mip_texel(mip, LOAM_PLANE_SURFACE, loam_mip_place(mip, x, y));
-            sum += texel >> 16 & 255;
-            roughest = LOAM_MAX(roughest, texel >> 16 & 255);
-        }
+        sum += job->roughness[level][y].sum;
+        *most = LOAM_MAX(*most, (float)job->roughness[level][y].most * (1.0f / 255));
     }
-    *most = LOAM_MAX(*most, (float)roughest * (1.0f / 255));
     return (uint32_t)(257.0 * (double)sum / mip->width / mip->height + 0.5);
 }
 
-void loam_material_measure(loam_material *material) {
+void loam_material_measure(loam_preparation *job) {
+    loam_material *material = job->material;
     loam_material_info *info = &material->info;
-    moments all[LOAM_CHANNEL_COUNT + 1];
-    measure_mip(&material->mips[0], all);
     for (int k = 0; k < LOAM_CHANNEL_COUNT; k++) {
-        material->mean[k] = (float)all[k].sum;
-        material->deviation[k] = deviation(all[k]);
-        material->least[k] = all[k].least;
-        material->most[k] = all[k].most;
+        loam_moments all = sum_rows(job, k);
+        material->mean[k] = (float)all.sum;
+        material->deviation[k] = deviation(all);
+        material->least[k] = all.least;
+        material->most[k] = all.most;
     }
-    material->luma_deviation = deviation(all[LOAM_CHANNEL_COUNT]);
-    memcpy(info->mean_color, material->mean, sizeof info->mean_color);
-    info->height_mean = material->mean[LOAM_HEIGHT];
-    info->height_deviation = material->deviation[LOAM_HEIGHT];
+    material->luma_deviation = deviation(sum_rows(job, LOAM_LUMA));
+    loam_material_summarise(material);
     if (info->maps & LOAM_MAP_NORMAL)
         info->tilt = loam_rule_slope(material->mean[LOAM_SLOPE_X], material->mean[LOAM_SLOPE_Y]);
-
     for (int level = 0; level < LOAM_TABLE_HEIGHT; level++)
-        material->table.planes[1][level] = measure_roughness(
-            &material->mips[LOAM_MIN(level, info->levels - 1)], &material->most[LOAM_ROUGHNESS]);
+        material->table.planes[1][level] =
+            sum_roughness(job, LOAM_MIN(level, info->levels - 1), &material->most[LOAM_ROUGHNESS]);
 }

@@ -1,47 +1,43 @@
-/* From the caller's maps to quantised mips. Mips are filtered from unquantised ones: colour in
- * linear light, normals as unit vectors, and everything else as data. */
+/* From the caller's maps to quantised mips. Mips are filtered from unquantised ones. */
 #include "base/srgb.h"
-#include "material/prepare.h"
+#include "material/maps.h"
 
 #include <math.h>
+#include <string.h>
 
-enum {
-    MOST_RASTERS = 5
-};
-
-/* The maps that share a plane or two, at the level being packed. */
+/* The maps that share a plane or two. */
 typedef struct packing {
-    loam_raster rasters[MOST_RASTERS]; /* without values if the map is missing */
-    const loam_mip *mip;
-    const loam_srgb_tables *srgb;
+    const loam_preparation *job;
+    int plane;
+    loam_map_rows maps[3];
+    int map_count, count; /* and their channels, without those of missing maps */
+    /* Each of the plane's channels is one of those, or else a row of what a missing map reads as.
+     */
+    int sources[LOAM_MOST_ROWS];
+    float *plain[LOAM_MOST_ROWS];
 } packing;
 
-static float value_at(const packing *job, int raster, size_t at, float missing) {
-    return job->rasters[raster].values ? job->rasters[raster].values[at] : missing;
-}
-
-static uint32_t color_at(const packing *job, int raster, size_t at) {
-    uint32_t light = loam_quantise(job->rasters[raster].values[at], 65535);
-    return job->srgb->linear[job->srgb->encoded[light]];
-}
-
-static void pack_color(void *data, int first, int end) {
-    const packing *job = data;
-    const loam_mip *mip = job->mip;
-    for (int y = first; y < end; y++) {
-        size_t at = (size_t)y * (size_t)mip->width, place = loam_mip_place(mip, 0, y);
-        for (int x = 0; x < mip->width; x++, at++, place++) {
-            mip->planes[LOAM_PLANE_RED_GREEN][place] = color_at(job, 0, at) | color_at(job, 1, at)
-                                                                                  << 16;
-            mip->planes[LOAM_PLANE_BLUE_RANK][place] = color_at(job, 2, at) | LOAM_RANK_ZERO << 16;
-        }
+/* `srgb` is NULL if the values are 8-bit sRGB already. */
+LOAM_VECTORISED(pack_color,
+                (const float *const *rgb, int count, const loam_srgb_tables *srgb,
+                 uint32_t *restrict red_green, uint32_t *restrict blue_rank),
+                (rgb, count, srgb, red_green, blue_rank)) {
+    const float *red = rgb[0], *green = rgb[1], *blue = rgb[2];
+    for (int i = 0; i < count; i++) {
+        red_green[i] = loam_quantise(red[i], 65535) | loam_quantise(green[i], 65535) << 16;
+        blue_rank[i] = loam_quantise(blue[i], 65535) | LOAM_RANK_ZERO << 16;
+    }
+    for (int i = 0; srgb && i < count; i++) {
+        red_green[i] = srgb->linear[srgb->encoded[red_green[i] & 65535]] |
+                       (uint32_t)srgb->linear[srgb->encoded[red_green[i] >> 16]] << 16;
+        blue_rank[i] = srgb->linear[srgb->encoded[blue_rank[i] & 65535]] | LOAM_RANK_ZERO << 16;
     }
 }
 
 /* A mean of unit normals is shorter the more they differ (Toksvig, "Mipmapping Normal Maps", 2005).
  * The variance of slopes that this implies is added to GGX's alpha squared, roughness^4. */
-static void pack_surface_run(const float *const maps[MOST_RASTERS], int count,
-                             uint32_t *restrict texels) {
+LOAM_VECTORISED(pack_surface, (const float *const *maps, int count, uint32_t *restrict texels),
+                (maps, count, texels)) {
     const float *xs = maps[0], *ys = maps[1], *zs = maps[2], *rough = maps[3], *occlusion = maps[4];
     for (int i = 0; i < count; i++) {
         float squared = xs[i] * xs[i] + ys[i] * ys[i] + zs[i] * zs[i] + 1e-12f;
@@ -55,188 +51,231 @@ static void pack_surface_run(const float *const maps[MOST_RASTERS], int count,
     }
 }
 
-static void pack_surface(void *data, int first, int end) {
-    static const float missing[MOST_RASTERS] = {0, 0, 1, 0.8f, 1};
-    const packing *job = data;
-    const loam_mip *mip = job->mip;
-    float plain[MOST_RASTERS][LOAM_TEXEL_RUN];
-    for (int k = 0; k < MOST_RASTERS; k++)
-        for (int i = 0; i < LOAM_TEXEL_RUN; i++)
-            plain[k][i] = missing[k];
-    for (int y = first; y < end; y++) {
-        for (int x = 0; x < mip->width; x += LOAM_TEXEL_RUN) {
-            const float *maps[MOST_RASTERS];
-            for (int k = 0; k < MOST_RASTERS; k++) {
-                const float *values = job->rasters[k].values;
-                maps[k] = values ? values + (ptrdiff_t)y * mip->width + x : plain[k];
-            }
-            pack_surface_run(maps, LOAM_MIN(mip->width - x, LOAM_TEXEL_RUN),
-                             mip->planes[LOAM_PLANE_SURFACE] + loam_mip_place(mip, x, y));
+/* `metalness` may be NULL. */
+LOAM_VECTORISED(pack_relief,
+                (const float *height, const float *metalness, int count, uint32_t *restrict texels),
+                (height, metalness, count, texels)) {
+    for (int i = 0; i < count; i++)
+        texels[i] = loam_quantise(height[i], 65535);
+    for (int i = 0; metalness && i < count; i++)
+        texels[i] |= loam_quantise(metalness[i], 255) << 16;
+}
+
+static loam_status open_packing(loam_preparation *job, int plane, packing *made) {
+    static const struct {
+        loam_map maps[3];
+        float missing[LOAM_MOST_ROWS];
+    } planes[LOAM_PLANE_COUNT] = {
+        [LOAM_PLANE_RED_GREEN] = {{LOAM_MAP_COLOR}, {0}},
+        [LOAM_PLANE_SURFACE] = {{LOAM_MAP_NORMAL, LOAM_MAP_ROUGHNESS, LOAM_MAP_OCCLUSION},
+                                {0, 0, 1, 0.8f, 1}},
+        [LOAM_PLANE_RELIEF] = {{LOAM_MAP_HEIGHT, LOAM_MAP_METALNESS}, {0.5f, 0}}};
+    *made = (packing){.job = job, .plane = plane};
+    int width = job->material->info.width;
+    for (int i = 0, k = 0; i < 3 && planes[plane].maps[i]; i++) {
+        loam_map_rows *map = &made->maps[made->map_count];
+        LOAM_TRY(loam_map_rows_open(job, planes[plane].maps[i], map));
+        made->map_count += map->count > 0;
+        for (int end = k + (map->map <= LOAM_MAP_NORMAL ? 3 : 1); k < end; k++) {
+            if (map->count > 0)
+                made->sources[k] = made->count++;
+            else if (!(made->plain[k] = LOAM_TAKE(&job->arena, float, width)))
+                return loam_no_memory(job->error);
+            for (int x = 0; made->plain[k] && x < width; x++)
+                made->plain[k][x] = planes[plane].missing[k];
         }
     }
+    return LOAM_OK;
 }
 
-static void pack_relief(void *data, int first, int end) {
-    const packing *job = data;
-    const loam_mip *mip = job->mip;
-    for (int y = first; y < end; y++) {
-        size_t at = (size_t)y * (size_t)mip->width, place = loam_mip_place(mip, 0, y);
-        for (int x = 0; x < mip->width; x++, at++, place++)
-            mip->planes[LOAM_PLANE_RELIEF][place] =
-                loam_quantise(value_at(job, 0, at, 0.5f), 65535) |
-                loam_quantise(value_at(job, 1, at, 0), 255) << 16;
-    }
-}
-
-static void pack_levelled(void *data, int first, int end) {
-    const packing *job = data;
-    const loam_mip *mip = job->mip;
-    for (int y = first; y < end; y++) {
-        size_t at = (size_t)y * (size_t)mip->width, place = loam_mip_place(mip, 0, y);
-        for (int x = 0; x < mip->width; x++, at++, place++)
-            mip->planes[LOAM_PLANE_LEVELLED][place] =
-                loam_quantise(job->rasters[0].values[at], 65535);
-    }
-}
-
-static bool pack_mips(const loam_material *material, const loam_material_desc *desc, packing *job,
-                      void (*pack)(void *data, int first, int end), loam_arena *arena) {
-    for (int level = 0; level < material->info.levels; level++) {
-        job->mip = &material->mips[level];
-        /* At level 0 this brings maps of other sizes to the colour's. */
-        bool wide = level > 0 && desc->mip_filter == LOAM_MIP_FILTER_WIDE;
-        for (int i = 0; i < MOST_RASTERS; i++) {
-            loam_raster finer = job->rasters[i], *raster = &job->rasters[i];
-            if (!finer.values ||
-                (finer.width == job->mip->width && finer.height == job->mip->height))
-                continue;
-            if (!loam_raster_take(raster, job->mip->width, job->mip->height, arena) ||
-                !loam_raster_resize(finer, *raster, wide, arena))
-                return false;
-        }
-        loam_parallel_rows(arena->context, job->mip->height, job->mip->width, pack, job);
-    }
-    return true;
-}
-
-/* Reads a map that may be missing, into 0..1. With `fit`, a wider range is scaled, not clamped. */
-static bool read_map(loam_raster *raster, loam_channel channel, bool fit, loam_arena *arena) {
-    if (!channel.image.pixels)
-        return true;
-    if (!loam_raster_take(raster, channel.image.width, channel.image.height, arena))
-        return false;
-    loam_raster_read(arena->context, &channel, *raster);
-    if (channel.image.type != LOAM_F32)
-        return true;
-    float least = INFINITY, most = -INFINITY, *values = raster->values;
-    size_t count = loam_raster_count(*raster);
-    for (size_t i = 0; fit && i < count; i++) {
-        least = LOAM_MIN(least, values[i]);
-        most = LOAM_MAX(most, values[i]);
-    }
-    bool scale = (least < 0 || most > 1) && most > least;
-    for (size_t i = 0; i < count; i++)
-        values[i] = scale ? (values[i] - least) / (most - least) : LOAM_CLAMP(values[i], 0, 1);
-    return true;
-}
-
-static bool read_color(packing *job, const loam_image *image, loam_arena *arena) {
-    for (int k = 0; k < 3; k++) {
-        loam_raster *raster = &job->rasters[k];
-        if (!read_map(raster, (loam_channel){*image, image->channels < 3 ? 0 : k, false}, false,
-                      arena))
+static bool read_maps(void *data, int y, float *const *rows, loam_arena *scratch) {
+    const packing *pack = data;
+    for (int i = 0; i < pack->map_count; rows += pack->maps[i++].count)
+        if (!loam_map_row(&pack->maps[i], y, rows, scratch))
             return false;
-        for (size_t i = 0; image->type != LOAM_F32 && i < loam_raster_count(*raster); i++)
-            raster->values[i] =
-                (float)job->srgb->linear[loam_quantise(raster->values[i], 255)] * (1.0f / 65535);
-    }
     return true;
 }
 
-/* 0..1 to -1..1, by way of 16 bits, so that a channel and its inverse give exact opposites. */
-static float signed_value(float value) {
-    return (float)(2 * (int32_t)loam_quantise(value, 65535) - 65535) * (1.0f / 65535);
-}
-
-static bool read_normals(packing *job, const loam_material_desc *desc, loam_arena *arena) {
-    const loam_image *image = &desc->normal;
-    bool has_z = image->channels >= 3;
-    for (int k = 0; k < 3; k++) {
-        loam_channel channel = {*image, has_z ? k : k % 2, false};
-        if (!read_map(&job->rasters[k], channel, false, arena))
+/* Planes that are NULL are taken from `scratch`. */
+static bool pack_row(const packing *pack, int level, float *const *rows, uint32_t *planes[2],
+                     loam_arena *scratch) {
+    const loam_preparation *job = pack->job;
+    int width = job->material->mips[level].width;
+    for (int k = 0; k < 2; k++)
+        if (!planes[k] && !(planes[k] = LOAM_TAKE(scratch, uint32_t, width)))
             return false;
-    }
-    float *xs = job->rasters[0].values, *ys = job->rasters[1].values, *zs = job->rasters[2].values;
-    float least_z = has_z ? -0.9f : 2, up = desc->normal_directx ? -1 : 1;
-    for (size_t i = 0, count = loam_raster_count(job->rasters[0]); i < count; i++) {
-        float x = signed_value(xs[i]), y = signed_value(ys[i]), z = signed_value(zs[i]);
-        /* A blue channel that was dropped, as BC5 does, reads as pointing into the surface. */
-        float derived = sqrtf(LOAM_MAX(1 - x * x - y * y, 0));
-        z = z < least_z ? derived : z;
-        z = LOAM_MAX(z, 0.0625f);
-        float scale = 1 / sqrtf(x * x + y * y + z * z);
-        xs[i] = x * scale;
-        ys[i] = up * y * scale;
-        zs[i] = z * scale;
-    }
+    const float *channels[LOAM_MOST_ROWS];
+    for (int k = 0; k < LOAM_MOST_ROWS; k++)
+        channels[k] = pack->plain[k] ? pack->plain[k] : rows[pack->sources[k]];
+    bool encoded = level == 0 && job->desc->color.type != LOAM_F32;
+    if (pack->plane == LOAM_PLANE_RED_GREEN)
+        pack_color(job->isa, channels, width, encoded ? NULL : job->srgb, planes[0], planes[1]);
+    else if (pack->plane == LOAM_PLANE_SURFACE)
+        pack_surface(job->isa, channels, width, planes[0]);
+    else
+        pack_relief(job->isa, channels[0], channels[1], width, planes[0]);
     return true;
 }
 
-/* Swells as wide as a tile would leave each tile at its own level, and so draw the lattice. */
-static bool level_height(loam_material *material, loam_raster *height, loam_arena *arena) {
-    loam_raster swell;
-    if (!loam_raster_take(&swell, height->width, height->height, arena) ||
-        !loam_raster_blur_coarsely(*height, swell, height->width / 28.0, height->height / 28.0, 9,
-                                   arena))
+static bool store_maps(void *data, int level, int y, float *const *rows, loam_arena *scratch) {
+    const packing *pack = data;
+    uint32_t *planes[2] = {loam_held_row(pack->job, level, pack->plane, y)};
+    if (pack->plane == LOAM_PLANE_RED_GREEN)
+        planes[1] = loam_held_row(pack->job, level, LOAM_PLANE_BLUE_RANK, y);
+    bool measured = level == 0 || pack->plane == LOAM_PLANE_SURFACE;
+    if ((planes[0] || measured) && !pack_row(pack, level, rows, planes, scratch))
         return false;
-    size_t count = loam_raster_count(swell);
-    double sum = 0, squares = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum += height->values[i];
-        swell.values[i] = height->values[i] - swell.values[i];
-        squares += swell.values[i] * swell.values[i];
+    if (measured)
+        loam_measure_row(pack->job, level, pack->plane, y, planes);
+    return true;
+}
+
+typedef struct repacking {
+    packing pack;
+    loam_texel_task use;
+    void *data;
+} repacking;
+
+static bool repack_row(void *data, int y, loam_arena *scratch) {
+    repacking *again = data;
+    float *rows[LOAM_MOST_ROWS] = {0};
+    uint32_t *planes[2] = {0};
+    for (int k = 0; k < again->pack.count; k++)
+        if (!(rows[k] = LOAM_TAKE(scratch, float, again->pack.job->material->info.width)))
+            return false;
+    if (!read_maps(&again->pack, y, rows, scratch) ||
+        !pack_row(&again->pack, 0, rows, planes, scratch))
+        return false;
+    again->use(again->data, y, planes);
+    return true;
+}
+
+loam_status loam_material_repack(loam_preparation *job, int plane, loam_texel_task use,
+                                 void *data) {
+    repacking again = {.use = use, .data = data};
+    LOAM_TRY(open_packing(job, plane, &again.pack));
+    return loam_each_row(job, 0.03, loam_mip_size(&job->material->mips[0]), repack_row, &again);
+}
+
+/* Swells as wide as a tile would leave each tile at its own level, and so draw the lattice. They
+ * are taken out at the height map's own size. */
+typedef struct levelling {
+    const loam_preparation *job;
+    loam_map_rows map;
+    loam_raster height;
+    loam_wide_blur swell;
+    double *sums; /* for each row: of the height, and then of the squares of what is left */
+    float mean;
+} levelling;
+
+LOAM_VECTORISED(add_up, (const float *values, int count, double *total), (values, count, total)) {
+    enum {
+        LANES = 16
+    };
+    double sums[LANES] = {0};
+    int i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        LOAM_KEEP_LOOP
+        for (int k = 0; k < LANES; k++)
+            sums[k] += values[i + k];
     }
-    float mean = (float)(sum / (double)count);
-    for (size_t i = 0; i < count; i++)
-        swell.values[i] = LOAM_CLAMP(swell.values[i] + mean, 0, 1);
-    material->levelled_deviation = (float)sqrt(squares / (double)count);
-    *height = swell;
+    for (; i < count; i++)
+        sums[i % LANES] += values[i];
+    *total = 0;
+    for (int k = 0; k < LANES; k++)
+        *total += sums[k];
+}
+
+static bool read_height(void *data, int y, loam_arena *scratch) {
+    (void)scratch;
+    const levelling *level = data;
+    float *row = loam_raster_row(level->height, y);
+    loam_map_own_row(&level->map, y, &row);
+    add_up(level->job->isa, row, level->height.width, &level->sums[y]);
     return true;
 }
 
-static bool pack_heights(loam_material *material, const loam_material_desc *desc,
-                         loam_arena *arena) {
-    packing relief = {0};
-    if (!read_map(&relief.rasters[0], desc->height, true, arena) ||
-        !read_map(&relief.rasters[1], desc->metalness, false, arena))
-        return false;
-    packing levelled = {.rasters = {relief.rasters[0]}};
-    return pack_mips(material, desc, &relief, pack_relief, arena) &&
-           (!desc->height.image.pixels ||
-            (level_height(material, &levelled.rasters[0], arena) &&
-             pack_mips(material, desc, &levelled, pack_levelled, arena)));
+/* Leaves the squares of the differences in `swell`. */
+LOAM_VECTORISED(take_swell, (float *restrict height, float *restrict swell, int count, float mean),
+                (height, swell, count, mean)) {
+    for (int i = 0; i < count; i++) {
+        float left = height[i] - swell[i];
+        swell[i] = left * left;
+        height[i] = LOAM_CLAMP(left + mean, 0, 1);
+    }
 }
 
-bool loam_material_pack(loam_material *material, const loam_material_desc *desc,
-                        loam_arena *arena) {
-    loam_srgb_tables *srgb = LOAM_TAKE(arena, loam_srgb_tables, 1);
-    if (!srgb)
+static bool level_row(void *data, int y, loam_arena *scratch) {
+    const levelling *level = data;
+    float *swell = loam_wide_blur_row(&level->swell, y, scratch);
+    if (!swell)
         return false;
-    loam_srgb_tables_init(srgb);
-    packing color = {.srgb = srgb}, surface = {0};
-    if (!read_color(&color, &desc->color, arena) ||
-        !pack_mips(material, desc, &color, pack_color, arena))
-        return false;
-    loam_arena_clear(arena);
-    if (material->mips[0].planes[LOAM_PLANE_SURFACE] &&
-        !(read_normals(&surface, desc, arena) &&
-          read_map(&surface.rasters[3], desc->roughness, false, arena) &&
-          read_map(&surface.rasters[4], desc->occlusion, false, arena) &&
-          pack_mips(material, desc, &surface, pack_surface, arena)))
-        return false;
-    loam_arena_clear(arena);
-    if (material->mips[0].planes[LOAM_PLANE_RELIEF] && !pack_heights(material, desc, arena))
-        return false;
-    loam_arena_clear(arena);
+    take_swell(level->job->isa, loam_raster_row(level->height, y), swell, level->height.width,
+               level->mean);
+    add_up(level->job->isa, swell, level->height.width, &level->sums[y]);
     return true;
+}
+
+static double mean_of_sums(const levelling *level) {
+    double sum = 0;
+    for (int y = 0; y < level->height.height; y++)
+        sum += level->sums[y];
+    return sum / (double)loam_raster_count(level->height);
+}
+
+static bool read_levelled(void *data, int y, float *const *rows, loam_arena *scratch) {
+    const levelling *level = data;
+    if (!level->map.resized) {
+        memcpy(rows[0], loam_raster_row(level->height, y), level->height.width * sizeof(float));
+        return true;
+    }
+    float *sums = LOAM_TAKE(scratch, float, level->height.width);
+    if (sums)
+        loam_resize_row(&level->map.resizer, level->height, y, sums, rows[0]);
+    return sums != NULL;
+}
+
+static bool store_levelled(void *data, int level, int y, float *const *rows, loam_arena *scratch) {
+    (void)scratch;
+    const loam_preparation *job = ((const levelling *)data)->job;
+    uint32_t *texels = loam_held_row(job, level, LOAM_PLANE_LEVELLED, y);
+    if (texels)
+        pack_relief(job->isa, rows[0], NULL, job->material->mips[level].width, texels);
+    return true;
+}
+
+static loam_status pack_levelled(loam_preparation *job) {
+    levelling level = {.job = job};
+    LOAM_TRY(loam_map_rows_open(job, LOAM_MAP_HEIGHT, &level.map));
+    level.height = loam_map_size(&level.map);
+    level.height.values = job->floats;
+    if (!(level.sums = LOAM_TAKE(&job->arena, double, level.height.height)))
+        return loam_no_memory(job->error);
+    LOAM_TRY(loam_each_row(job, 0.03, level.height, read_height, &level));
+    level.mean = (float)mean_of_sums(&level);
+    const double deviation[2] = {level.height.width / 28.0, level.height.height / 28.0};
+    LOAM_TRY(loam_wide_blur_make(job, level.height, deviation, 9, &level.swell));
+    LOAM_TRY(loam_each_row(job, 0.04, level.height, level_row, &level));
+    job->material->levelled_deviation = (float)sqrt(mean_of_sums(&level));
+    return loam_pyramid_run(job, 0.03,
+                            &(loam_pyramid){1, read_levelled, NULL, store_levelled, &level});
+}
+
+loam_status loam_material_pack(loam_preparation *job) {
+    static const double shares[LOAM_PLANE_COUNT] = {
+        [LOAM_PLANE_RED_GREEN] = 0.18, [LOAM_PLANE_SURFACE] = 0.27, [LOAM_PLANE_RELIEF] = 0.05};
+    loam_arena_mark mark = job->arena.top;
+    for (int plane = 0; plane < LOAM_PLANE_COUNT; plane++) {
+        if (shares[plane] == 0 || !loam_material_has_plane(job->material, plane))
+            continue;
+        packing pack;
+        LOAM_TRY(open_packing(job, plane, &pack));
+        LOAM_TRY(loam_pyramid_run(job, shares[plane],
+                                  &(loam_pyramid){pack.count, read_maps, NULL, store_maps, &pack}));
+        job->arena.top = mark;
+    }
+    if (loam_material_has_plane(job->material, LOAM_PLANE_LEVELLED))
+        LOAM_TRY(pack_levelled(job));
+    job->arena.top = mark;
+    return LOAM_OK;
 }

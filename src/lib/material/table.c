@@ -18,21 +18,30 @@ static double normal_quantile(double p) {
     return (low + high) / 2;
 }
 
-static void count_texels(const loam_material *material, const loam_mip *mip, double *counts) {
-    const float *mean = material->mean;
+LOAM_VECTORISED(find_places, (float *luma, int count, float mean, float scale),
+                (luma, count, mean, scale)) {
+    for (int i = 0; i < count; i++)
+        luma[i] = loam_table_place((luma[i] - mean) * scale) * (ENTRIES - 1);
+}
+
+static void count_texels(const loam_preparation *job, int level, double *counts) {
+    const loam_mip *mip = &job->material->mips[level];
+    const float *mean = job->material->mean;
     float mean_luma = loam_luma(mean[LOAM_RED], mean[LOAM_GREEN], mean[LOAM_BLUE]);
-    float scale = loam_material_luma_scale(material);
     loam_texels texels;
+    float *places = texels.channels[LOAM_LUMA];
     for (int y = 0; y < mip->height; y += loam_row_step(mip)) {
+        uint32_t *planes[2] = {loam_held_row(job, level, LOAM_PLANE_RED_GREEN, y),
+                               loam_held_row(job, level, LOAM_PLANE_BLUE_RANK, y)};
         for (int x = 0; x < mip->width; x += LOAM_TEXEL_RUN) {
             int count = LOAM_MIN(mip->width - x, LOAM_TEXEL_RUN);
-            loam_mip_decode(mip, x, y, count, &texels);
+            loam_texels_decode(job->isa, LOAM_PLANE_RED_GREEN, planes, x, count, &texels);
+            find_places(job->isa, places, count, mean_luma,
+                        loam_material_luma_scale(job->material));
             for (int i = 0; i < count; i++) {
-                float place =
-                    loam_table_place((texels.luma[i] - mean_luma) * scale) * (ENTRIES - 1);
-                int entry = LOAM_CLAMP((int)place, 0, ENTRIES - 2);
-                counts[entry] += (float)entry + 1 - place;
-                counts[entry + 1] += place - (float)entry;
+                int entry = LOAM_CLAMP((int)places[i], 0, ENTRIES - 2);
+                counts[entry] += (float)entry + 1 - places[i];
+                counts[entry + 1] += places[i] - (float)entry;
             }
         }
     }
@@ -61,9 +70,13 @@ static void smooth(const double *counts, double *density) {
         density[i] /= all;
 }
 
-static void fill_row(const loam_material *material, const loam_mip *mip, uint32_t *row) {
+static loam_status fill_row(void *data, int worker, int64_t level, loam_error *error) {
+    (void)worker, (void)error;
+    const loam_preparation *job = data;
+    const loam_mip *table = &job->material->table;
+    uint32_t *row = table->planes[0] + loam_mip_place(table, 0, (int)level);
     double counts[ENTRIES] = {0}, density[ENTRIES], gaussian[ENTRIES], below = 0;
-    count_texels(material, mip, counts);
+    count_texels(job, (int)level, counts);
     smooth(counts, density);
     for (int i = 0; i < ENTRIES; i++) {
         gaussian[i] = normal_quantile(below + density[i] / 2);
@@ -85,15 +98,17 @@ static void fill_row(const loam_material *material, const loam_mip *mip, uint32_
         row[i] = loam_quantise((float)(0.5 + gaussian[i] / (2 * reach)), 65535) |
                  loam_quantise((float)(place / (ENTRIES - 1)), 65535) << 16;
     }
+    return LOAM_OK;
 }
 
-void loam_material_tabulate(loam_material *material) {
-    const loam_mip *table = &material->table;
-    for (int level = 0; level < LOAM_TABLE_HEIGHT; level++) {
+loam_status loam_material_tabulate(loam_preparation *job) {
+    const loam_mip *table = &job->material->table;
+    int levels = job->material->info.levels;
+    LOAM_TRY(loam_parallel(job->arena.context, levels, fill_row, job,
+                           loam_preparation_step(job, 0.03), job->error));
+    for (int level = levels; level < LOAM_TABLE_HEIGHT; level++) {
         uint32_t *row = table->planes[0] + loam_mip_place(table, 0, level);
-        if (level < material->info.levels)
-            fill_row(material, &material->mips[level], row);
-        else
-            memcpy(row, row - loam_mip_place(table, 0, 1), ENTRIES * sizeof *row);
+        memcpy(row, row - loam_mip_place(table, 0, 1), ENTRIES * sizeof *row);
     }
+    return LOAM_OK;
 }

@@ -8,11 +8,13 @@ typedef struct reading {
     loam_texture texture;
     loam_image image;
     const loam_srgb_tables *srgb;
+    int shift; /* levels from the image to `mip` */
 } reading;
 
 static void read_texel(const reading *job, int x, int y, uint32_t out[4]) {
     const loam_mip *mip = job->mip;
-    size_t place = loam_mip_place(mip, x, y);
+    size_t place = loam_mip_place(mip, LOAM_MIN(x >> job->shift, mip->width - 1),
+                                  LOAM_MIN(y >> job->shift, mip->height - 1));
     out[3] = 65535;
     if (job->texture == LOAM_TEXTURE_COLOR) {
         uint32_t first = mip->planes[LOAM_PLANE_RED_GREEN][place];
@@ -71,6 +73,10 @@ loam_status loam_material_read(const loam_material *material, loam_texture textu
         image->type == LOAM_F32)
         return loam_invalid(error, "the image must be %d x %d, with 4 channels of 8 or 16 bits",
                             mip->width, mip->height);
+    if (texture != LOAM_TEXTURE_TABLE && level < material->info.first_level) {
+        job.mip = &material->mips[material->info.first_level];
+        job.shift = material->info.first_level - level;
+    }
     loam_srgb_tables *srgb = NULL;
     if (texture == LOAM_TEXTURE_COLOR) {
         job.srgb = srgb = loam_context_allocate(material->context, sizeof *srgb);

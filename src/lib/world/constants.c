@@ -78,7 +78,7 @@ static void adjust_layer(LoamLayer *made, const loam_layer_desc *desc,
     const loam_material *material = desc->material;
     const float *mean = material->mean, *lean = material->lean;
     made->material = material;
-    made->reads_surface = material->mips[0].planes[LOAM_PLANE_SURFACE] != NULL;
+    made->reads_surface = loam_material_has_plane(material, LOAM_PLANE_SURFACE);
     made->reads_relief = material->info.maps & (LOAM_MAP_HEIGHT | LOAM_MAP_METALNESS)
                              ? 2
                              : material->info.rank_source != LOAM_RANK_NONE;

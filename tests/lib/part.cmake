@@ -1,0 +1,2 @@
+target_compile_definitions(${support} INTERFACE
+  SAVED_MATERIALS="${PROJECT_SOURCE_DIR}/tests/fuzz/seeds/material")

@@ -1,0 +1,5 @@
+if(TARGET loam::io)
+  target_link_libraries(${target} PRIVATE loam::io)
+else()
+  set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -29,11 +29,6 @@ typedef struct loam_view {
     double width, height; /* metres; both 0 for the whole map */
 } loam_view;
 
-/* Pixels, from the top left. */
-typedef struct loam_rect {
-    int x, y, width, height;
-} loam_rect;
-
 /* Every image has the rectangle's size, and any may be left out. Only what is asked for is
  * computed: weights, altitudes and ground normals alone read no material. No two may overlap. */
 typedef struct loam_bake_desc {
@@ -73,6 +68,9 @@ typedef struct loam_query_desc {
     int *visible;    /* for each position, the layer with the largest share */
     float *altitude; /* metres */
     float *slope;    /* degrees */
+    /* Set where a position lies past the edge of the map, or has no voxel under or over it. The
+     * other outputs are then those of the nearest edge, or of the first layer. */
+    bool *off_surface;
 } loam_query_desc;
 
 LOAM_API loam_status loam_world_query(const loam_world *world, const loam_query_desc *desc,

@@ -58,6 +58,12 @@ typedef struct loam_voxels_desc {
 
     const loam_voxel *voxels;
     size_t voxel_count;
+
+    /* Voxels to start from, of the same context; their `size` is kept. Air now does replace solid
+     * voxels. The two surfaces share what they have in common, and may be destroyed in either
+     * order. Within the previous bounds, the cost is that of what is given. */
+    const loam_surface *previous;
+    loam_box room; /* if not zeroed, the bounds take it in, as air: for chunks that come later */
 } loam_voxels_desc;
 
 LOAM_API loam_status loam_voxels_create(const loam_context *context, const loam_voxels_desc *desc,

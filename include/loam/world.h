@@ -140,6 +140,19 @@ typedef struct loam_blend_desc {
 LOAM_API loam_mip_filter loam_blend_mip_filter(const loam_blend_desc *blend);
 LOAM_API bool loam_blend_needs_ranks(const loam_blend_desc *blend);
 
+/* Pixels, from the top left. */
+typedef struct loam_rect {
+    int x, y, width, height;
+} loam_rect;
+
+/* Data that the caller has changed. Rectangles of the same data count as the one around them. */
+typedef struct loam_change {
+    const void *pixels; /* those of a mask's or a paint's image; NULL for the ground */
+    loam_rect rect;     /* its pixels; the ground's samples; or voxels' X and Z */
+} loam_change;
+
+typedef struct loam_world loam_world;
+
 typedef struct loam_world_desc {
     size_t struct_size;
     const loam_surface *surface; /* borrowed */
@@ -149,12 +162,19 @@ typedef struct loam_world_desc {
     loam_stacking stacking;
     const loam_group_desc *groups; /* in layer order, not overlapping */
     int group_count;
+
+    loam_progress progress; /* of the survey */
+    /* A world to take over from whatever has not changed, of the same context. It may be destroyed
+     * once this one is made. Changed descriptors are found, and give what a fresh world would.
+     * Changed data must be named, and leaves ranges, percentiles, `cover` and flow as they were
+     * until a world is made without `previous`. See docs/editing.md. */
+    const loam_world *previous;
+    const loam_change *changes;
+    int change_count;
 } loam_world_desc;
 
-typedef struct loam_world loam_world;
-
 /* Checks everything and makes the survey that the rules need, on the context's threads. A world
- * does not change: to edit one, make another from the same surface and materials. */
+ * does not change: to edit one, make another with it as `previous`. */
 LOAM_API loam_status loam_world_create(const loam_context *context, const loam_world_desc *desc,
                                        loam_world **world, loam_error *error);
 LOAM_API void loam_world_destroy(loam_world *world);
@@ -170,6 +190,9 @@ typedef struct loam_world_info {
     double texel;                 /* metres across the finest layer's texel */
     int weight_bands;   /* how many bands the method asks a shader's loam_slot_weight for */
     bool reads_heights; /* the method compares the materials' heights as they are */
+    /* Where anything may differ from `previous`, and where the weights or the ground may: x, y,
+     * width and height as in loam_view. All 0 for nowhere; the whole map without `previous`. */
+    double changed[4], weights_changed[4];
 } loam_world_info;
 
 LOAM_API void loam_world_describe(const loam_world *world, loam_world_info *info);

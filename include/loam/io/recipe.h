@@ -42,8 +42,8 @@ typedef struct loam_recipe_desc {
     void *user;
 
     /* Shares with this recipe each material, mask and surface whose files and settings have not
-     * changed, so a reload or another method costs little. It must have the same context. The two
-     * may be destroyed in either order. */
+     * changed, and what still holds of its survey, so a reload or another method costs little. It
+     * must have the same context. The two may be destroyed in either order. */
     const loam_recipe *previous;
     const loam_recipe_survey *survey; /* NULL to measure it */
 

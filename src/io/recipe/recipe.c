@@ -164,7 +164,19 @@ static loam_status list_files(loam_recipe *recipe, bool own, loam_error *error) 
     return LOAM_OK;
 }
 
-static loam_status make_world(loam_recipe *recipe, loam_error *error) {
+typedef struct last_part {
+    loam_progress whole;
+    int parts;
+} last_part;
+
+/* The survey is one more part of the work, after the files. */
+static bool report_survey(void *user, double done) {
+    const last_part *part = user;
+    return part->whole.report(part->whole.user, (part->parts - 1 + done) / part->parts);
+}
+
+static loam_status make_world(loam_recipe *recipe, const loam_recipe_desc *desc,
+                              loam_error *error) {
     recipe_plan *plan = &recipe->plan;
     const recipe_ground *ground = &recipe->assets.surface->ground;
     recipe->desc = (loam_world_desc){.struct_size = sizeof recipe->desc,
@@ -179,9 +191,13 @@ static loam_status make_world(loam_recipe *recipe, loam_error *error) {
     if (plan->surface->finish)
         status =
             plan->surface->finish(plan->surface_plan, ground, &recipe->desc, plan->layers, error);
+    loam_world_desc once = recipe->desc;
+    last_part part = {desc->progress, recipe->assets.count + 1};
+    once.progress = (loam_progress){desc->progress.report ? report_survey : NULL, &part};
+    once.previous = desc->previous ? desc->previous->world : NULL;
     if (status == LOAM_OK)
-        status = loam_world_create(recipe->store.context, &recipe->desc, &recipe->world, error);
-    if (status != LOAM_OK)
+        status = loam_world_create(recipe->store.context, &once, &recipe->world, error);
+    if (status != LOAM_OK && status != LOAM_ERROR_CANCELLED)
         loam_io_prefix(error, plan->parser.path);
     return status;
 }
@@ -199,7 +215,7 @@ static loam_status load(loam_recipe *recipe, const loam_recipe_desc *desc, loam_
                                                 &desc->notes));
     if (desc->survey)
         IO_TRY(apply_survey(&recipe->plan, desc->survey));
-    IO_TRY(make_world(recipe, error));
+    IO_TRY(make_world(recipe, desc, error));
     IO_TRY(record_survey(recipe, error));
     IO_TRY(loam_plan_warn(&recipe->plan, &recipe->assets.surface->ground, recipe->world,
                           &desc->notes));

@@ -14,7 +14,13 @@ typedef struct loam_arena {
     const loam_context *context;
     struct loam_slab *first;
     loam_arena_mark top;
+    const loam_progress *progress; /* for long work that is given the arena; may be NULL */
 } loam_arena;
+
+/* Reports the part done. Returns false if the work is to stop. */
+static inline bool loam_arena_report(const loam_arena *arena, double done) {
+    return !arena->progress || arena->progress->report(arena->progress->user, done);
+}
 
 /* Aligned to 64 bytes and not cleared; NULL if there is no memory. LOAM_OVERREAD bytes past the end
  * may be read, though they mean nothing. */

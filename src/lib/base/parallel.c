@@ -27,7 +27,7 @@ static void work(void *data, int worker) {
         double done = (double)++shared->finished / (double)shared->count;
         if (status == LOAM_OK && progress && progress->report &&
             !progress->report(progress->user, done))
-            status = loam_fail(&error, LOAM_ERROR_CANCELLED, "cancelled");
+            status = loam_cancelled(&error);
         shared->status = status;
         if (status != LOAM_OK && shared->error)
             *shared->error = error;

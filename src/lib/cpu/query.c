@@ -1,6 +1,7 @@
 /* Point queries: each position is a block of one pixel. */
 #include "cpu/bake.h"
 #include "kernels/operators.h"
+#include "surface/voxels.h"
 #include "world/assemble.h"
 
 enum {
@@ -22,6 +23,19 @@ static loam_status answer_ground(const query *job, const loam_sites *sites, size
     if (job->desc.slope)
         job->desc.slope[index] = loam_rule_slope(ground.planes[LOAM_MEASURE_RISE_X][0],
                                                  ground.planes[LOAM_MEASURE_RISE_Z][0]);
+    return LOAM_OK;
+}
+
+static loam_status answer_off(const loam_surface *surface, const loam_sites *sites, bool *off,
+                              loam_arena *arena, loam_error *error) {
+    const loam_surface_info *info = &surface->info;
+    double x = sites->x[0], y = sites->y[0];
+    *off = !surface->ops->locate && (x < 0 || y < 0 || x > info->width || y > info->depth);
+    if (info->kind != LOAM_SURFACE_VOXELS)
+        return LOAM_OK;
+    const voxel_spot *spot;
+    LOAM_TRY(loam_voxels_spots(surface, sites, &spot, arena, error));
+    *off = spot->face == LOAM_FACE_MAP;
     return LOAM_OK;
 }
 
@@ -68,6 +82,8 @@ static loam_status answer(const query *job, size_t index, loam_arena *arena, loa
                         .position = surface->ops->locate ? position : NULL};
     double corner[2] = {place[0] - footprint / 2, place[1] - footprint / 2};
     surface->ops->anchor(surface, LOAM_FACE_MAP, corner, sites.anchor);
+    if (job->desc.off_surface)
+        LOAM_TRY(answer_off(surface, &sites, &job->desc.off_surface[index], arena, error));
     if (job->desc.altitude || job->desc.slope)
         LOAM_TRY(answer_ground(job, &sites, index, arena, error));
 

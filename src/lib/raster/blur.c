@@ -130,5 +130,5 @@ loam_status loam_raster_blur_watched(loam_raster from, loam_raster to, const dou
 bool loam_raster_blur(loam_raster from, loam_raster to, double deviation_x, double deviation_y,
                       loam_edges edges, loam_arena *arena) {
     return loam_raster_blur_watched(from, to, (const double[]){deviation_x, deviation_y}, edges,
-                                    arena->context, NULL, NULL) == LOAM_OK;
+                                    arena->context, arena->progress, NULL) == LOAM_OK;
 }

@@ -8,6 +8,10 @@
 #include <math.h>
 #include <string.h>
 
+enum {
+    REPORT_EVERY = 4096 /* cells */
+};
+
 typedef struct cell {
     float level;
     int32_t index;
@@ -63,7 +67,7 @@ static cell pop(flood *map) {
 }
 
 /* Water leaves a terrain at its edges, and a planet below its datum and at its lowest point. */
-static void search(flood *map) {
+static bool search(flood *map, const loam_arena *arena) {
     int width = map->ground.width, count = width * map->ground.height, lowest = 0;
     const float *altitudes = map->ground.values;
     for (int i = 0; i < count; i++) {
@@ -76,6 +80,8 @@ static void search(flood *map) {
     if (map->heap_size == 0)
         push(map, lowest, -1, altitudes[lowest]);
     for (int done = 0; map->heap_size > 0; done++) {
+        if (done % REPORT_EVERY == 0 && !loam_arena_report(arena, 0.7 * done / count))
+            return false;
         cell next = pop(map);
         map->order[done] = next.index;
         /* Just higher, so that level ground still drains to its outlet. */
@@ -89,14 +95,17 @@ static void search(flood *map) {
                  lower ? altitudes[other] : LOAM_MAX(altitudes[other], brim));
         }
     }
+    return true;
 }
 
-static void drain(const flood *map, const double size[2], float *area) {
-    int width = map->ground.width;
+static bool drain(const flood *map, const double size[2], float *area, const loam_arena *arena) {
+    int width = map->ground.width, count = width * map->ground.height;
     float per_distance[8];
     for (int k = 0; k < 8; k++)
         per_distance[k] = (float)(size[0] / hypot(steps[k][0] * size[0], steps[k][1] * size[1]));
-    for (int done = width * map->ground.height - 1; done >= 0; done--) {
+    for (int done = count - 1; done >= 0; done--) {
+        if (done % REPORT_EVERY == 0 && !loam_arena_report(arena, 1 - 0.3 * done / count))
+            return false;
         int index = map->order[done], others[8];
         double parts[8], total = 0;
         for (int k = 0, x = index % width, y = index / width; k < 8; k++) {
@@ -112,6 +121,7 @@ static void drain(const flood *map, const double size[2], float *area) {
             area[others[map->ways_back[index]]] += area[index];
         map->levels[index] = INFINITY;
     }
+    return true;
 }
 
 bool loam_raster_flow(loam_raster ground, const double cell_size[2], loam_edges edges,
@@ -122,15 +132,15 @@ bool loam_raster_flow(loam_raster ground, const double cell_size[2], loam_edges 
     map.order = LOAM_TAKE(arena, int32_t, count);
     map.ways_back = LOAM_TAKE(arena, int8_t, count);
     map.heap = LOAM_TAKE(arena, cell, count);
-    if (!map.levels || !map.order || !map.ways_back || !map.heap)
+    if (!map.levels || !map.order || !map.ways_back || !map.heap || !search(&map, arena))
         return false;
-    search(&map);
     for (int y = 0; y < ground.height; y++) {
         float rain = map.wraps ? (float)sin(LOAM_PI * (y + 0.5) / ground.height) : 1;
         for (int x = 0; x < ground.width; x++)
             ground.values[y * ground.width + x] = rain;
     }
-    drain(&map, cell_size, ground.values);
+    if (!drain(&map, cell_size, ground.values, arena))
+        return false;
     float most = 2;
     for (size_t i = 0; i < count; i++)
         most = LOAM_MAX(most, ground.values[i]);

@@ -1,4 +1,5 @@
-/* Filters on whole planes of floats. Each returns false only when memory runs out. */
+/* Filters on whole planes of floats. Each returns false only when memory runs out, or the arena's
+ * progress hook cancels. */
 #ifndef LOAM_LIB_RASTER_H
 #define LOAM_LIB_RASTER_H
 
@@ -33,7 +34,7 @@ typedef enum loam_edges {
 } loam_edges;
 
 /* Close to a Gaussian with these deviations in texels, at a cost that does not depend on them. It
- * reaches three deviations. `to` may be `from`. */
+ * reaches three deviations, each rounded up. `to` may be `from`. */
 bool loam_raster_blur(loam_raster from, loam_raster to, double deviation_x, double deviation_y,
                       loam_edges edges, loam_arena *arena);
 

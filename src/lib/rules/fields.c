@@ -45,14 +45,17 @@ static loam_status read_map(loam_field_query *query, float *values) {
     return stretch(query, &query->rules->maps[query->condition->field], values);
 }
 
+enum {
+    CAVITY_BLUR = 4 /* the deviation, in cells */
+};
+
 /* How far the ground lies below a blur of it. */
 static bool map_cavity(loam_raster ground, const double cell_size[2], loam_edges edges,
                        loam_arena *arena) {
     (void)cell_size;
-    const double deviation = 4; /* cells */
     loam_raster blurred;
     if (!loam_raster_take(&blurred, ground.width, ground.height, arena) ||
-        !loam_raster_blur(ground, blurred, deviation, deviation, edges, arena))
+        !loam_raster_blur(ground, blurred, CAVITY_BLUR, CAVITY_BLUR, edges, arena))
         return false;
     for (size_t i = 0, count = loam_raster_count(ground); i < count; i++)
         ground.values[i] = blurred.values[i] - ground.values[i];
@@ -65,7 +68,8 @@ static const loam_field_kind fields[] = {
     [LOAM_FIELD_SLOPE] = {"slope", "deg", LOAM_MEASURES_RISE, read_slope, .highest = 90},
     [LOAM_FIELD_CURVATURE] = {"curvature", "deg", 1 << LOAM_MEASURE_CURVATURE,
                               .range = LOAM_RANGE_CENSUS},
-    [LOAM_FIELD_CAVITY] = {"cavity", "m", 0, read_map, map_cavity, .range = LOAM_RANGE_CENSUS},
+    [LOAM_FIELD_CAVITY] = {"cavity", "m", 0, read_map, map_cavity, .range = LOAM_RANGE_CENSUS,
+                           .reach = 3 * CAVITY_BLUR},
     [LOAM_FIELD_ASPECT] = {"aspect", "deg", LOAM_MEASURES_RISE, read_aspect, .highest = 180},
     [LOAM_FIELD_LATITUDE] = {"latitude", "deg", 1 << LOAM_MEASURE_LATITUDE, .highest = 90},
     [LOAM_FIELD_FLOW] = {"flow", "", 0, read_map, loam_raster_flow, .highest = 1},

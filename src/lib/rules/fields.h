@@ -40,6 +40,7 @@ typedef struct loam_field_kind {
     loam_field_range range;
     double highest;
     loam_field_detail detail;
+    int reach; /* cells that `map` looks to either side; 0 if it looks at them all */
 } loam_field_kind;
 
 /* NULL past the last. */

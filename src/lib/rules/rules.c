@@ -15,6 +15,7 @@ typedef struct copying {
     loam_arena *memory;
     loam_error *error;
     bool has_masks, has_others;
+    bool *known_changes; /* for each: it is of some mask */
 } copying;
 
 static void *copy_bytes(const copying *job, const void *from, size_t size) {
@@ -27,24 +28,66 @@ static void note_detail(loam_rules *rules, double across, double down) {
     rules->detail[1] = LOAM_MIN(rules->detail[1], down);
 }
 
-/* The blur spans `feather` from 2% to 98%. */
+typedef struct feathering {
+    loam_channel mask;
+    double deviations[2]; /* texels */
+} feathering;
+
+static loam_status feather_window(const void *data, loam_rect window, loam_raster part,
+                                  loam_edges edges, loam_arena *scratch, loam_error *error) {
+    const int band = 256; /* rows between chances to cancel */
+    const feathering *job = data;
+    loam_channel rows = job->mask;
+    for (int y = 0; y < part.height; y += band) {
+        rows.image.pixels = loam_image_at(&job->mask.image, window.x, window.y + y);
+        loam_raster_read(scratch->context, &rows,
+                         (loam_raster){part.values + (ptrdiff_t)y * part.width, part.width,
+                                       LOAM_MIN(band, part.height - y)});
+        if (!loam_arena_report(scratch, 0))
+            return loam_cancelled(error);
+    }
+    bool done =
+        loam_raster_blur(part, part, job->deviations[0], job->deviations[1], edges, scratch);
+    return done ? LOAM_OK : loam_no_memory(error);
+}
+
+static loam_status feather_mask(const copying *job, const feathering *blur, loam_channel *mask) {
+    loam_edit *edit = job->rules->edit;
+    loam_rect whole = {0, 0, mask->image.width, mask->image.height};
+    loam_plane_job kept = {.key = LOAM_KEY(loam_edit_mask_key(edit, mask), job->feather),
+                           .make = feather_window,
+                           .data = blur};
+    kept.plane = (loam_raster){loam_edit_find(edit, kept.key), whole.width, whole.height};
+    for (int k = 0; k < 2; k++)
+        kept.reach[k] = 3 * (int)ceil(fmin(blur->deviations[k], LOAM_MAX_IMAGE_SIDE));
+    if (kept.plane.values) {
+        LOAM_TRY(loam_edit_patch(edit, &kept, loam_edit_changed(edit, &mask->image), job->error));
+    } else {
+        size_t size = loam_raster_count(kept.plane) * sizeof(float);
+        if (!(kept.plane.values = loam_edit_add(edit, kept.key, size)))
+            return loam_no_memory(job->error);
+        LOAM_TRY(feather_window(blur, whole, kept.plane, loam_surface_edges(edit->surface),
+                                job->memory, job->error));
+    }
+    *mask = loam_channel_of_floats(kept.plane.values, whole.width, whole.height, whole.width);
+    return LOAM_OK;
+}
+
 static loam_status take_mask(copying *job, loam_channel *mask, const char *what) {
     LOAM_TRY(loam_channel_check(mask, what, job->error));
+    loam_edit *edit = job->rules->edit;
+    const loam_image *image = &mask->image;
     const loam_surface_info *info = &job->rules->surface->info;
-    double across = info->width / mask->image.width, down = info->depth / mask->image.height;
+    double across = info->width / image->width, down = info->depth / image->height;
     note_detail(job->rules, across, down);
     job->has_masks = true;
-    if (job->feather == 0)
-        return LOAM_OK;
-    loam_raster raster;
-    if (!loam_raster_take(&raster, mask->image.width, mask->image.height, job->memory))
-        return loam_no_memory(job->error);
-    loam_raster_read(job->memory->context, mask, raster);
-    if (!loam_raster_blur(raster, raster, job->feather / 4 / across, job->feather / 4 / down,
-                          loam_surface_edges(job->rules->surface), job->memory))
-        return loam_no_memory(job->error);
-    *mask = loam_channel_of_floats(raster.values, raster.width, raster.height, raster.width);
-    return LOAM_OK;
+    loam_edit_touch(edit, loam_edit_changed(edit, image), image->width, image->height,
+                    LOAM_MASK_REACH);
+    for (int i = 0; i < edit->change_count; i++)
+        job->known_changes[i] |= edit->changes[i].pixels == image->pixels;
+    /* The blur spans `feather` from 2% to 98%. */
+    feathering blur = {*mask, {job->feather / 4 / across, job->feather / 4 / down}};
+    return job->feather > 0 ? feather_mask(job, &blur, mask) : LOAM_OK;
 }
 
 static loam_status check_quantities(loam_condition *condition, loam_error *error) {
@@ -216,18 +259,22 @@ static loam_status check_counts(const loam_world_desc *desc, loam_error *error) 
 }
 
 loam_status loam_rules_init(loam_rules *rules, const loam_world_desc *desc, double feather,
-                            loam_arena *memory, loam_error *error) {
+                            loam_edit *edit, loam_error *error) {
+    loam_arena *memory = edit->memory;
     LOAM_TRY(check_counts(desc, error));
     *rules = (loam_rules){.surface = desc->surface,
                           .stacking = desc->stacking,
                           .layer_count = desc->layer_count,
                           .group_count = desc->group_count,
+                          .edit = edit,
                           .detail = {INFINITY, INFINITY}};
     rules->layers = LOAM_TAKE(memory, loam_layer_desc, desc->layer_count);
     rules->groups = LOAM_TAKE(memory, loam_group_desc, desc->group_count);
-    if (!rules->layers || !rules->groups)
+    bool *known = LOAM_TAKE(memory, bool, edit->change_count);
+    if (!rules->layers || !rules->groups || !known)
         return loam_no_memory(error);
-    copying job = {.rules = rules, .feather = feather, .memory = memory, .error = error};
+    memset(known, 0, (size_t)edit->change_count * sizeof *known);
+    copying job = {rules, feather, memory, error, .known_changes = known};
     for (int i = 0; i < rules->layer_count; i++) {
         loam_status status = take_layer(&job, &rules->layers[i], loam_desc_at(desc->layers, i));
         if (status != LOAM_OK) {
@@ -236,6 +283,12 @@ loam_status loam_rules_init(loam_rules *rules, const loam_world_desc *desc, doub
         }
     }
     LOAM_TRY(take_groups(&job, desc->groups));
+    for (int i = 0; i < edit->change_count; i++)
+        if (edit->changes[i].pixels && !known[i])
+            return loam_invalid(error,
+                                "change %d is of no mask or paint: give the `pixels` of its image, "
+                                "or NULL for the ground",
+                                i);
     rules->masks_only = job.has_masks && !job.has_others;
     return LOAM_OK;
 }

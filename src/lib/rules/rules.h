@@ -2,7 +2,7 @@
 #ifndef LOAM_LIB_RULES_H
 #define LOAM_LIB_RULES_H
 
-#include "surface/surface.h"
+#include "rules/edit.h"
 
 #include <loam/internal/program.h>
 
@@ -36,6 +36,7 @@ typedef struct loam_rules {
     loam_program program;
 
     /* The survey. */
+    loam_edit *edit; /* which holds its results */
     double ranges[LOAM_MOST_FIELDS][2];
     loam_channel maps[LOAM_MOST_FIELDS]; /* of the whole surface, where some rule needs one */
     unsigned measures;                   /* a bit for each loam_measure that some rule needs */
@@ -55,9 +56,9 @@ static inline void loam_weights_clear(loam_weights *weights, const loam_rules *r
     memset(weights->planes, 0, (size_t)rules->program.planes * sizeof weights->planes[0]);
 }
 
-/* Checks and copies the layers and groups into `memory`. loam_survey comes next. */
+/* Checks and copies the layers and groups into the edit's memory. loam_survey comes next. */
 loam_status loam_rules_init(loam_rules *rules, const loam_world_desc *desc, double feather,
-                            loam_arena *memory, loam_error *error);
+                            loam_edit *edit, loam_error *error);
 
 loam_status loam_season_check(float season, loam_error *error);
 

@@ -90,6 +90,10 @@ static inline loam_edges loam_surface_edges(const loam_surface *surface) {
     return surface->info.kind == LOAM_SURFACE_PLANET ? LOAM_EDGES_WRAP_X : LOAM_EDGES_CLAMP;
 }
 
+enum {
+    LOAM_MASK_REACH = 2 /* texels that `stretch` reads to either side */
+};
+
 /* Bilinear shows a magnified mask's texels as a staircase, and a B-spline blurs one that is not
  * magnified, so the filter goes from one (0) to the other (1) as a texel grows to two pixels. */
 static inline double loam_mask_smoothness(double texel, double spacing) {

@@ -31,13 +31,19 @@ static loam_status include_box(extent *all, const loam_box *box, const char *nam
     return LOAM_OK;
 }
 
-static loam_status find_bounds(voxel_grid *grid, const loam_voxels_desc *desc, loam_error *error) {
+static loam_status find_bounds(voxel_grid *grid, const voxel_grid *before,
+                               const loam_voxels_desc *desc, loam_error *error) {
     if (desc->chunk_count < 0 || (desc->chunk_count && !desc->chunks) ||
         (desc->voxel_count && !desc->voxels))
         return loam_invalid(error, "chunks or voxels is NULL, or its count is negative");
-    if (!desc->read && !desc->chunk_count && !desc->voxel_count)
+    bool room = desc->room.size[0] || desc->room.size[1] || desc->room.size[2];
+    if (!desc->read && !desc->chunk_count && !desc->voxel_count && !before && !room)
         return loam_invalid(error, "there are no voxels: give read, chunks or voxels");
     extent all = {{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}};
+    if (before)
+        LOAM_TRY(include_box(&all, &before->bounds, "previous", error));
+    if (room)
+        LOAM_TRY(include_box(&all, &desc->room, "room", error));
     if (desc->read)
         LOAM_TRY(include_box(&all, &desc->bounds, "bounds", error));
     for (int i = 0; i < desc->chunk_count; i++) {
@@ -68,44 +74,89 @@ static loam_status find_bounds(voxel_grid *grid, const loam_voxels_desc *desc, l
     return LOAM_OK;
 }
 
-static loam_status share_brick(voxel_grid *grid, uint8_t value, uint8_t **brick,
-                               loam_error *error) {
-    if (!grid->plain[value]) {
-        grid->plain[value] = LOAM_TAKE(&grid->memory, uint8_t, BRICK_VOXELS);
-        if (!grid->plain[value])
-            return loam_no_memory(error);
-        memset(grid->plain[value], value, BRICK_VOXELS);
-    }
-    *brick = grid->plain[value];
+static voxel_node *hold(voxel_node *node) {
+    atomic_fetch_add(&node->references, 1);
+    return node;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the tree */
+static void release(const voxel_grid *grid, voxel_node *node, int level) {
+    if (!node || atomic_fetch_sub(&node->references, 1) > 1)
+        return;
+    for (int i = 0; level > 0 && i < BRANCHES; i++)
+        release(grid, node->branches[i], level - 1);
+    loam_context_release(grid->context, node);
+}
+
+static voxel_node *make_node(const voxel_grid *grid) {
+    voxel_node *node = loam_context_allocate(grid->context, sizeof *node);
+    if (node)
+        atomic_init(&node->references, 1);
+    return node;
+}
+
+/* Replaces a shared node by a copy that may be written to. */
+static loam_status own_node(const voxel_grid *grid, voxel_node **node, int level,
+                            loam_error *error) {
+    if ((*node)->references == 1)
+        return LOAM_OK;
+    voxel_node *own = make_node(grid);
+    if (!own)
+        return loam_no_memory(error);
+    memcpy(own->values, (*node)->values, level > 0 ? sizeof own->branches : sizeof own->values);
+    for (int i = 0; level > 0 && i < BRANCHES; i++)
+        hold(own->branches[i]);
+    release(grid, *node, level);
+    *node = own;
     return LOAM_OK;
 }
 
-static bool is_shared(const voxel_grid *grid, const uint8_t *brick) {
-    return brick == grid->plain[brick[0]];
+/* Where a cell's brick hangs, in a node that may be written to. */
+static loam_status own_branch(voxel_grid *grid, const int cell[3], voxel_node ***branch,
+                              loam_error *error) {
+    int index = loam_grid_index(grid, cell[0], cell[1], cell[2]);
+    *branch = &grid->root;
+    for (int level = ROOT_LEVEL; level > 0; level--) {
+        LOAM_TRY(own_node(grid, *branch, level, error));
+        *branch = &(**branch)->branches[index >> 8 * (level - 1) & 255];
+    }
+    return LOAM_OK;
 }
 
-/* Gives a shared brick memory of its own, to be written to. */
-static loam_status own_brick(voxel_grid *grid, uint8_t **brick, loam_error *error) {
-    if (!is_shared(grid, *brick))
-        return LOAM_OK;
-    if (++grid->mixed > LOAM_MAX_MIXED_BRICKS)
+static bool is_plain(const voxel_grid *grid, const voxel_node *brick) {
+    return brick == grid->plain[brick->values[0]];
+}
+
+static loam_status share_brick(voxel_grid *grid, uint8_t value, voxel_node **brick,
+                               loam_error *error) {
+    if (!grid->plain[value]) {
+        if (!(grid->plain[value] = make_node(grid)))
+            return loam_no_memory(error);
+        memset(grid->plain[value]->values, value, BRICK_VOXELS);
+    }
+    grid->mixed -= *brick && !is_plain(grid, *brick);
+    release(grid, *brick, 0);
+    *brick = hold(grid->plain[value]);
+    return LOAM_OK;
+}
+
+static loam_status own_brick(voxel_grid *grid, voxel_node **brick, loam_error *error) {
+    grid->mixed += is_plain(grid, *brick);
+    if (grid->mixed > LOAM_MAX_MIXED_BRICKS)
         return loam_fail(error, LOAM_ERROR_LIMIT,
                          "more than %d cubes of 16 voxels hold several values: make a surface for "
                          "each region",
                          LOAM_MAX_MIXED_BRICKS);
-    uint8_t *own = LOAM_TAKE(&grid->memory, uint8_t, BRICK_VOXELS);
-    if (!own)
-        return loam_no_memory(error);
-    *brick = memcpy(own, *brick, BRICK_VOXELS);
-    return LOAM_OK;
+    return own_node(grid, brick, 0, error);
 }
 
 /* Lays the cells from `least` up to `most`, which are in one brick and in the chunk. */
 static loam_status lay_part(voxel_grid *grid, const loam_chunk *chunk, const int least[3],
                             const int most[3], loam_error *error) {
-    uint8_t **brick = loam_grid_brick(grid, least[0], least[1], least[2]);
-    uint8_t values[BRICK_VOXELS];
-    memcpy(values, *brick, BRICK_VOXELS);
+    voxel_node **brick;
+    LOAM_TRY(own_branch(grid, least, &brick, error));
+    uint8_t values[BRICK_VOXELS], kept = grid->digs ? 0 : 255;
+    memcpy(values, (*brick)->values, BRICK_VOXELS);
     const uint8_t *first = chunk->values;
     for (int k = 0; k < 3; k++)
         first += (least[k] - (chunk->box.corner[k] - grid->bounds.corner[k])) * chunk->strides[k];
@@ -115,12 +166,12 @@ static loam_status lay_part(voxel_grid *grid, const loam_chunk *chunk, const int
                 first + (z - least[2]) * chunk->strides[2] + (y - least[1]) * chunk->strides[1];
             uint8_t *into = &values[loam_grid_offset(least[0], y, z)];
             for (int x = 0; x < most[0] - least[0]; x++)
-                into[x] = row[x * chunk->strides[0]] ? row[x * chunk->strides[0]] : into[x];
+                into[x] = row[x * chunk->strides[0]] ? row[x * chunk->strides[0]] : into[x] & kept;
         }
-    if (is_shared(grid, *brick) && memcmp(values, values + 1, BRICK_VOXELS - 1) == 0)
+    if (memcmp(values, values + 1, BRICK_VOXELS - 1) == 0)
         return share_brick(grid, values[0], brick, error);
     LOAM_TRY(own_brick(grid, brick, error));
-    memcpy(*brick, values, BRICK_VOXELS);
+    memcpy((*brick)->values, values, BRICK_VOXELS);
     return LOAM_OK;
 }
 
@@ -157,6 +208,15 @@ static bool next_part(part_walk *walk) {
     return false;
 }
 
+static loam_box part_box(const voxel_grid *grid, const part_walk *walk) {
+    loam_box box;
+    for (int k = 0; k < 3; k++) {
+        box.corner[k] = grid->bounds.corner[k] + walk->least[k];
+        box.size[k] = walk->most[k] - walk->least[k];
+    }
+    return box;
+}
+
 static loam_status lay_chunk(voxel_grid *grid, loam_chunk chunk, loam_error *error) {
     if (!chunk.strides[0] && !chunk.strides[1] && !chunk.strides[2]) {
         chunk.strides[0] = 1;
@@ -174,11 +234,7 @@ static loam_status lay_reads(voxel_grid *grid, const loam_voxels_desc *desc, loa
     part_walk walk = first_part(grid, &desc->bounds);
     do {
         uint8_t values[BRICK_VOXELS] = {0};
-        loam_chunk chunk = {.values = values};
-        for (int k = 0; k < 3; k++) {
-            chunk.box.corner[k] = grid->bounds.corner[k] + walk.least[k];
-            chunk.box.size[k] = walk.most[k] - walk.least[k];
-        }
+        loam_chunk chunk = {part_box(grid, &walk), .values = values};
         loam_error reason = {0};
         LOAM_TRY(loam_reader_result(desc->read(desc->user, &chunk.box, values, &reason), &reason,
                                     error));
@@ -191,38 +247,139 @@ static loam_status lay_voxel(voxel_grid *grid, const loam_voxel *voxel, loam_err
     int cell[3];
     for (int k = 0; k < 3; k++)
         cell[k] = voxel->position[k] - grid->bounds.corner[k];
-    uint8_t **brick = loam_grid_brick(grid, cell[0], cell[1], cell[2]);
+    voxel_node **brick;
+    LOAM_TRY(own_branch(grid, cell, &brick, error));
     LOAM_TRY(own_brick(grid, brick, error));
-    (*brick)[loam_grid_offset(cell[0], cell[1], cell[2])] = voxel->value;
+    (*brick)->values[loam_grid_offset(cell[0], cell[1], cell[2])] = voxel->value;
     return LOAM_OK;
 }
 
-loam_status loam_grid_init(voxel_grid *grid, const loam_voxels_desc *desc, loam_error *error) {
-    LOAM_TRY(find_bounds(grid, desc, error));
-    int count = grid->bricks[0] * grid->bricks[1] * grid->bricks[2];
-    grid->table = LOAM_TAKE(&grid->memory, uint8_t *, count);
-    if (!grid->table)
-        return loam_no_memory(error);
-    for (int i = 0; i < count; i++)
-        LOAM_TRY(share_brick(grid, 0, &grid->table[i], error));
+/* Adds `sign` to `tops` for each column of the pile that starts with brick `index`. It goes down
+ * once for all of them, so that air costs a step per brick. */
+static void count_tops(voxel_grid *grid, const voxel_node *root, int index, int sign) {
+    bool found[BRICK_SIDE * BRICK_SIDE] = {false};
+    int missing = LOAM_COUNT(found);
+    for (int up = grid->bricks[1] - 1; up >= 0 && missing > 0; up--) {
+        const voxel_node *brick = loam_node_brick(root, index + up * grid->bricks[0]);
+        for (int i = 0; brick != grid->plain[0] && i < LOAM_COUNT(found); i++) {
+            for (int y = BRICK_SIDE - 1; y >= 0 && !found[i]; y--) {
+                if (!brick->values[loam_grid_offset(i % BRICK_SIDE, y, i / BRICK_SIDE)])
+                    continue;
+                found[i] = true;
+                missing--;
+                grid->tops[up * BRICK_SIDE + y] += (uint64_t)sign;
+            }
+        }
+    }
+}
+
+/* Takes a brick of the tree `old` out of the counts, and puts the grid's own in. A pile's tops are
+ * counted along with the highest of its bricks that differs. */
+static void recount_brick(voxel_grid *grid, const voxel_node *old, int index) {
+    int step = grid->bricks[0], up = index / step % grid->bricks[1], above = 1;
+    while (up + above < grid->bricks[1] && loam_node_brick(old, index + above * step) ==
+                                               loam_node_brick(grid->root, index + above * step))
+        above++;
+    for (int sign = -1; sign <= 1; sign += 2) {
+        const voxel_node *root = sign < 0 ? old : grid->root, *brick = loam_node_brick(root, index);
+        int each = is_plain(grid, brick) ? BRICK_VOXELS : 1;
+        for (int k = 0; k < BRICK_VOXELS; k += each)
+            grid->counts[brick->values[k]] += (uint64_t)sign * (uint64_t)each;
+        if (up + above == grid->bricks[1])
+            count_tops(grid, root, index - up * step, sign);
+    }
+}
+
+static void recount(voxel_grid *grid, const voxel_node *old) {
+    for (int index = 0; index < LOAM_MAX_VOXEL_BRICKS;) {
+        const voxel_node *a = old, *b = grid->root;
+        int span = LOAM_MAX_VOXEL_BRICKS;
+        for (; span > 1 && a != b; a = a->branches[index / span % BRANCHES]) {
+            span /= BRANCHES;
+            b = b->branches[index / span % BRANCHES];
+        }
+        if (a != b)
+            recount_brick(grid, old, index);
+        index += span;
+    }
+    grid->counts[0] = 0;
+}
+
+static loam_status fill_with_air(voxel_grid *grid, loam_error *error) {
+    voxel_node *below = NULL;
+    LOAM_TRY(share_brick(grid, 0, &below, error));
+    for (int level = 1; level <= ROOT_LEVEL; level++) {
+        voxel_node *node = make_node(grid);
+        for (int i = 0; node && i < BRANCHES; i++)
+            node->branches[i] = hold(below);
+        release(grid, below, level - 1);
+        if (!(below = node))
+            return loam_no_memory(error);
+    }
+    grid->root = below;
+    return LOAM_OK;
+}
+
+/* Bricks count from the corner of the bounds, so other bounds need other bricks. */
+static loam_status lay_grid(voxel_grid *grid, const voxel_grid *from, loam_error *error) {
+    part_walk walk = first_part(from, &from->bounds);
+    do {
+        const voxel_node *brick =
+            loam_grid_brick(from, walk.least[0], walk.least[1], walk.least[2]);
+        loam_chunk chunk = {
+            part_box(from, &walk), brick->values, {1, BRICK_SIDE, BRICK_VOXELS / BRICK_SIDE}};
+        if (brick != from->plain[0])
+            LOAM_TRY(lay_chunk(grid, chunk, error));
+    } while (next_part(&walk));
+    return LOAM_OK;
+}
+
+static loam_status lay_all(voxel_grid *grid, const voxel_grid *moved, const loam_voxels_desc *desc,
+                           loam_error *error) {
+    if (moved)
+        LOAM_TRY(lay_grid(grid, moved, error));
     if (desc->read)
         LOAM_TRY(lay_reads(grid, desc, error));
     for (int i = 0; i < desc->chunk_count; i++)
         LOAM_TRY(lay_chunk(grid, desc->chunks[i], error));
     for (size_t i = 0; i < desc->voxel_count; i++)
-        if (desc->voxels[i].value)
+        if (desc->voxels[i].value || grid->digs)
             LOAM_TRY(lay_voxel(grid, &desc->voxels[i], error));
-
-    for (int i = 0; i < count; i++) {
-        const uint8_t *brick = grid->table[i];
-        if (is_shared(grid, brick))
-            grid->counts[brick[0]] += BRICK_VOXELS;
-        else
-            for (int k = 0; k < BRICK_VOXELS; k++)
-                grid->counts[brick[k]]++;
-    }
-    grid->counts[0] = 0;
     return LOAM_OK;
+}
+
+loam_status loam_grid_init(voxel_grid *grid, const voxel_grid *before, const loam_voxels_desc *desc,
+                           loam_error *error) {
+    LOAM_TRY(find_bounds(grid, before, desc, error));
+    size_t height = (size_t)grid->bounds.size[1];
+    uint64_t *tops = loam_allocate_zeroed(grid->context, height, sizeof *tops);
+    if (!tops)
+        return loam_no_memory(error);
+    bool shares = before && memcmp(&before->bounds, &grid->bounds, sizeof grid->bounds) == 0;
+    if (shares) {
+        *grid = *before;
+        memcpy(tops, before->tops, height * sizeof *tops);
+        hold(grid->root);
+        for (int value = 0; value < 256; value++)
+            grid->plain[value] = grid->plain[value] ? hold(grid->plain[value]) : NULL;
+    }
+    grid->tops = tops;
+    grid->digs = before != NULL;
+    if (!shares)
+        LOAM_TRY(fill_with_air(grid, error));
+    voxel_node *old = hold(grid->root);
+    loam_status status = lay_all(grid, shares ? NULL : before, desc, error);
+    if (status == LOAM_OK)
+        recount(grid, old);
+    release(grid, old, ROOT_LEVEL);
+    return status;
+}
+
+void loam_grid_release(voxel_grid *grid) {
+    release(grid, grid->root, ROOT_LEVEL);
+    for (int value = 0; value < 256; value++)
+        release(grid, grid->plain[value], 0);
+    loam_context_release(grid->context, grid->tops);
 }
 
 int loam_grid_drop(const voxel_grid *grid, int x, int y, int z) {
@@ -230,40 +387,19 @@ int loam_grid_drop(const voxel_grid *grid, int x, int y, int z) {
     if (x < 0 || x >= size[0] || z < 0 || z >= size[2])
         return -1;
     for (y = LOAM_MIN(y, size[1] - 1); y >= 0; y--) {
-        const uint8_t *brick = *loam_grid_brick(grid, x, y, z);
+        const voxel_node *brick = loam_grid_brick(grid, x, y, z);
         if (brick == grid->plain[0])
             y -= y % BRICK_SIDE;
-        else if (brick[loam_grid_offset(x, y, z)])
+        else if (brick->values[loam_grid_offset(x, y, z)])
             return y;
     }
     return -1;
 }
 
-/* Goes down a pile of bricks once for all its columns, so that air costs a step per brick. */
-static void find_tops(const voxel_grid *grid, int x, int z, int tops[2]) {
-    bool found[BRICK_SIDE * BRICK_SIDE] = {false};
-    int missing = LOAM_COUNT(found);
-    for (int bottom = (grid->bricks[1] - 1) * BRICK_SIDE; bottom >= 0 && missing > 0;
-         bottom -= BRICK_SIDE) {
-        const uint8_t *brick = *loam_grid_brick(grid, x, bottom, z);
-        if (brick == grid->plain[0])
-            continue;
-        for (int i = 0; i < LOAM_COUNT(found); i++) {
-            for (int y = bottom + BRICK_SIDE - 1; y >= bottom && !found[i]; y--) {
-                if (!brick[loam_grid_offset(i % BRICK_SIDE, y, i / BRICK_SIDE)])
-                    continue;
-                found[i] = true;
-                missing--;
-                tops[0] = tops[0] < 0 ? y : LOAM_MIN(tops[0], y);
-                tops[1] = LOAM_MAX(tops[1], y);
-            }
-        }
-    }
-}
-
 void loam_grid_tops(const voxel_grid *grid, int tops[2]) {
     tops[0] = tops[1] = -1;
-    for (int z = 0; z < grid->bricks[2]; z++)
-        for (int x = 0; x < grid->bricks[0]; x++)
-            find_tops(grid, x * BRICK_SIDE, z * BRICK_SIDE, tops);
+    for (int y = 0; y < grid->bounds.size[1]; y++) {
+        tops[0] = grid->tops[y] && tops[0] < 0 ? y : tops[0];
+        tops[1] = grid->tops[y] ? y : tops[1];
+    }
 }

@@ -1,5 +1,5 @@
-/* Voxels in bricks of 16 x 16 x 16. Bricks of one value share their memory, so air and bedrock cost
- * next to nothing. */
+/* Voxels in bricks of 16 x 16 x 16, at the leaves of a shallow tree. Nodes are shared: among bricks
+ * of one value, so that air and bedrock cost next to nothing, and between a grid and its edits. */
 #ifndef LOAM_LIB_VOXEL_GRID_H
 #define LOAM_LIB_VOXEL_GRID_H
 
@@ -7,24 +7,41 @@
 
 #include <loam/voxels.h>
 
+#include <stdatomic.h>
+
 enum {
     BRICK_SIDE = 16,
-    BRICK_VOXELS = BRICK_SIDE * BRICK_SIDE * BRICK_SIDE
+    BRICK_VOXELS = BRICK_SIDE * BRICK_SIDE * BRICK_SIDE,
+    BRANCHES = 256, /* of a node */
+    ROOT_LEVEL = 3  /* bricks are level 0 */
 };
+
+/* A node that has more than one reference is not written to. */
+typedef struct voxel_node {
+    atomic_int references;
+    union {
+        struct voxel_node *branches[BRANCHES];
+        uint8_t values[BRICK_VOXELS]; /* X fastest, then Y, as the bricks are numbered */
+    };
+} voxel_node;
 
 /* Cells count from the corner of `bounds`. */
 typedef struct voxel_grid {
     loam_box bounds;
     int bricks[3];
-    uint8_t **table;     /* X fastest, then Y, as inside a brick */
-    uint8_t *plain[256]; /* the brick of each single value, once there is one */
-    int mixed;           /* the other bricks */
+    voxel_node *root;
+    voxel_node *plain[256]; /* the brick of each single value, once there is one */
+    int mixed;              /* the other bricks */
     uint64_t counts[256];
-    loam_arena memory;
+    uint64_t *tops; /* for each Y, the columns whose highest solid cell is there */
+    bool digs;      /* air replaces solid voxels */
+    const loam_context *context;
 } voxel_grid;
 
-/* `grid` is zeroed but for the context of its memory, which the caller releases in any case. */
-loam_status loam_grid_init(voxel_grid *grid, const loam_voxels_desc *desc, loam_error *error);
+/* `grid` is zeroed but for its context; release it in any case. `before` may be NULL. */
+loam_status loam_grid_init(voxel_grid *grid, const voxel_grid *before, const loam_voxels_desc *desc,
+                           loam_error *error);
+void loam_grid_release(voxel_grid *grid);
 
 /* The Y of the highest solid cell at or below (x, y, z); -1 if there is none. */
 int loam_grid_drop(const voxel_grid *grid, int x, int y, int z);
@@ -32,8 +49,16 @@ int loam_grid_drop(const voxel_grid *grid, int x, int y, int z);
 /* The least and the greatest Y of the columns' highest solid cells; -1 if all is air. */
 void loam_grid_tops(const voxel_grid *grid, int tops[2]);
 
-static inline uint8_t **loam_grid_brick(const voxel_grid *grid, int x, int y, int z) {
-    return &grid->table[((z >> 4) * grid->bricks[1] + (y >> 4)) * grid->bricks[0] + (x >> 4)];
+static inline int loam_grid_index(const voxel_grid *grid, int x, int y, int z) {
+    return ((z >> 4) * grid->bricks[1] + (y >> 4)) * grid->bricks[0] + (x >> 4);
+}
+
+static inline const voxel_node *loam_node_brick(const voxel_node *root, int index) {
+    return root->branches[index >> 16]->branches[index >> 8 & 255]->branches[index & 255];
+}
+
+static inline const voxel_node *loam_grid_brick(const voxel_grid *grid, int x, int y, int z) {
+    return loam_node_brick(grid->root, loam_grid_index(grid, x, y, z));
 }
 
 static inline int loam_grid_offset(int x, int y, int z) {
@@ -45,7 +70,7 @@ static inline int loam_grid_at(const voxel_grid *grid, int x, int y, int z) {
     if ((unsigned)x >= (unsigned)size[0] || (unsigned)y >= (unsigned)size[1] ||
         (unsigned)z >= (unsigned)size[2])
         return 0;
-    return (*loam_grid_brick(grid, x, y, z))[loam_grid_offset(x, y, z)];
+    return loam_grid_brick(grid, x, y, z)->values[loam_grid_offset(x, y, z)];
 }
 
 loam_status loam_box_check(const loam_box *box, const char *name, loam_error *error);

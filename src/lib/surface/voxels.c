@@ -98,7 +98,7 @@ loam_status loam_voxels_spots(const loam_surface *surface, const loam_sites *sit
 
 static double world_of(const loam_voxels *voxels, const voxel_spot *spot, int axis) {
     if (axis == 1 && spot->face == LOAM_FACE_MAP)
-        return voxels->surface.info.lowest;
+        return voxels->floor;
     return (spot->at[axis] + voxels->grid.bounds.corner[axis]) * voxels->size;
 }
 
@@ -189,7 +189,7 @@ static loam_status voxels_stretch(const loam_surface *surface, const loam_sites 
 }
 
 static void voxels_release(loam_surface *surface) {
-    loam_arena_release(&((loam_voxels *)surface)->grid.memory);
+    loam_grid_release(&((loam_voxels *)surface)->grid);
 }
 
 static const loam_surface_ops voxels_ops = {
@@ -230,18 +230,23 @@ loam_status loam_voxels_create(const loam_context *context, const loam_voxels_de
     LOAM_TRY(loam_desc_read(&desc, sizeof desc, given, "loam_voxels_desc", error));
     if (desc.size != 0 && !(desc.size >= 1e-3 && desc.size <= 1e6))
         return loam_invalid(error, "size is %g: give metres, from 0.001 to 1e6, or 0", desc.size);
+    const loam_voxels *before = (const loam_voxels *)desc.previous;
+    if (before && (desc.previous->ops != &voxels_ops || desc.previous->context != context ||
+                   (desc.size != 0 && desc.size != before->size)))
+        return loam_invalid(error, "`previous` must be voxels of the same context and size");
     loam_voxels *voxels = loam_allocate_zeroed(context, 1, sizeof *voxels);
     if (!voxels)
         return loam_no_memory(error);
     voxels->surface = (loam_surface){.ops = &voxels_ops, .context = context};
-    voxels->grid.memory.context = context;
-    voxels->size = desc.size != 0 ? desc.size : 1;
-    loam_status status = loam_grid_init(&voxels->grid, &desc, error);
+    voxels->grid.context = context;
+    voxels->size = before ? before->size : desc.size != 0 ? desc.size : 1;
+    loam_status status = loam_grid_init(&voxels->grid, before ? &before->grid : NULL, &desc, error);
     if (status != LOAM_OK) {
         loam_surface_destroy(&voxels->surface);
         return status;
     }
     describe(voxels);
+    voxels->floor = before ? before->floor : voxels->surface.info.lowest;
     *surface = &voxels->surface;
     return LOAM_OK;
 }

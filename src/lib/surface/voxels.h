@@ -10,6 +10,7 @@ typedef struct loam_voxels {
     loam_surface surface;
     voxel_grid grid;
     double size;
+    double floor;   /* the altitude where there is no voxel, which edits leave as it was */
     loam_face face; /* LOAM_FACE_MAP for the view from above */
     int cell[3];
 } loam_voxels;

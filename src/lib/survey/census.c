@@ -40,22 +40,35 @@ static loam_status measure_patch(void *data, loam_arena *arena, int64_t index, l
     return surface->ops->measure(surface, &patch->sites, &patch->ground, arena, error);
 }
 
-loam_status loam_census_take(loam_census *census, const loam_rules *rules, int side,
-                             loam_arena *arena, loam_error *error) {
+size_t loam_census_floats(const loam_rules *rules, int side) {
+    size_t planes = 0;
+    for (int k = 0; k < LOAM_MEASURE_COUNT; k++)
+        planes += rules->measures >> k & 1;
+    return planes * (size_t)side * (size_t)side;
+}
+
+loam_status loam_census_over(loam_census *census, const loam_rules *rules, int side, float *planes,
+                             bool measured, loam_arena *arena, loam_error *error) {
     int across = side / SIDE;
     *census = (loam_census){rules, across * across, LOAM_TAKE(arena, loam_patch, across * across)};
-    if (!census->patches)
+    if (!census->patches || !planes)
         return loam_no_memory(error);
     for (int i = 0; i < census->count; i++) {
         loam_patch *patch = &census->patches[i];
         place_patch(patch, rules->surface, i % across * SIDE, i / across * SIDE, side);
-        patch->ground = (loam_ground){0};
-        for (int k = 0; k < LOAM_MEASURE_COUNT; k++)
-            if (rules->measures >> k & 1 &&
-                !(patch->ground.planes[k] = LOAM_TAKE(arena, float, SITES)))
-                return loam_no_memory(error);
+        for (int k = 0; k < LOAM_MEASURE_COUNT; k++) {
+            patch->ground.planes[k] = rules->measures >> k & 1 ? planes : NULL;
+            planes += patch->ground.planes[k] ? SITES : 0;
+        }
     }
-    return loam_parallel_arenas(arena->context, census->count, measure_patch, census, NULL, error);
+    return loam_parallel_arenas(arena->context, measured ? 0 : census->count, measure_patch, census,
+                                arena->progress, error);
+}
+
+loam_status loam_census_take(loam_census *census, const loam_rules *rules, int side,
+                             loam_arena *arena, loam_error *error) {
+    float *planes = LOAM_TAKE(arena, float, loam_census_floats(rules, side));
+    return loam_census_over(census, rules, side, planes, false, arena, error);
 }
 
 double loam_patch_sum(const float *plane) {
@@ -107,11 +120,7 @@ static int compare_floats(const void *a, const void *b) {
 }
 
 loam_status loam_census_sorted(const loam_census *census, const loam_condition *condition,
-                               float **values, size_t *count, loam_arena *arena,
-                               loam_error *error) {
-    *count = (size_t)census->count * SITES;
-    if (!(*values = LOAM_TAKE(arena, float, *count)))
-        return loam_no_memory(error);
+                               float *values, loam_arena *arena, loam_error *error) {
     loam_arena_mark mark = arena->top;
     for (int i = 0; i < census->count; i++) {
         const loam_patch *patch = &census->patches[i];
@@ -119,9 +128,9 @@ loam_status loam_census_sorted(const loam_census *census, const loam_condition *
         loam_field_query query = {census->rules, condition, &patch->sites, &patch->ground, arena,
                                   error,         0};
         LOAM_TRY(loam_field_read(&query, &field));
-        memcpy(*values + (ptrdiff_t)i * SITES, field, SITES * sizeof *field);
+        memcpy(values + (ptrdiff_t)i * SITES, field, SITES * sizeof *field);
         arena->top = mark;
     }
-    qsort(*values, *count, sizeof **values, compare_floats);
-    return LOAM_OK;
+    qsort(values, (size_t)census->count * SITES, sizeof *values, compare_floats);
+    return loam_arena_report(arena, 0) ? LOAM_OK : loam_cancelled(error);
 }

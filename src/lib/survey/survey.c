@@ -2,13 +2,17 @@
 
 #include "rules/fields.h"
 
+#include <string.h>
+
 enum {
-    CENSUS_SIDE = 256
+    CENSUS_SIDE = 256,
+    CENSUS_SITES = CENSUS_SIDE * CENSUS_SIDE
 };
 
 typedef struct surveying {
     loam_rules *rules;
-    loam_arena *memory, scratch;
+    const uint64_t *keys;
+    loam_arena scratch;
     loam_error *error;
     unsigned fields;    /* a bit for each that some condition looks at */
     loam_census census; /* taken when first needed */
@@ -39,50 +43,65 @@ static loam_status note_field(surveying *job, loam_condition *condition) {
     return LOAM_OK;
 }
 
+static uint64_t census_key(const surveying *job) {
+    return LOAM_KEY('c', job->rules->measures);
+}
+
 static loam_status need_census(surveying *job) {
     if (job->census.patches)
         return LOAM_OK;
-    return loam_census_take(&job->census, job->rules, CENSUS_SIDE, &job->scratch, job->error);
+    loam_rules *rules = job->rules;
+    float *kept = loam_edit_find(rules->edit, census_key(job));
+    size_t size = loam_census_floats(rules, CENSUS_SIDE) * sizeof(float);
+    return loam_census_over(&job->census, rules, CENSUS_SIDE,
+                            kept ? kept : loam_edit_add(rules->edit, census_key(job), size),
+                            kept != NULL, &job->scratch, job->error);
 }
 
-/* A field's values over the census, rising. They last until the scratch memory is given back. */
-typedef struct spread {
-    float *values;
-    size_t count;
-} spread;
-
-static loam_status measure_spread(surveying *job, const loam_condition *condition, spread *made) {
-    return loam_census_sorted(&job->census, condition, &made->values, &made->count, &job->scratch,
-                              job->error);
+/* A field's values over the census, rising. */
+static loam_status measure_spread(surveying *job, const loam_condition *condition,
+                                  const float **spread) {
+    uint64_t key = loam_key_field(job->rules, condition);
+    if ((*spread = loam_edit_find(job->rules->edit, key)))
+        return LOAM_OK;
+    LOAM_TRY(need_census(job));
+    float *values = loam_edit_add(job->rules->edit, key, CENSUS_SITES * sizeof *values);
+    if (!(*spread = values))
+        return loam_no_memory(job->error);
+    return loam_census_sorted(&job->census, condition, values, &job->scratch, job->error);
 }
 
-static double value_at(const spread *of, double percentile) {
-    double place = LOAM_CLAMP(percentile, 0, 100) / 100 * (double)(of->count - 1);
-    return of->values[(size_t)(place + 0.5)];
+static double value_at(const float *spread, double percentile) {
+    return spread[(size_t)(LOAM_CLAMP(percentile, 0, 100) / 100 * (CENSUS_SITES - 1) + 0.5)];
 }
 
-static double percentile_of(const spread *of, double value) {
-    size_t below = 0;
-    while (below < of->count && of->values[below] < value)
+static double percentile_of(const float *spread, double value) {
+    int below = 0;
+    while (below < CENSUS_SITES && spread[below] < value)
         below++;
-    return 100.0 * (double)below / (double)of->count;
+    return 100.0 * below / CENSUS_SITES;
 }
 
 static loam_status measure_ranges(surveying *job) {
     const loam_surface_info *surface = &job->rules->surface->info;
+    double *altitudes = loam_edit_find(job->rules->edit, 'a');
+    if (!altitudes) {
+        if (!(altitudes = loam_edit_add(job->rules->edit, 'a', 2 * sizeof *altitudes)))
+            return loam_no_memory(job->error);
+        altitudes[0] = surface->lowest;
+        altitudes[1] = surface->highest;
+    }
     const loam_field_kind *kind;
     for (loam_field field = 0; (kind = loam_field_kind_of(field)); field++) {
         double *range = job->rules->ranges[field];
         range[1] = kind->highest;
         if (kind->range == LOAM_RANGE_SURFACE) {
-            range[0] = surface->lowest;
-            range[1] = surface->highest;
+            memcpy(range, altitudes, 2 * sizeof *range);
         } else if (kind->range == LOAM_RANGE_CENSUS && job->fields >> field & 1) {
-            spread values;
-            LOAM_TRY(need_census(job));
+            const float *values;
             LOAM_TRY(measure_spread(job, &(loam_condition){.field = field}, &values));
-            range[0] = value_at(&values, 0);
-            range[1] = value_at(&values, 100);
+            range[0] = value_at(values, 0);
+            range[1] = value_at(values, 100);
         }
     }
     return LOAM_OK;
@@ -94,28 +113,25 @@ static void set_field_value(loam_quantity *quantity, double value) {
 
 /* Widths in percentiles are taken around the first threshold. */
 static loam_status resolve_percentiles(surveying *job, loam_condition *condition) {
-    LOAM_TRY(need_census(job));
-    loam_arena_mark mark = job->scratch.top;
-    spread values;
+    const float *values;
     LOAM_TRY(measure_spread(job, condition, &values));
     loam_quantity *above = &condition->above, *below = &condition->below;
     const loam_quantity *first = above->unit != LOAM_UNIT_UNSET ? above : below;
     double centre = first->unit == LOAM_UNIT_UNSET        ? 50
                     : first->unit == LOAM_UNIT_PERCENTILE ? first->value
-                                                          : percentile_of(&values, first->value);
+                                                          : percentile_of(values, first->value);
     if (above->unit == LOAM_UNIT_PERCENTILE)
-        set_field_value(above, value_at(&values, above->value));
+        set_field_value(above, value_at(values, above->value));
     if (below->unit == LOAM_UNIT_PERCENTILE)
-        set_field_value(below, value_at(&values, below->value));
+        set_field_value(below, value_at(values, below->value));
     loam_quantity *widths[] = {&condition->fade, &condition->breakup};
     for (int k = 0; k < LOAM_COUNT(widths); k++)
         if (widths[k]->unit == LOAM_UNIT_PERCENTILE)
-            set_field_value(widths[k], value_at(&values, centre + widths[k]->value / 2) -
-                                           value_at(&values, centre - widths[k]->value / 2));
+            set_field_value(widths[k], value_at(values, centre + widths[k]->value / 2) -
+                                           value_at(values, centre - widths[k]->value / 2));
     if (condition->season.unit == LOAM_UNIT_PERCENTILE)
-        set_field_value(&condition->season, value_at(&values, centre + condition->season.value) -
-                                                value_at(&values, centre));
-    job->scratch.top = mark;
+        set_field_value(&condition->season, value_at(values, centre + condition->season.value) -
+                                                value_at(values, centre));
     return LOAM_OK;
 }
 
@@ -133,23 +149,66 @@ static loam_status resolve_units(surveying *job, loam_condition *condition) {
     return percentiles ? resolve_percentiles(job, condition) : LOAM_OK;
 }
 
-static loam_status run_survey(surveying *job) {
-    LOAM_TRY(visit_conditions(job, note_field));
-    LOAM_TRY(loam_survey_maps(job->rules, job->fields, job->memory, &job->scratch, job->error));
-    LOAM_TRY(measure_ranges(job));
-    LOAM_TRY(visit_conditions(job, resolve_units));
-    bool covers = false;
-    for (int i = 0; i < job->rules->layer_count; i++)
-        covers |= job->rules->layers[i].cover >= 0;
-    if (!covers)
-        return LOAM_OK;
-    LOAM_TRY(need_census(job));
-    return loam_survey_covers(job->rules, &job->census, &job->scratch, job->error);
+/* All that solving a `cover` may move. */
+typedef struct solution {
+    float amount;
+    loam_quantity above, below;
+} solution;
+
+/* Layers whose solution is kept take it, and have no `cover` while the others are solved. */
+static loam_status solve_covers(surveying *job) {
+    loam_rules *rules = job->rules;
+    float covers[LOAM_MAX_LAYERS];
+    bool unsolved = false;
+    for (int i = 0; i < rules->layer_count; i++) {
+        loam_layer_desc *layer = &rules->layers[i];
+        const solution *kept = loam_edit_find(rules->edit, LOAM_KEY(job->keys[i], i));
+        covers[i] = layer->cover;
+        unsolved |= !kept && layer->cover >= 0;
+        if (!kept)
+            continue;
+        layer->cover = -1;
+        layer->amount = kept->amount;
+        if (layer->condition_count > 0) {
+            ((loam_condition *)layer->conditions)->above = kept->above;
+            ((loam_condition *)layer->conditions)->below = kept->below;
+        }
+    }
+    if (unsolved) {
+        LOAM_TRY(need_census(job));
+        LOAM_TRY(loam_survey_covers(rules, &job->census, &job->scratch, job->error));
+    }
+    for (int i = 0, count = rules->layer_count; i < count; i++) {
+        loam_layer_desc *layer = &rules->layers[i];
+        if (layer->cover >= 0) {
+            solution *kept = loam_edit_add(rules->edit, LOAM_KEY(job->keys[i], i), sizeof *kept);
+            if (!kept)
+                return loam_no_memory(job->error);
+            loam_condition first =
+                layer->condition_count > 0 ? *layer->conditions : (loam_condition){0};
+            *kept = (solution){layer->amount, first.above, first.below};
+        }
+        layer->cover = covers[i];
+    }
+    return LOAM_OK;
 }
 
-loam_status loam_survey(loam_rules *rules, loam_arena *memory, loam_error *error) {
-    surveying job = {
-        .rules = rules, .memory = memory, .scratch = {.context = memory->context}, .error = error};
+static loam_status run_survey(surveying *job) {
+    LOAM_TRY(visit_conditions(job, note_field));
+    LOAM_TRY(loam_survey_maps(job->rules, job->fields, &job->scratch, job->error));
+    loam_edit_stage(job->rules->edit, 0.95);
+    /* The next edit may need the census, even if this one does not. */
+    (void)loam_edit_find(job->rules->edit, census_key(job));
+    LOAM_TRY(measure_ranges(job));
+    LOAM_TRY(visit_conditions(job, resolve_units));
+    return solve_covers(job);
+}
+
+loam_status loam_survey(loam_rules *rules, const uint64_t *keys, loam_error *error) {
+    surveying job = {rules,
+                     keys,
+                     {.context = rules->edit->memory->context, .progress = &rules->edit->progress},
+                     .error = error};
     loam_status status = run_survey(&job);
     loam_arena_release(&job.scratch);
     return status;

@@ -6,13 +6,21 @@
 #include "raster/raster.h"
 #include "rules/rules.h"
 
+#include <loam/parameters.h>
+
 /* Fills the ranges and the maps of cavity and flow, brings every quantity to its field's own unit,
- * and solves each `cover`. What is kept goes in `memory`. */
-loam_status loam_survey(loam_rules *rules, loam_arena *memory, loam_error *error);
+ * and solves each `cover`. `keys` are from loam_key_rules. */
+loam_status loam_survey(loam_rules *rules, const uint64_t *keys, loam_error *error);
+
+uint64_t loam_key_parameters(uint64_t key, loam_desc_kind kind, const void *desc);
+/* Of the values that a condition looks at. */
+uint64_t loam_key_field(const loam_rules *rules, const loam_condition *condition);
+/* For each layer, of all that its weight depends on; so the first is of all the rules. */
+void loam_key_rules(const loam_rules *rules, const loam_blend_desc *blend, uint64_t *keys);
 
 /* Makes the map of each field that has one and a bit in `fields`. It clears `scratch`. */
-loam_status loam_survey_maps(loam_rules *rules, unsigned fields, loam_arena *memory,
-                             loam_arena *scratch, loam_error *error);
+loam_status loam_survey_maps(loam_rules *rules, unsigned fields, loam_arena *scratch,
+                             loam_error *error);
 
 enum {
     LOAM_PATCH_SIDE = 64,
@@ -38,12 +46,17 @@ typedef struct loam_census {
 /* `side` is a multiple of LOAM_PATCH_SIDE. The census lives in `arena`. */
 loam_status loam_census_take(loam_census *census, const loam_rules *rules, int side,
                              loam_arena *arena, loam_error *error);
+/* The same with its ground in `planes`, which holds side x side floats for each of the rules'
+ * measures. Unless `measured`, they are filled. */
+loam_status loam_census_over(loam_census *census, const loam_rules *rules, int side, float *planes,
+                             bool measured, loam_arena *arena, loam_error *error);
+size_t loam_census_floats(const loam_rules *rules, int side);
 /* Each layer's mean weight under the rules as they now are. */
 loam_status loam_census_coverage(const loam_census *census, float season, double *coverage,
                                  loam_arena *arena, loam_error *error);
-/* What a condition looks at, at every site, in rising order, in `arena`. */
+/* What a condition looks at, at every site, in rising order. */
 loam_status loam_census_sorted(const loam_census *census, const loam_condition *condition,
-                               float **values, size_t *count, loam_arena *arena, loam_error *error);
+                               float *values, loam_arena *arena, loam_error *error);
 
 /* Measures one layer's coverage at a time, at the cost of that layer's rule alone. */
 typedef struct loam_trials {

@@ -83,8 +83,8 @@ static loam_status add_patch(loam_trials *trials, const loam_patch *patch) {
 }
 
 static loam_status on_sheets(loam_trials *trials, loam_arena_item item) {
-    return loam_parallel_arenas(trials->arena->context, trials->count, item, trials, NULL,
-                                trials->error);
+    return loam_parallel_arenas(trials->arena->context, trials->count, item, trials,
+                                trials->arena->progress, trials->error);
 }
 
 loam_status loam_trials_init(loam_trials *trials, const loam_census *census, loam_arena *arena,

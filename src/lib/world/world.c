@@ -30,11 +30,80 @@ static loam_status decide_blend(loam_world *world, loam_error *error) {
     return LOAM_OK;
 }
 
+static loam_status check_edit(const loam_context *context, const loam_world_desc *desc,
+                              loam_error *error) {
+    if (desc->previous && desc->previous->context != context)
+        return loam_invalid(error, "the previous world has another context");
+    if (desc->change_count < 0 || (desc->change_count > 0 && !desc->changes))
+        return loam_invalid(error, "change_count is %d: give that many changes",
+                            desc->change_count);
+    for (int i = 0; i < desc->change_count; i++)
+        if (desc->changes[i].rect.width < 0 || desc->changes[i].rect.height < 0)
+            return loam_invalid(error, "change %d has a negative width or height", i);
+    return LOAM_OK;
+}
+
+/* Another surface is an edit of the previous one if it has the same grid, and a change says where
+ * the two differ. */
+static bool same_ground(const loam_world_desc *desc) {
+    const loam_surface *old = desc->previous->info.surface;
+    const loam_surface_info *a = &old->info, *b = &desc->surface->info;
+    bool named = false;
+    for (int i = 0; i < desc->change_count; i++)
+        named |= !desc->changes[i].pixels;
+    return old == desc->surface ||
+           (named && a->kind == b->kind && a->width == b->width && a->depth == b->depth &&
+            a->origin[0] == b->origin[0] && a->origin[1] == b->origin[1] &&
+            a->columns == b->columns && a->rows == b->rows);
+}
+
+static uint64_t look_key(const loam_world *world) {
+    uint64_t key = loam_key_parameters(world->rules_key, LOAM_DESC_BLEND, &world->desc);
+    for (int i = 0; i < world->rules.layer_count; i++) {
+        const loam_layer_desc *layer = &world->rules.layers[i];
+        key = loam_key_add(key, &layer->material, sizeof(void *));
+        key = loam_key_parameters(key, LOAM_DESC_LAYER, layer);
+    }
+    return key;
+}
+
+/* What the changes reach, and `margin` metres more; or the whole map. */
+static void report_area(const loam_world *world, bool whole, double margin, double area[4]) {
+    const loam_edit *edit = &world->edit;
+    const double size[] = {edit->surface->info.width, edit->surface->info.depth};
+    for (int k = 0; k < 2 && (whole || edit->least[k] < edit->most[k]); k++) {
+        area[k] = whole ? 0 : fmax(edit->least[k] - margin, 0);
+        area[2 + k] = (whole ? size[k] : fmin(edit->most[k] + margin, size[k])) - area[k];
+    }
+}
+
+static loam_status survey(loam_world *world, const loam_world *previous, loam_error *error) {
+    uint64_t keys[LOAM_MAX_LAYERS];
+    loam_key_rules(&world->rules, &world->desc, keys);
+    world->rules_key = keys[0];
+    world->look_key = look_key(world);
+    LOAM_TRY(loam_survey(&world->rules, keys, error));
+    loam_world_info *info = &world->info;
+    bool mips = info->method == LOAM_METHOD_LAPLACIAN && info->mask_levels == LOAM_MASK_LEVELS_MIP;
+    report_area(world, !previous || previous->rules_key != world->rules_key, 0,
+                info->weights_changed);
+    /* The coarsest mip of the weights is up to two of its band's texels wide, and reaches three. */
+    report_area(world, !previous || previous->look_key != world->look_key,
+                mips ? ldexp(6 * info->texel, info->levels) : 0, info->changed);
+    loam_edit_stage(&world->edit, 1);
+    return loam_arena_report(&world->memory, 1) ? LOAM_OK : loam_cancelled(error);
+}
+
 static loam_status build(loam_world *world, const loam_world_desc *desc, loam_error *error) {
+    const loam_world *previous = desc->previous && same_ground(desc) ? desc->previous : NULL;
+    loam_edit *edit = &world->edit;
+    LOAM_TRY(loam_edit_begin(edit, previous ? &previous->edit : NULL, desc, &world->memory, error));
+    world->memory.progress = &edit->progress;
+    loam_edit_stage(edit, 0.1);
     world->desc = loam_blend_default();
     if (desc->blend)
         LOAM_TRY(loam_parameters_read(LOAM_DESC_BLEND, &world->desc, desc->blend, error));
-    LOAM_TRY(loam_rules_init(&world->rules, desc, world->desc.feather, &world->memory, error));
+    LOAM_TRY(loam_rules_init(&world->rules, desc, world->desc.feather, edit, error));
     LOAM_TRY(loam_voxel_rules_init(&world->rules, &world->desc, &world->memory, error));
     LOAM_TRY(loam_rules_compile(&world->rules, &world->memory, error));
     LOAM_TRY(decide_blend(world, error));
@@ -46,7 +115,7 @@ static loam_status build(loam_world *world, const loam_world_desc *desc, loam_er
                           .mask_levels = world->desc.mask_levels,
                           .reads_heights = loam_method_needs_of(world->desc.method).heights};
     LOAM_TRY(loam_world_derive(world, error));
-    return loam_survey(&world->rules, &world->memory, error);
+    return survey(world, previous, error);
 }
 
 loam_status loam_world_create(const loam_context *context, const loam_world_desc *desc,
@@ -58,11 +127,16 @@ loam_status loam_world_create(const loam_context *context, const loam_world_desc
     LOAM_TRY(loam_desc_read(&ours, sizeof ours, desc, "loam_world_desc", error));
     if (!ours.surface)
         return loam_invalid(error, "the world has no surface");
+    LOAM_TRY(check_edit(context, &ours, error));
     loam_world *made = loam_allocate_zeroed(context, 1, sizeof *made);
     if (!made)
         return loam_no_memory(error);
     made->context = made->memory.context = context;
     loam_status status = build(made, &ours, error);
+    loam_edit_release(&made->edit, false);
+    /* Filters say only that they stopped. */
+    if (made->edit.cancelled)
+        status = loam_cancelled(error);
     if (status == LOAM_OK)
         *world = made;
     else
@@ -73,6 +147,7 @@ loam_status loam_world_create(const loam_context *context, const loam_world_desc
 void loam_world_destroy(loam_world *world) {
     if (!world)
         return;
+    loam_edit_release(&world->edit, true);
     loam_arena_release(&world->memory);
     loam_context_release(world->context, world);
 }

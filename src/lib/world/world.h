@@ -14,6 +14,8 @@ struct loam_world {
     loam_world_info info;
     loam_blend_desc desc; /* with nothing left automatic */
     loam_rules rules;     /* which hold the layers' descriptors */
+    loam_edit edit;
+    uint64_t rules_key, look_key; /* of the descriptors as they were given */
 
     LoamBlend blend;
     /* Without origins, and reading every map that the material has. */

@@ -7,9 +7,10 @@ import time
 
 import numpy as np
 import pytest
+import random_recipes
 from drawing import VALIDATED, from_above, render, write_ruled_terraces
 from PIL import ImageGrab
-from pictures import write
+from pictures import read, write
 
 SIZE = 192
 RECIPE = """\
@@ -139,6 +140,18 @@ def test_the_season_moves_curves_and_groups_on_voxels(loam, folder, window):
     window.shows(first)
     window.do("type", "]" * 12)
     window.shows(winter)
+
+
+def test_random_rules_follow_the_season_as_their_bake_does(loam, folder, window):
+    """Seeds with groups and paint, and with splat weights."""
+    window.shows(render(loam, "r.yaml", *VIEW))
+    window.do("search", "--name", "loam view", "windowfocus", "--sync")
+    window.do("type", "]" * 12)
+    for seed in 0, 1, 3:
+        random_recipes.write_recipe(folder, seed)
+        loam("bake", "r.yaml", "--size", SIZE, "--season", 0.6, "--only", "color", "-o", "baked")
+        baked = read(folder / "baked" / "color.png")[:-16, :, :3]
+        window.until(lambda: np.abs(window.grab() - baked).mean() < 1)
 
 
 def test_without_a_display_it_points_to_render(loam, folder):

@@ -54,6 +54,7 @@ typedef struct loam_split {
     int step_count; /* 0 if the channels are just the weights */
     loam_live_test *tests;
     int test_count, channel_count;
+    bool moves; /* some rule has a season, live or baked */
     /* Bake its `weights`, and nothing else of the layers, to get the channels. */
     const loam_world *channels;
 } loam_split;

@@ -225,8 +225,9 @@ static loam_status run_split(splitting *job) {
     const loam_program *program = &job->rules->program;
     loam_world *baked = &job->baked;
     int conditions = 0, steps = program->count + job->rules->layer_count + 1;
-    for (int i = 0; i < program->count; i++)
-        conditions += program->steps[i].condition_count;
+    for (const loam_step *step = program->steps; step < program->steps + program->count; step++)
+        for (int k = 0; k < step->condition_count; k++, conditions++)
+            job->split.moves |= step->conditions[k].season.value != 0;
     job->split.steps = LOAM_TAKE(&job->memory, loam_live_step, steps);
     job->split.tests = LOAM_TAKE(&job->memory, loam_live_test, 2 * conditions);
     baked->rules.program =

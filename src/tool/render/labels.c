@@ -49,8 +49,7 @@ static void write_row(const legend *key, const render_scene *scene, int row, cha
         snprintf(text, ROW_BYTES, "%.*f to %.*f%s", digits, start + row * step, digits,
                  start + (row + 1) * step, key->unit);
     } else {
-        const char *name =
-            key->kind == LEGEND_LAYERS ? scene->solved.layers[row].name : key->rows[row];
+        const char *name = key->kind == LEGEND_LAYERS ? scene->descs[row].name : key->rows[row];
         snprintf(text, ROW_BYTES, "%s", name ? name : "");
     }
 }

@@ -42,7 +42,9 @@ static loam_status read_layers(render_scene *scene) {
     for (int i = 0; i < scene->about.layer_count; i++) {
         render_layer *layer = &scene->layers[i];
         loam_word words[LOAM_MAX_CONSTANTS];
-        layer->desc = &scene->solved.layers[i];
+        layer->desc = &scene->descs[i];
+        scene->descs[i].struct_size = sizeof *layer->desc;
+        TOOL_TRY(loam_world_layer(scene->world, i, &scene->descs[i], error));
         TOOL_TRY(loam_world_layer_constants(scene->world, i, NULL, words, error));
         layer->height_scale = words[prepared_layer_field("height_scale")].number;
         layer->mean_height =
@@ -91,7 +93,6 @@ loam_status render_scene_create(tool_run *tool, gpu_device *gpu, const loam_reci
         scene->about.mask_levels == LOAM_MASK_LEVELS_MIP && !shot->cache)
         tool_note(tool,
                   "laplacian is drawn with --mask-levels ramp; --cache shows the mask's own mips");
-    TOOL_TRY(solved_read(recipe, &scene->solved, tool->error));
     TOOL_TRY(read_layers(scene));
     TOOL_TRY(render_materials_upload(scene));
     TOOL_TRY(create_constants(scene));

@@ -5,8 +5,8 @@
 #include "prepared.h"
 #include "render/gpu/gpu.h"
 #include "render/shot.h"
-#include "solved.h"
 
+#include <loam/io/recipe.h>
 #include <loam/shading.h>
 
 /* Positions count from a draw's origin. With distance each moves to the next, which lies on the
@@ -75,9 +75,9 @@ struct render_scene {
     gpu_device *gpu;
     const loam_recipe *recipe; /* borrowed */
     const loam_world *world;
-    solved_world solved;
     loam_world_info about;
     loam_surface_info info;
+    loam_layer_desc descs[LOAM_MAX_LAYERS]; /* as the survey left them */
     render_layer layers[LOAM_MAX_LAYERS];
     int32_t order[LOAM_MAX_LAYERS]; /* the layer in each slot */
 

@@ -106,36 +106,59 @@ RENDER_STRUCT(render_frame) {
 #define TILE_TEXELS 64
 #define TILE_PITCH 68
 
-/* Steps work out a layer's opacity in the shader, and then lay it in. */
+/* A loam_split's steps and tests. */
 #define MAX_STEPS 256
-#define STEP_SCALE 0 /* by the source, which is one of the fields */
-#define STEP_ABOVE 1 /* by a threshold on the source */
-#define STEP_BELOW 2
-#define STEP_LAY 3 /* `layer` over those from `source` up to it */
+#define MAX_TESTS 32
+#define MAX_CURVE 32
+#define STEP_LAY 0
+#define STEP_ENTER 1
+#define STEP_LEAVE 2
 
 RENDER_STRUCT(render_step) {
     int action;
-    int source;
     int layer;
-    float threshold;
-    float shift; /* of the threshold, by season 1 */
+    int bottom;
+    int weighed;
+    int channel;
+    int first_test;
+    int end_test;
+    float amount;
+    float full;
+};
+
+RENDER_STRUCT(render_thresholds) {
+    int has_above;
+    int has_below;
+    float above;
+    float below;
     float fade;
 };
 
-/* The actions of voxel_stack.h. On voxels, STEP_LAY only keeps the opacity for them, at `layer`. */
-#define VOXEL_PAINT 0
-#define VOXEL_LAY 1
-#define VOXEL_ENTER 2
+RENDER_STRUCT(render_test) {
+    render_thresholds thresholds;
+    float shift; /* of those, by season 1 */
+    int channel;
+    float lowest;
+    float span;
+    int joined;
+    int curve_count;
+    float curve[MAX_CURVE];
+};
+
+RENDER_STRUCT(render_program) {
+    render_step steps[MAX_STEPS];
+    render_test tests[MAX_TESTS];
+};
 
 RENDER_STRUCT(render_voxel_table) {
     vec3 eye_voxel; /* from the corner of the bounds */
     float per_metre;
-    vec3 eye_part;    /* the eye inside that voxel */
-    int kinds[768];   /* of each palette index's bottom, sides and top */
-    int starts[767];  /* of each kind's part of `stacks` */
-    int stacks[8192]; /* an action, a layer times 2^8, and an opacity's place times 2^16 */
-    int turns[256];   /* each layer's place in the method's order */
-    render_step steps[MAX_STEPS];
+    vec3 eye_part;         /* the eye inside that voxel */
+    int kinds[768];        /* of each palette index's bottom, sides and top */
+    int bases[766];        /* each kind's own layer */
+    int overlays[766 * 8]; /* and a bit for each that is laid over it */
+    int turns[256];        /* each layer's place in the method's order */
+    render_program program;
 };
 
 #define PAGE_ANISOTROPY 2.0f

@@ -5,29 +5,22 @@
 
 #include "atlas.glsl"
 #include "blend.glsl"
-#include "steps.glsl"
 
-layout(std430, binding = BIND_SURFACE_CONSTANTS) uniform Steps {
-    render_step steps[MAX_STEPS];
-};
+layout(std430, binding = BIND_SURFACE_CONSTANTS) uniform Table {
+    render_program program;
+} table;
+
+#define FIRST_SLICE 1
+#include "steps.glsl"
 
 float weights[(layer_count + 3) / 4 * 4];
 
-// Lays in the layers that move with the season: see season.h.
-void lay_seasons(Ground ground) {
-    float opacity = 1.0;
-    for (int i = 0; i < step_count; i++) {
-        render_step it = steps[i];
-        if (it.action == STEP_LAY) {
-            for (int under = it.source; under < it.layer; under++) {
-                weights[it.layer] += weights[under] * opacity;
-                weights[under] = loam_season_under(weights[under], opacity);
-            }
-            opacity = 1.0;
-        } else {
-            opacity *= step_factor(ground, it, 4 + layer_count);
-        }
-    }
+int taker(render_step it, int kind) {
+    return it.layer;
+}
+
+void give(int layer, int band, float weight) {
+    weights[layer] += weight;
 }
 
 void fill_slots() {
@@ -58,13 +51,14 @@ void main() {
     }
     if (!write_wall(ground)) {
         for (int first = 0; first < layer_count; first += 4) {
-            vec4 four = read_atlas(ground, vec2(0.0), 1 + first / 4);
+            vec4 four = step_count > 0 ? vec4(0.0) : read_atlas(ground, vec2(0.0), 1 + first / 4);
             weights[first] = four.x;
             weights[first + 1] = four.y;
             weights[first + 2] = four.z;
             weights[first + 3] = four.w;
         }
-        lay_seasons(ground);
+        find_opacities(ground);
+        run_stack(1.0, 0, 0);
         fill_slots();
         vec4 shape = read_atlas(ground, vec2(0.0), 0);
         write_blend(loam_point(ground.position, ground.right, ground.down, shape.xyz - 0.5), shape.w);

@@ -5,7 +5,6 @@
 
 #include "atlas.glsl"
 #include "blend.glsl"
-#include "steps.glsl"
 
 layout(std430, binding = BIND_SURFACE_CONSTANTS) uniform Table {
     render_voxel_table table;
@@ -22,23 +21,16 @@ float loam_read_voxel(int voxels, float x, float y, float z, float up) {
 
 #include "shaders/loam_voxels.glsl"
 
-float opacities[step_count + 1];
+#define FIRST_SLICE 0
+#include "steps.glsl"
 
-void find_opacities(Ground ground) {
-    float opacity = 1.0;
-    opacities[0] = 0.0;
-    for (int i = 0; i < step_count; i++) {
-        if (table.steps[i].action == STEP_LAY) {
-            opacities[table.steps[i].layer] = opacity;
-            opacity = 1.0;
-        } else {
-            opacity *= step_factor(ground, table.steps[i], 0);
-        }
-    }
+int taker(render_step it, int kind) {
+    bool over = (table.overlays[kind * 8 + it.layer / 32] >> it.layer % 32 & 1) != 0;
+    return over ? it.layer : it.bottom != 0 ? table.bases[kind] : -1;
 }
 
 // Keeps the slots in the method's order. A ninth layer at one pixel is left out.
-void add_weight(int layer, int band, float weight) {
+void give(int layer, int band, float weight) {
     int slot = 0;
     while (slot < slot_count && table.turns[slot_layers[slot]] < table.turns[layer]) {
         slot++;
@@ -63,40 +55,13 @@ void add_weight(int layer, int band, float weight) {
     }
 }
 
-// Shares out the weight of one kind of face: see voxel_stack.h.
-void add_kind(int kind, int band, float whole) {
-    int first = table.starts[kind], end = whole > 0.0 ? table.starts[kind + 1] : first;
-    float painted = 0.0;
-    for (int i = first; step_count > 0 && i < end && (table.stacks[i] & 255) == VOXEL_PAINT; i++) {
-        painted += opacities[table.stacks[i] >> 16];
-    }
-    float left = whole * max(1.0 - painted, 0.0), aside = 0.0;
-    for (int i = first; i < end; i++) {
-        int it = table.stacks[i], action = it & 255;
-        float opacity = step_count > 0 ? opacities[it >> 16] : 0.0, weight = 0.0;
-        if (action == VOXEL_PAINT) {
-            weight = whole * opacity / max(painted, 1.0);
-        } else if (action == VOXEL_LAY) {
-            weight = left * opacity;
-            left -= weight;
-        } else if (action == VOXEL_ENTER) {
-            aside = left - left * opacity;
-            left -= aside;
-        } else {
-            weight = left;
-            left = aside;
-        }
-        if (weight > 0.0) {
-            add_weight(it >> 8 & 255, band, weight);
-        }
-    }
-}
-
 void add_votes(LoamVotes votes) {
     vec4 kinds = abs(vec4(votes.own, votes.u, votes.v, votes.corner));
     vec4 weights = vec4(votes.own_weight, votes.u_weight, votes.v_weight, votes.corner_weight);
     for (int vote = 0; vote < (method == LOAM_METHOD_VOXEL ? 3 : 4); vote++) {
-        add_kind(int(kinds[vote]), method == LOAM_METHOD_VOXEL ? vote : 0, weights[vote]);
+        if (weights[vote] > 0.0) {
+            run_stack(weights[vote], int(kinds[vote]), method == LOAM_METHOD_VOXEL ? vote : 0);
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 #ifndef LOAM_TOOL_RENDER_QUADS_H
 #define LOAM_TOOL_RENDER_QUADS_H
 
-#include "render/scene.h"
+#include "render/surfaces/rule_steps.h"
 
 #include <loam/voxels.h>
 
@@ -37,10 +37,9 @@ typedef struct render_quads {
 loam_status render_quads_find(const render_scene *scene, const loam_box *bounds,
                               const uint8_t *values, render_quads *quads);
 
-/* The opacities of layers that are laid over others by rules, as an atlas with a patch for each
+/* The channels of the rules, as an atlas with a patch for each
  * quad. Sets the quads' places in it, and `density`, its texels along a voxel. */
-struct render_season;
-loam_status render_quads_paint(const render_scene *scene, const struct render_season *rules,
-                               float season, render_quads *quads, int *density, gpu_image *atlas);
+loam_status render_quads_paint(const render_scene *scene, const loam_split *rules, float season,
+                               render_quads *quads, int *density, gpu_image *atlas);
 
 #endif

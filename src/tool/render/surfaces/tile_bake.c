@@ -13,9 +13,9 @@ typedef struct tile_work {
     float altitude[PLANE];
     float normal[PLANE * 3];
     uint16_t height[PLANE];
-    loam_image weight_images[LOAM_MAX_LAYERS + RENDER_MAX_FIELDS], share_images[LOAM_MAX_LAYERS];
+    loam_image weight_images[LOAM_MAX_LAYERS], share_images[LOAM_MAX_LAYERS];
     uint16_t *shares;   /* a plane for each layer */
-    uint16_t weights[]; /* and for each channel */
+    uint16_t weights[]; /* and for each of those or each channel */
 } tile_work;
 
 double tile_size(const tile_source *source, int depth) {
@@ -37,7 +37,7 @@ static loam_bake_desc describe(tile_work *work, int pixels, int border, int side
     const tile_source *source = work->source;
     int layers = source->scene->about.layer_count;
     work->side = side;
-    for (int i = 0; i < layers + source->season.field_count; i++)
+    for (int i = 0; i < TOOL_MAX(layers, source->rules.split->channel_count); i++)
         work->weight_images[i] = plane(work, work->weights + i * PLANE, 1, LOAM_U16);
     for (int i = 0; i < layers; i++)
         work->share_images[i] = plane(work, work->shares + i * PLANE, 1, LOAM_U16);
@@ -67,7 +67,7 @@ static void pack_texels(const tile_work *work, int mip) {
             texels[i * 4 + c] = unorm(0.5f + 0.5f * work->normal[i * 3 + c]);
         texels[i * 4 + 3] = unorm((work->altitude[i] - (float)info->lowest) * per_range);
     }
-    int channels = source->scene->about.layer_count + source->season.field_count;
+    int channels = source->rules.split->channel_count;
     for (int c = 0; c < (source->slices - 1) * 4; c++) {
         uint16_t *to = texels + (1 + c / 4) * TILE_AREA * 4 + c % 4;
         for (int i = 0; i < count; i++)
@@ -76,18 +76,9 @@ static void pack_texels(const tile_work *work, int mip) {
 }
 
 static loam_status bake_texels(tile_work *work, int mip) {
-    const render_scene *scene = work->source->scene;
-    const render_season *season = &work->source->season;
     loam_bake_desc desc = describe(work, TILE_TEXELS >> mip, 2 >> mip, TILE_PITCH >> mip);
     desc.weights = work->weight_images;
-    TOOL_TRY(
-        loam_world_bake(season->fixed ? season->fixed : scene->world, &desc, &work->job->error));
-    desc.altitude = desc.ground_normal = (loam_image){0};
-    for (int i = 0; i < season->field_count; i++) {
-        loam_image pair[2] = {{0}, work->weight_images[scene->about.layer_count + i]};
-        desc.weights = pair;
-        TOOL_TRY(loam_world_bake(season->fields[i], &desc, &work->job->error));
-    }
+    TOOL_TRY(loam_world_bake(work->source->rules.split->channels, &desc, &work->job->error));
     pack_texels(work, mip);
     return LOAM_OK;
 }
@@ -235,7 +226,8 @@ static void hang_skirt(const tile_work *work) {
 
 loam_status tile_bake(const tile_source *source, tile_job *job) {
     const loam_context *context = source->scene->tool->context;
-    size_t channels = (size_t)source->scene->about.layer_count + source->season.field_count;
+    size_t channels =
+        TOOL_MAX(source->scene->about.layer_count, source->rules.split->channel_count);
     tile_work *work =
         loam_context_allocate(context, sizeof *work + 2 * channels * sizeof work->height);
     if (!work) {

@@ -152,9 +152,9 @@ static void add_draw(render_scene *scene, int number, box bounds, bool seen) {
 
 /* A live season is laid in by the shader, and only the relief catches up, once the season rests. */
 static bool is_stale(const tile_store *store, const render_tile *tile) {
-    const render_season *season = &store->source.season;
-    return season->moves && tile->season != store->season &&
-           (!season->fixed || tile_relief(&store->source, tile->depth) > 0);
+    const render_rules *rules = &store->source.rules;
+    return rules->split->moves && tile->season != store->season &&
+           (!rules->live || tile_relief(&store->source, tile->depth) > 0);
 }
 
 static loam_status walk(render_scene *scene, const render_shot *shot, const render_eye *eye,
@@ -194,7 +194,7 @@ static loam_status walk(render_scene *scene, const render_shot *shot, const rend
 loam_status render_tiles_gather(render_scene *scene, const render_shot *shot, const render_eye *eye,
                                 double deadline) {
     tile_store *store = scene->own;
-    bool refresh = !store->source.season.fixed || shot->season == store->season;
+    bool refresh = !store->source.rules.live || shot->season == store->season;
     store->season = shot->season;
     /* A texel spans 3 pixels at most, and a cell of the mesh twice that. */
     double wanted = shot->detail * store->thrift / (3 * TILE_TEXELS * eye->pixel);
@@ -255,8 +255,6 @@ static loam_status create_storage(render_scene *scene, const render_shot *shot, 
     TOOL_TRY(gpu_image_create(scene->gpu, atlas, &store->atlas));
     TOOL_TRY(gpu_buffer_create(scene->gpu, store->capacity * mesh,
                                VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, false, &scene->vertices));
-    TOOL_TRY(render_constants_create(scene, source->season.steps, sizeof source->season.steps,
-                                     &store->steps));
     return create_indices(scene, store);
 }
 
@@ -270,10 +268,11 @@ loam_status render_tiles_create(render_scene *scene, const render_shot *shot, ti
     source->relief = shot->relief;
     for (int i = 0; i < scene->about.layer_count; i++)
         source->deepest = fmax(source->deepest, shot->relief * scene->layers[i].relief);
-    TOOL_TRY(render_season_create(scene, shot->live && !shot->cache, &source->season));
-    source->slices = 1 + (scene->about.layer_count + source->season.field_count + 3) / 4;
+    TOOL_TRY(render_constants_create(scene, NULL, sizeof(render_program), &store->steps));
+    TOOL_TRY(render_rules_create(scene, LOAM_BAKED_WEIGHTS, shot->live && !shot->cache,
+                                 &source->rules, store->steps.mapped));
+    source->slices = 1 + (source->rules.split->channel_count + 3) / 4;
     scene->shader = &render_tiles_frag;
-    scene->specialisation[CONSTANT_STEPS] = source->season.step_count;
     TOOL_TRY(create_storage(scene, shot, store));
 
     /* Tiles stop where their texels are as fine as the materials' and the heightmap's. */
@@ -301,7 +300,7 @@ loam_status render_tiles_create(render_scene *scene, const render_shot *shot, ti
 
 void render_tiles_destroy(render_scene *scene) {
     tile_store *store = scene->own;
-    render_season_destroy(&store->source.season);
+    loam_split_destroy(store->source.rules.split);
     gpu_image_destroy(scene->gpu, &store->atlas);
     gpu_buffer_destroy(scene->gpu, &store->steps);
     loam_context_release(scene->tool->context, store->tiles);

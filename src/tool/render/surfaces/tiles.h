@@ -5,7 +5,7 @@
 #ifndef LOAM_TOOL_RENDER_TILES_H
 #define LOAM_TOOL_RENDER_TILES_H
 
-#include "render/surfaces/season.h"
+#include "render/surfaces/rule_steps.h"
 
 enum {
     TILE_CELLS = TILE_TEXELS / 2,
@@ -41,7 +41,7 @@ typedef struct render_tile {
 typedef struct tile_source {
     const render_scene *scene;
     tile_map map;
-    render_season season;
+    render_rules rules;
     double relief;  /* the shot's factor */
     double deepest; /* metres of relief in any layer */
     int slices;     /* of the atlas: normal and altitude, then four channels in each */

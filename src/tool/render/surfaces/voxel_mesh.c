@@ -2,8 +2,6 @@
 #include "render/code.h"
 #include "render/surfaces/flat.h"
 #include "render/surfaces/quads.h"
-#include "render/surfaces/season.h"
-#include "voxel_stack.h"
 
 #include <string.h>
 
@@ -15,7 +13,7 @@ typedef struct voxel_store {
     loam_voxels_info info;
     uint8_t *values; /* until the mesh is made */
     render_quads quads;
-    render_season rules;
+    render_rules rules;
     float season; /* of `opacities` */
     int density;
     render_range *ranges; /* one for each draw */
@@ -40,38 +38,17 @@ static loam_status upload_volume(render_scene *scene, voxel_store *store) {
     if (!store->values)
         return LOAM_ERROR_MEMORY;
     for (int y = 0; y < size[1]; y++) {
-        loam_box storey = *bounds;
-        storey.corner[1] += y;
-        storey.size[1] = 1;
+        loam_box level = *bounds;
+        level.corner[1] += y;
+        level.size[1] = 1;
         uint8_t *values = store->values + y * area;
-        TOOL_TRY(loam_voxels_read(scene->about.surface, &storey, values, scene->tool->error));
+        TOOL_TRY(loam_voxels_read(scene->about.surface, &level, values, scene->tool->error));
         TOOL_TRY(gpu_image_write(scene->gpu, &store->volume, y, 0,
                                  (loam_rect){0, 0, size[0], size[2]}, values, 1));
     }
     return LOAM_OK;
 }
 
-_Static_assert(VOXEL_PAINT == STACK_PAINT && VOXEL_LAY == STACK_LAY && VOXEL_ENTER == STACK_ENTER,
-               "the shader's actions are the stack's");
-
-/* Has the shader work out the opacity that a step takes. `place` says which of its own that is. */
-static loam_status add_opacity(render_scene *scene, bool live, render_season *rules,
-                               stack_step step, int *place) {
-    const loam_layer_desc *layer = &scene->solved.layers[step.index];
-    const loam_group_desc *group = &scene->solved.groups[step.index];
-    *place = rules->step_count + 1;
-    render_step keep = {STEP_LAY, .layer = *place};
-    if (step.action == STACK_ENTER)
-        return render_season_add(scene, rules, group->conditions, group->condition_count, 1, live,
-                                 keep);
-    if (step.action == STACK_LAY)
-        return render_season_add(scene, rules, layer->conditions, layer->condition_count,
-                                 layer->amount, live, keep);
-    loam_condition paint = solved_mask(layer->paint);
-    return render_season_add(scene, rules, &paint, 1, 1, live, keep);
-}
-
-/* Lists each kind's stack, and the steps for the opacities in them. */
 static loam_status describe_kinds(render_scene *scene, const render_shot *shot,
                                   voxel_store *store) {
     TOOL_TRY(render_constants_create(scene, NULL, sizeof(render_voxel_table), &store->constants));
@@ -80,29 +57,20 @@ static loam_status describe_kinds(render_scene *scene, const render_shot *shot,
         table->kinds[i] = loam_world_voxel_kind(scene->world, i / 3, i % 3 - 1);
     for (int slot = 0; slot < scene->about.layer_count; slot++)
         table->turns[scene->order[slot]] = slot;
-    int places[STACK_LEAVE + 1][LOAM_MAX_LAYERS] = {{0}}, end = 0;
-    stack_step steps[STACK_MAX_STEPS];
-    for (int kind = 1; kind + 1 < TOOL_COUNT(table->starts); kind++) {
-        int count = voxel_stack(scene->world, &scene->solved, kind, steps);
-        if (end + count > TOOL_COUNT(table->stacks))
-            return tool_fail(scene->tool, "too many layers lie on the same voxels to draw them");
-        for (const stack_step *step = steps; step < steps + count; step++) {
-            int *place = &places[step->action][step->index];
-            if (*place == 0 && step->action != STACK_LEAVE)
-                TOOL_TRY(add_opacity(scene, shot->live, &store->rules, *step, place));
-            table->stacks[end++] = *place << 16 | step->index << 8 | (int)step->action;
-        }
-        table->starts[kind + 1] = end;
+    int layers[LOAM_MAX_LAYERS], count;
+    for (int kind = 1; (count = loam_world_voxel_layers(scene->world, kind, layers)); kind++) {
+        table->bases[kind] = layers[0];
+        for (int i = 1; i < count; i++)
+            table->overlays[kind * 8 + layers[i] / 32] |= (int)(1u << layers[i] % 32);
     }
-    memcpy(table->steps, store->rules.steps, sizeof table->steps);
-    scene->specialisation[CONSTANT_STEPS] = store->rules.step_count;
-    return LOAM_OK;
+    return render_rules_create(scene, LOAM_BAKED_OPACITIES, shot->live, &store->rules,
+                               &table->program);
 }
 
 static loam_status paint_opacities(const render_scene *scene, float season, voxel_store *store) {
     TOOL_TRY(gpu_flush(scene->gpu));
     gpu_image_destroy(scene->gpu, &store->opacities);
-    TOOL_TRY(render_quads_paint(scene, &store->rules, season, &store->quads, &store->density,
+    TOOL_TRY(render_quads_paint(scene, store->rules.split, season, &store->quads, &store->density,
                                 &store->opacities));
     store->season = season;
     return LOAM_OK;
@@ -189,7 +157,7 @@ static loam_status create(render_scene *scene, const render_shot *shot) {
 
 static void destroy(render_scene *scene) {
     voxel_store *store = scene->own;
-    render_season_destroy(&store->rules);
+    loam_split_destroy(store->rules.split);
     gpu_image_destroy(scene->gpu, &store->volume);
     gpu_image_destroy(scene->gpu, &store->opacities);
     gpu_buffer_destroy(scene->gpu, &store->constants);
@@ -202,7 +170,7 @@ static loam_status gather(render_scene *scene, const render_shot *shot, const re
                           double deadline) {
     (void)deadline;
     voxel_store *store = scene->own;
-    if (store->rules.fields_move && shot->season != store->season)
+    if (store->rules.split->moves && !store->rules.live && shot->season != store->season)
         TOOL_TRY(paint_opacities(scene, shot->season, store));
     render_voxel_table *table = store->constants.mapped;
     vec place =

@@ -167,6 +167,18 @@ static void use_world(const scene *s) {
     if (s->blend.method == LOAM_METHOD_VOXEL)
         UNTIL_DONE(
             loam_world_bake_face(world, (const int[]){0, 0, 0}, LOAM_FACE_PZ, &bake, &check_error));
+    loam_shader_desc material = {sizeof material,
+                                 world,
+                                 .map_size = 4,
+                                 .texture_size = 4,
+                                 .weights = LOAM_WEIGHTS_LIVE,
+                                 .parameters = true,
+                                 .lean = true};
+    loam_shader *shader;
+    if (s->blend.method == LOAM_METHOD_SETTLE) {
+        UNTIL_DONE(loam_shader_create(&material, &shader, &check_error));
+        loam_shader_destroy(shader);
+    }
     loam_world_destroy(world);
 }
 

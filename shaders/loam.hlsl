@@ -121,6 +121,19 @@ struct LoamLayer {
     float lean_metalness;
     float lean_height;
 
+    // Each of these does nothing at 0.
+    float chroma_cosine; // saturation times the hue's cosine, less 1
+    float chroma_sine;
+    float patches;
+    float patch_scale;
+    int patch_shift;
+    int patch_octaves;
+    int patch_seed;
+    float relief; // metres from height 0 to 1
+    float thickness; // metres
+    float lip; // the greatest thickness of this slot and the later ones
+    float mapped; // 1 if a colour map tints it
+
     int material; // passed to the texture reads
 };
 
@@ -159,6 +172,11 @@ struct LoamBlend {
     float zone; // for loam_voxel_votes and loam_voxel_neighbours
     float corner;
     float sharpness;
+    float map_amount; // of the colour map
+    float map_texel; // metres
+    float puddle_scale; // as a layer's patches have them, for the first slot
+    int puddle_shift;
+    int puddle_octaves;
 };
 
 // ---- Types --------------------------------------------------------------------------------------
@@ -400,6 +418,21 @@ LoamSample loam_sample_turn(LoamSample term, float cosine, float sine) {
     LoamSample s = term;
     s.slope_x = cosine * term.slope_x - sine * term.slope_y;
     s.slope_y = sine * term.slope_x + cosine * term.slope_y;
+    return s;
+}
+
+// Internal: turns the colour about the grey axis and scales its distance from it, at the same
+// brightness. `cosine` is less 1, so that zeros change nothing.
+LoamSample loam_sample_recolor(LoamSample term, float cosine, float sine) {
+    float luma = loam_luma(term.red, term.green, term.blue);
+    float red = (term.blue - term.green) * 0.57735027;
+    float green = (term.red - term.blue) * 0.57735027;
+    float blue = (term.green - term.red) * 0.57735027;
+    float gained = loam_luma(red, green, blue);
+    LoamSample s = term;
+    s.red = max(term.red + cosine * (term.red - luma) + sine * (red - gained), 0.0);
+    s.green = max(term.green + cosine * (term.green - luma) + sine * (green - gained), 0.0);
+    s.blue = max(term.blue + cosine * (term.blue - luma) + sine * (blue - gained), 0.0);
     return s;
 }
 
@@ -1601,10 +1634,13 @@ LoamSample loam_layer_orient(LoamLayer layer, LoamSample tiled) {
 }
 
 LoamSample loam_layer_adjust(LoamLayer layer, LoamSample raw) {
-    LoamSample s;
-    s.red = raw.red * layer.tint_red;
-    s.green = raw.green * layer.tint_green;
-    s.blue = raw.blue * layer.tint_blue;
+    LoamSample s = raw;
+    if (layer.chroma_cosine != 0.0 || layer.chroma_sine != 0.0) {
+        s = loam_sample_recolor(raw, layer.chroma_cosine, layer.chroma_sine);
+    }
+    s.red *= layer.tint_red;
+    s.green *= layer.tint_green;
+    s.blue *= layer.tint_blue;
     s.slope_x = raw.slope_x * layer.normal_strength;
     s.slope_y = raw.slope_y * layer.normal_strength;
     s.roughness = loam_saturate(raw.roughness * layer.roughness_scale + layer.roughness_bias);
@@ -1615,6 +1651,16 @@ LoamSample loam_layer_adjust(LoamLayer layer, LoamSample raw) {
     // Without ranks all of the variance is unresolved, which makes `settle` a cross-fade.
     s.variance = max(raw.variance, 1.0 - layer.rank_scale * layer.rank_scale);
     return s;
+}
+
+// Internal: the layer from so far away that it is one colour.
+LoamSample loam_layer_mean(LoamLayer layer) {
+    LoamSample s = loam_sample_zero();
+    s.red = layer.mean_red;
+    s.green = layer.mean_green;
+    s.blue = layer.mean_blue;
+    s.height = layer.mean_height;
+    return loam_layer_adjust(layer, s);
 }
 
 // Samples a layer with a footprint of at least `least` metres; pass 0 for the pixel's own. Costs one
@@ -1659,6 +1705,140 @@ LoamSample loam_layer_sample(LoamLayer layer, LoamPoint at, float least) {
         s = loam_macro_apply(layer, s, noise);
     }
     return loam_layer_adjust(layer, s);
+}
+
+// ---- Patches ------------------------------------------------------------------------------------
+
+// Internal: patches, which carry `settle` past the distance at which a material's relief is lost.
+//
+// A sum of independent normal ranks is a normal rank, so a layer can contest with sqrt(1 - a^2) z +
+// a n, where n is noise of its own, and still cover what was painted. Here n moves the layer's
+// weight instead. That comes to the same, and spares the layer's taps wherever n alone decides.
+// No taps.
+
+// Noise that is standard normal up close.
+struct LoamPatches {
+    float value; // its mean over the pixel
+    float variance; // and what is left inside the pixel
+};
+
+// A lattice vertex's value, with variance 1/6. Two numbers summed are nearer to normal than one.
+float loam_patch_vertex(uint a, uint b, uint seed) {
+    uint bits = loam_hash(((a & 65535u) | (b << 16u)) + seed);
+    return float((bits & 65535u) + (bits >> 16u)) * 0.000015259022 - 1.0;
+}
+
+// Value noise in a cell of a triangle lattice. The weights have length 1, so the variance is 1 at
+// every point, and not only at the vertices.
+float loam_patch_octave(uint a, uint b, float in_a, float in_b, uint seed) {
+    float beyond = in_a + in_b - 1.0;
+    uint far = uint(int(beyond > 0.0 ? 1.0 : 0.0));
+    float tip = abs(beyond);
+    float along_a = min(in_a, 1.0 - in_b);
+    float along_b = min(in_b, 1.0 - in_a);
+    tip *= tip * (2.0 - tip);
+    along_a *= along_a * (2.0 - along_a);
+    along_b *= along_b * (2.0 - along_b);
+    float sum = tip * loam_patch_vertex(a + far, b + far, seed) +
+            along_a * loam_patch_vertex(a + 1u, b, seed) +
+            along_b * loam_patch_vertex(a, b + 1u, seed);
+    return sum * sqrt(6.0 / (tip * tip + along_a * along_a + along_b * along_b));
+}
+
+// Each octave's lattice is sqrt(7) times as fine as the last, and turned by 19 degrees. That takes
+// whole cells to whole cells, so the noise keeps its detail at any distance from the origin.
+LoamPatches loam_patch_plane(LoamLayer layer, LoamPlane plane) {
+    LoamPlane large = loam_plane_enlarge(plane, layer.patch_shift, layer.patch_scale);
+    float b = large.tap.v * 4.0;
+    float a = large.tap.u * 3.0 - 0.5 * b;
+    uint cell_a = large.whole_u * 3u - large.whole_v * 2u;
+    uint cell_b = large.whole_v * 4u;
+    uint seed = large.seed + uint(layer.patch_seed) * 0x2c1b3c6du;
+    float cells = exp2(2.0 * large.tap.lod) * (12.0 / (layer.texels * layer.texels)); // a pixel
+    float amplitude = 1.0;
+    float power = 0.0;
+    float sum = 0.0;
+    float shown = 0.0;
+    for (int octave = 0; octave < layer.patch_octaves; octave++) {
+        float visible = amplitude * loam_saturate(1.0 - cells);
+        if (visible > 0.0) {
+            uint whole_a = cell_a + uint(int(floor(a)));
+            uint whole_b = cell_b + uint(int(floor(b)));
+            float in_a = a - floor(a);
+            float in_b = b - floor(b);
+            sum += visible * loam_patch_octave(whole_a, whole_b, in_a, in_b, seed);
+            shown += visible * visible;
+            cell_a = whole_a * 2u - whole_b;
+            cell_b = whole_a + whole_b * 3u;
+            a = 2.0 * in_a - in_b + 0.37;
+            b = in_a + 3.0 * in_b + 0.21;
+        }
+        power += amplitude * amplitude;
+        amplitude *= 0.72;
+        cells *= 7.0;
+        seed += 0x297a2d39u;
+    }
+    LoamPatches noise;
+    noise.value = sum / sqrt(power);
+    noise.variance = max(1.0 - shown / power, 0.0);
+    return noise;
+}
+
+// A layer's noise, with a footprint of at least `least` metres.
+LoamPatches loam_layer_patches(LoamLayer layer, LoamPoint at, float least) {
+    int axes = 1;
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        axes = 3;
+    }
+    LoamPatches sum;
+    sum.value = 0.0;
+    sum.variance = 0.0;
+    float squares = 0.0;
+    for (int axis = 0; axis < axes; axis++) {
+        float weight = 1.0;
+        if (axes == 3) {
+            weight = loam_triplanar_weight(at, axis);
+        }
+        if (weight > 0.0) {
+            LoamPatches seen = loam_patch_plane(layer, loam_plane(layer, at, axis, least));
+            sum.value += seen.value * weight;
+            sum.variance += seen.variance * (weight * weight);
+            squares += weight * weight;
+        }
+    }
+    sum.value /= sqrt(squares);
+    sum.variance /= squares;
+    return sum;
+}
+
+// What the part p becomes under noise of this strength, from 0 to 1. Its mean is p.
+float loam_patch_part(float p, LoamPatches noise, float strength) {
+    float rest = max(1.0 - strength * strength * (1.0 - noise.variance), 1e-4);
+    float part = loam_normal_cdf((loam_normal_quantile(p) + strength * noise.value) / sqrt(rest));
+    return clamp(part, loam_saturate(p * 256.0 - 255.0), loam_saturate(p * 256.0));
+}
+
+// ---- Beside -------------------------------------------------------------------------------------
+
+// Internal: what a method may ask about a point, which it cannot look into.
+
+// Metres along the longer side of the pixel.
+float loam_point_footprint(LoamPoint at) {
+    return sqrt(max(at.right_x * at.right_x + at.right_y * at.right_y + at.right_z * at.right_z,
+            at.down_x * at.down_x + at.down_y * at.down_y + at.down_z * at.down_z));
+}
+
+// The point moved by so many metres along the axes that its slopes are given in.
+LoamPoint loam_point_step(LoamPoint at, float x, float y) {
+    LoamPoint moved = at;
+    moved.x += x * at.tangent_x + y * (at.normal_y * at.tangent_z - at.normal_z * at.tangent_y);
+    moved.y += x * at.tangent_y + y * (at.normal_z * at.tangent_x - at.normal_x * at.tangent_z);
+    moved.z += x * at.tangent_z + y * (at.normal_x * at.tangent_y - at.normal_y * at.tangent_x);
+    return moved;
+}
+
+LoamSample loam_layer_beside(LoamLayer layer, LoamPoint at, float x, float y, float least) {
+    return loam_layer_sample(layer, loam_point_step(at, x, y), least);
 }
 
 // ---- Methods: weights ---------------------------------------------------------------------------
@@ -1759,14 +1939,188 @@ struct LoamSettling {
     float total; // of all the weights
     float rest; // of those still to come
     float left; // the part of the pixel that no layer has kept yet
+
+    float patchy; // `patches` and `thickness` of the layers to come, times their weights
+    float thick;
+    float reach; // how much their heights count
+    float shade; // what lips leave of their occlusion
+    float lift; // metres that the surface stands over the ground; 0 on average
+
+    // For a colour map and puddles.
+    float gain_red;
+    float gain_green;
+    float gain_blue;
+    float water; // the part of the layers to come that lies under it
+    float soaked; // how damp even high ground is
+    float wet; // the part of the pixel under water
+    float under; // the same with a wide edge, for the depth and the damp rim
 };
 
 LoamSettling loam_settle_begin(int pixel) {
+    float zero = 0.0;
+    float one = 1.0;
     LoamSettling state;
     state.sum = loam_sample_zero();
-    state.total = loam_total_weight(pixel, 0);
+    state.total = zero;
+    state.patchy = zero;
+    state.thick = zero;
+    for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
+        LoamLayer layer = loam_slot_layer(pixel, slot);
+        float weight = loam_slot_weight(pixel, slot, 0);
+        state.total += weight;
+        state.patchy += weight * layer.patches;
+        state.thick += weight * layer.thickness;
+    }
     state.rest = state.total;
-    state.left = 1.0;
+    state.left = one;
+    state.reach = one;
+    state.shade = one;
+    state.lift = zero;
+    state.gain_red = one;
+    state.gain_green = one;
+    state.gain_blue = one;
+    state.water = zero;
+    state.soaked = zero;
+    state.wet = zero;
+    state.under = zero;
+    return state;
+}
+
+// Internal: an edge is as patchy as the less patchy of its sides.
+float loam_settle_patches(LoamLayer layer, float patchy, float rest) {
+    return clamp(patchy / max(rest, 1e-6), 0.0, layer.patches);
+}
+
+// Internal: the part that a layer is to keep around this point, if it is to keep p on average.
+float loam_settle_patch(LoamLayer layer, LoamPoint at, float p, float strength, float least) {
+    float asked = p * (1.0 - p) * strength;
+    if (layer.patches > 0.0 && asked > 0.0) {
+        float part = loam_patch_part(p, loam_layer_patches(layer, at, least), strength);
+        return asked > 0.0 ? part : p;
+    }
+    return p;
+}
+
+// Internal: the colour map's work on a sample.
+LoamSample loam_settle_gain(LoamSettling state, LoamSample plain, float amount) {
+    LoamSample s = plain;
+    s.red *= 1.0 + (state.gain_red - 1.0) * amount;
+    s.green *= 1.0 + (state.gain_green - 1.0) * amount;
+    s.blue *= 1.0 + (state.gain_blue - 1.0) * amount;
+    return s;
+}
+
+// Internal: adds a layer's height. What settles into it lies level with its edge, or on the relief
+// that it buries where that is higher. So it starts flat, and gains its own relief as the layer's
+// part p nears 0. The layer sinks by as much as the filling raises it, which keeps the mean.
+LoamSettling loam_settle_fill(LoamSettling so_far, LoamLayer layer, LoamSample whole, float p,
+        float keep, bool contested) {
+    float mean = loam_layer_mean(layer).height;
+    float height = keep * whole.height;
+    float open = 1.0;
+    if (contested && layer.reads_relief == 2 && layer.has_height > 0.0) {
+        float edge = loam_settle_edge(layer.softness);
+        float spread = 1.6 * whole.variance / sqrt(whole.variance + edge);
+        float level = -loam_normal_quantile(p);
+        float depth = max(level - whole.rank + keep * spread, 0.0);
+        float low = whole.height - layer.lean_height * keep * spread;
+        float filled = min(low + layer.lean_height * depth,
+                max(low, mean + layer.lean_height * level));
+        float sunk = layer.lean_height * (1.0 - p) * (level + 1.6 * p);
+        open = (1.0 - p) * (1.0 - p);
+        open *= open;
+        height = keep * (whole.height + layer.lean_height * (1.0 - keep) * spread - sunk) +
+                (1.0 - keep) * (1.0 - open) * (filled - sunk);
+    }
+    LoamSettling state = so_far;
+    float passed = (1.0 - keep) * open;
+    state.sum.height += state.reach * height;
+    state.lift += state.reach * layer.relief * (height - mean * (1.0 - passed));
+    state.reach *= passed;
+    return state;
+}
+
+// Internal: the lip where a layer meets later ones of another thickness. It is the shape of the
+// edge blurred, from three rank reads around the point. Those stop once a pixel is far wider.
+LoamSettling loam_settle_lip(LoamSettling so_far, LoamLayer layer, LoamPoint at, LoamSample shown,
+        float p, float keep) {
+    float rise = so_far.thick / max(so_far.rest, 1e-6) - layer.thickness;
+    rise = p * (1.0 - p) > 0.0 ? clamp(rise, -layer.lip, layer.lip) : 0.0;
+    float close = loam_saturate(1.5 - 0.5 * loam_point_footprint(at) / layer.lip);
+    float blurred = keep;
+    LoamSettling state = so_far;
+    if (abs(rise) * close * state.left > 1e-6) {
+        LoamLayer ranks = layer;
+        ranks.reads_surface = 0;
+        if (ranks.reads_relief == 2) {
+            ranks.reads_relief = 1;
+        }
+        float asked = abs(rise) * close * state.left > 1e-6 ? close : 0.0;
+        float tilt = asked * state.left * (rise > 0.0 ? 1.0 - keep : keep) * rise *
+                (2.6666667 / (layer.lip * layer.lip));
+        float x = 0.5 * layer.lip;
+        float y = 0.0;
+        for (int corner = 0; corner < 3; corner++) {
+            LoamSample s = loam_layer_beside(ranks, at, x, y, 0.6 * layer.lip);
+            float kept = loam_settle_keep(s.rank, s.variance, p, 0.2);
+            blurred += (kept - keep) * asked * 0.33333334;
+            state.sum.slope_x += tilt * kept * x;
+            state.sum.slope_y += tilt * kept * y;
+            float turned = -0.5 * x - 0.8660254 * y;
+            y = 0.8660254 * x - 0.5 * y;
+            x = turned;
+        }
+    }
+    float lift = state.left * rise * (p - 0.5 * (keep + blurred));
+    state.lift += lift;
+    state.sum.height += lift / max(layer.relief, 3.0 * layer.lip);
+    float shade = rise * (0.9 / layer.lip);
+    state.sum.occlusion -= state.left * keep * shown.occlusion * max(shade, 0.0) * (1.0 - blurred);
+    state.shade *= 1.0 + min(shade, 0.0) * blurred;
+    return state;
+}
+
+// Internal: samples a layer, and lays it so that it keeps the part p of what is left, on average.
+// Water is softer than any layer: it drowns the last ones first, and each from its cracks up.
+LoamSettling loam_settle_lay(int pixel, LoamPoint at, LoamSettling so_far, int slot,
+        LoamLayer given, float p, bool contested) {
+    LoamSettling state = so_far;
+    LoamLayer layer = given;
+    bool rains = state.water > 0.0;
+    if (!contested && !rains && layer.reads_relief == 1) {
+        layer.reads_relief = 0;
+    }
+    LoamSample whole = loam_layer_sample(layer, at, 0.0);
+    LoamSample s = whole;
+    float softness = layer.softness;
+    float keep = p;
+    if (contested) {
+        keep = loam_settle_keep(whole.rank, whole.variance, p, softness);
+        s = loam_settle_tops(layer, whole, keep);
+    }
+    float dry_part = p;
+    float dry = keep;
+    if (rains) {
+        float above = 1.0 - state.water;
+        float sunken = 1.0 - loam_settle_keep(whole.rank, whole.variance, above, 0.5);
+        dry_part = min(p, above);
+        dry = min(keep, loam_settle_keep(whole.rank, whole.variance, above, softness));
+        state.wet += state.left * (keep - dry);
+        state.under += state.left * keep * sunken;
+        state.water = min(state.water / max(1.0 - p, 1e-6), 1.0);
+    }
+    if (layer.mapped > 0.0) {
+        s = loam_settle_gain(state, s, 1.0);
+    }
+    s.occlusion *= state.shade;
+    state.sum = loam_sample_add(state.sum, s, state.left * keep);
+    state.sum.height = so_far.sum.height;
+    state = loam_settle_fill(state, layer, whole, dry_part, dry, contested || rains);
+    if (contested && layer.lip > 0.0) {
+        state = loam_settle_lip(state, layer, at, s, p, keep);
+    }
+    loam_slot_share(pixel, slot, state.left * keep);
+    state.left *= 1.0 - keep;
     return state;
 }
 
@@ -1776,28 +2130,27 @@ LoamSettling loam_settle_slot(int pixel, LoamPoint at, LoamSettling so_far, int 
     LoamSettling state = so_far;
     float weight = loam_slot_weight(pixel, slot, 0);
     state.rest -= weight;
+    float present = weight;
     if (slot == 0) {
-        weight = state.total > 0.0 ? weight : 1.0;
+        present = state.total > 0.0 ? weight : 1.0;
     }
-    if (eager || min(weight, state.left) > 0.0) {
+    if (eager || min(present, state.left) > 0.0) {
         LoamLayer layer = loam_slot_layer(pixel, slot);
-        float keep = weight > 0.0 ? 1.0 : 0.0;
+        state.patchy -= weight * layer.patches;
+        state.thick -= weight * layer.thickness;
+        float p = present > 0.0 ? 1.0 : 0.0;
         bool contested = false;
         if (slot + 1 < loam_slot_count(pixel)) {
-            keep = loam_settle_part(weight, so_far.rest, state.total);
-            contested = keep * (1.0 - keep) > 0.0;
+            p = loam_settle_part(present, so_far.rest, state.total);
+            if (layer.patches > 0.0) {
+                float strength = loam_settle_patches(layer, state.patchy, state.rest);
+                p = loam_settle_patch(layer, at, p, strength, 0.0);
+            }
+            contested = p * (1.0 - p) > 0.0;
         }
-        if (!contested && layer.reads_relief == 1) {
-            layer.reads_relief = 0;
+        if (eager || layer.patches <= 0.0 || p > 0.0) {
+            state = loam_settle_lay(pixel, at, state, slot, layer, p, contested);
         }
-        LoamSample s = loam_layer_sample(layer, at, 0.0);
-        if (contested) {
-            keep = loam_settle_keep(s.rank, s.variance, keep, layer.softness);
-            s = loam_settle_tops(layer, s, keep);
-        }
-        state.sum = loam_sample_add(state.sum, s, state.left * keep);
-        loam_slot_share(pixel, slot, state.left * keep);
-        state.left *= 1.0 - keep;
     }
     return state;
 }
@@ -1815,11 +2168,14 @@ LoamSample loam_blend_settle(int pixel, LoamPoint at) {
 // 1 + 2 bands layer samples per painted layer where there are several.
 LoamSample loam_blend_settle_bands(LoamBlend blend, int pixel, LoamPoint at) {
     LoamSample sum = loam_blend_settle(pixel, at);
-    float total = loam_total_weight(pixel, 0);
+    LoamSettling begun = loam_settle_begin(pixel);
+    float total = begun.total;
+    float height = sum.height;
     float finer = 0.0;
     for (int band = 1; band <= blend.bands; band++) {
         float coarser = loam_next_band(blend, finer);
         float rest = total;
+        float patchy = begun.patchy;
         float fine_left = 1.0;
         float left = 1.0;
         for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
@@ -1828,6 +2184,9 @@ LoamSample loam_blend_settle_bands(LoamBlend blend, int pixel, LoamPoint at) {
             rest -= weight;
             if (weight * (total - weight) > 0.0) {
                 LoamLayer layer = loam_slot_layer(pixel, slot);
+                patchy -= weight * layer.patches;
+                float strength = loam_settle_patches(layer, patchy, rest);
+                p = loam_settle_patch(layer, at, p, strength, 0.0);
                 float softness = layer.softness;
                 LoamSample fine = loam_layer_sample(layer, at, finer);
                 LoamSample s = loam_layer_sample(layer, at, coarser);
@@ -1841,7 +2200,9 @@ LoamSample loam_blend_settle_bands(LoamBlend blend, int pixel, LoamPoint at) {
         }
         finer = coarser;
     }
-    return loam_clamp_bands(blend, sum);
+    sum = loam_clamp_bands(blend, sum);
+    sum.height = height;
+    return sum;
 }
 
 // ---- Methods: linear ----------------------------------------------------------------------------
@@ -2173,6 +2534,178 @@ LoamSample loam_blend(LoamBlend blend, int pixel, LoamPoint at) {
         return loam_blend_settle_bands(blend, pixel, at);
     }
     return loam_blend_settle(pixel, at);
+}
+
+// ---- Ground -------------------------------------------------------------------------------------
+
+// Internal: what lies over a blend: a colour map and puddles. Both ride on `settle`'s own pass, so
+// under it they take no taps of the materials but the last layer's spread.
+
+// What the rule program gives besides the weights.
+struct LoamCover {
+    float water; // the part of the ground that is to be under it
+    float red; // of the colour map, sRGB
+    float green;
+    float blue;
+};
+
+// The mean colour of the layers that a colour map tints, part of the way through the slots.
+struct LoamExpected {
+    float red;
+    float green;
+    float blue;
+    float tinted; // their share
+    float rest;
+    float patchy;
+    float left;
+};
+
+LoamExpected loam_expected_begin(LoamSettling state) {
+    LoamExpected mean;
+    mean.red = 0.0;
+    mean.green = 0.0;
+    mean.blue = 0.0;
+    mean.tinted = 0.0;
+    mean.rest = state.total;
+    mean.patchy = state.patchy;
+    mean.left = 1.0;
+    return mean;
+}
+
+// `settle` as the colour map's own pixels see it. Patches larger than those are its to tint, and
+// finer ones keep their contrast.
+LoamExpected loam_expected_slot(LoamBlend blend, int pixel, LoamPoint at, LoamSettling state,
+        LoamExpected so_far, int slot) {
+    LoamExpected mean = so_far;
+    float weight = loam_slot_weight(pixel, slot, 0);
+    mean.rest -= weight;
+    float part = loam_settle_part(weight, so_far.rest, state.total);
+    if (min(part, mean.left) > 0.0) {
+        LoamLayer layer = loam_slot_layer(pixel, slot);
+        mean.patchy -= weight * layer.patches;
+        float strength = loam_settle_patches(layer, mean.patchy, mean.rest);
+        part = loam_settle_patch(layer, at, part, strength, blend.map_texel);
+        float tops = 1.6 * (1.0 - part) * sqrt(1.0 - strength * strength);
+        LoamSample s = loam_layer_mean(layer);
+        float share = mean.left * part * layer.mapped;
+        mean.red += share * (s.red + layer.lean_red * tops);
+        mean.green += share * (s.green + layer.lean_green * tops);
+        mean.blue += share * (s.blue + layer.lean_blue * tops);
+        mean.tinted += share;
+        mean.left *= 1.0 - part;
+    }
+    return mean;
+}
+
+float loam_ground_gain(LoamBlend blend, float srgb, float mean, float tinted) {
+    float light = srgb < 0.04045 ? srgb * 0.07739938 :
+            exp2(2.4 * log2(srgb * 0.9478673 + 0.0521327));
+    float gain = clamp(light * tinted / max(mean, 1e-12), 0.125, 8.0);
+    return 1.0 + (gain - 1.0) * blend.map_amount;
+}
+
+// Has the layers multiplied by the colour map over their mean, so that it is met from afar and all
+// their detail survives.
+LoamSettling loam_ground_tint(LoamBlend blend, LoamSettling begun, LoamExpected mean,
+        LoamCover cover) {
+    LoamSettling state = begun;
+    state.gain_red = loam_ground_gain(blend, cover.red, mean.red, mean.tinted);
+    state.gain_green = loam_ground_gain(blend, cover.green, mean.green, mean.tinted);
+    state.gain_blue = loam_ground_gain(blend, cover.blue, mean.blue, mean.tinted);
+    return state;
+}
+
+// Gathers the water into puddles with slow noise, which lies in the plane of the world's first slot.
+LoamSettling loam_ground_rain(LoamBlend blend, LoamLayer first, LoamPoint at, LoamSettling begun,
+        float water) {
+    LoamSettling state = begun;
+    state.water = water;
+    if (first.wrap_u == 0.0 && blend.puddle_octaves > 0 && water * (1.0 - water) > 0.0) {
+        LoamLayer layer = first;
+        layer.patch_shift = blend.puddle_shift;
+        layer.patch_scale = blend.puddle_scale;
+        layer.patch_octaves = blend.puddle_octaves;
+        layer.patch_seed = -1;
+        LoamPatches noise = loam_layer_patches(layer, at, 0.0);
+        state.water = loam_patch_part(water, noise, 0.8);
+    }
+    state.soaked = loam_saturate(state.water + 2.0 * water);
+    return state;
+}
+
+// Water is flat, smooth and darker with depth. Damp ground around it is darker and glossier.
+LoamSettling loam_ground_flood(LoamSettling settled) {
+    LoamSettling state = settled;
+    if (state.soaked > 0.0) {
+        float onset = loam_saturate(state.soaked * 16.0);
+        float damp = onset * loam_saturate(3.0 * state.under + 0.45 * state.soaked);
+        float deep = loam_saturate(2.0 * state.under - 1.0);
+        float dark = (1.0 - 0.42 * damp) * (1.0 - state.wet * (0.15 + 0.4 * deep));
+        float dry = 1.0 - state.wet;
+        state.sum.red *= dark;
+        state.sum.green *= dark;
+        state.sum.blue *= dark;
+        state.sum.slope_x *= dry;
+        state.sum.slope_y *= dry;
+        state.sum.roughness = state.sum.roughness * (1.0 - 0.35 * damp) * dry + 0.04 * state.wet;
+        state.sum.occlusion = state.sum.occlusion * dry + state.wet;
+        state.sum.metalness *= dry;
+        state.sum.height += 0.5 * state.reach * onset;
+    }
+    return state;
+}
+
+// Puts another method's result in the place of `settle`'s, which has found the puddles. The weights
+// stand in for the shares.
+LoamSettling loam_ground_replace(int pixel, LoamSettling settled, LoamSample s) {
+    float height = 0.0;
+    float relief = 0.0;
+    float mapped = 0.0;
+    for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
+        LoamLayer layer = loam_slot_layer(pixel, slot);
+        float weight = loam_weight(pixel, slot, 0, settled.total);
+        height += weight * loam_layer_mean(layer).height;
+        relief += weight * layer.relief;
+        mapped += weight * layer.mapped;
+    }
+    LoamSettling state = settled;
+    state.sum = loam_settle_gain(settled, s, mapped);
+    state.lift = (s.height - height) * relief;
+    state.reach = 0.0;
+    return state;
+}
+
+LoamSettling loam_ground_begin(LoamBlend blend, int pixel, LoamPoint at, LoamLayer first,
+        LoamCover cover) {
+    LoamSettling state = loam_ground_rain(blend, first, at, loam_settle_begin(pixel), cover.water);
+    if (blend.map_amount > 0.0) {
+        LoamExpected mean = loam_expected_begin(state);
+        for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
+            mean = loam_expected_slot(blend, pixel, at, state, mean, slot);
+        }
+        state = loam_ground_tint(blend, state, mean, cover);
+    }
+    return state;
+}
+
+// Whether the method is plain `settle`, and not one that needs loam_ground_replace.
+bool loam_ground_settles(LoamBlend blend) {
+    return blend.method == LOAM_METHOD_SETTLE && blend.bands == 0;
+}
+
+// All of `settle`'s pass. Under another method it is made only where there is water.
+LoamSettling loam_ground_settle(LoamBlend blend, int pixel, LoamPoint at, LoamLayer first,
+        LoamCover cover) {
+    LoamSettling state = loam_ground_begin(blend, pixel, at, first, cover);
+    if (loam_ground_settles(blend) || state.water > 0.0) {
+        for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
+            state = loam_settle_slot(pixel, at, state, slot, false);
+        }
+    }
+    if (!loam_ground_settles(blend)) {
+        loam_scale_shares(pixel, 0.0);
+    }
+    return state;
 }
 
 // ---- Debug --------------------------------------------------------------------------------------

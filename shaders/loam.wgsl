@@ -119,6 +119,19 @@ struct LoamLayer {
     lean_metalness: f32,
     lean_height: f32,
 
+    // Each of these does nothing at 0.
+    chroma_cosine: f32, // saturation times the hue's cosine, less 1
+    chroma_sine: f32,
+    patches: f32,
+    patch_scale: f32,
+    patch_shift: i32,
+    patch_octaves: i32,
+    patch_seed: i32,
+    relief: f32, // metres from height 0 to 1
+    thickness: f32, // metres
+    lip: f32, // the greatest thickness of this slot and the later ones
+    mapped: f32, // 1 if a colour map tints it
+
     material: i32, // passed to the texture reads
 }
 
@@ -157,6 +170,11 @@ struct LoamBlend {
     zone: f32, // for loam_voxel_votes and loam_voxel_neighbours
     corner: f32,
     sharpness: f32,
+    map_amount: f32, // of the colour map
+    map_texel: f32, // metres
+    puddle_scale: f32, // as a layer's patches have them, for the first slot
+    puddle_shift: i32,
+    puddle_octaves: i32,
 }
 
 // ---- Types --------------------------------------------------------------------------------------
@@ -398,6 +416,21 @@ fn loam_sample_turn(term: LoamSample, cosine: f32, sine: f32) -> LoamSample {
     var s = term;
     s.slope_x = cosine * term.slope_x - sine * term.slope_y;
     s.slope_y = sine * term.slope_x + cosine * term.slope_y;
+    return s;
+}
+
+// Internal: turns the colour about the grey axis and scales its distance from it, at the same
+// brightness. `cosine` is less 1, so that zeros change nothing.
+fn loam_sample_recolor(term: LoamSample, cosine: f32, sine: f32) -> LoamSample {
+    let luma = loam_luma(term.red, term.green, term.blue);
+    let red = (term.blue - term.green) * 0.57735027;
+    let green = (term.red - term.blue) * 0.57735027;
+    let blue = (term.green - term.red) * 0.57735027;
+    let gained = loam_luma(red, green, blue);
+    var s = term;
+    s.red = max(term.red + cosine * (term.red - luma) + sine * (red - gained), 0.0);
+    s.green = max(term.green + cosine * (term.green - luma) + sine * (green - gained), 0.0);
+    s.blue = max(term.blue + cosine * (term.blue - luma) + sine * (blue - gained), 0.0);
     return s;
 }
 
@@ -1600,10 +1633,13 @@ fn loam_layer_orient(layer: LoamLayer, tiled: LoamSample) -> LoamSample {
 }
 
 fn loam_layer_adjust(layer: LoamLayer, raw: LoamSample) -> LoamSample {
-    var s: LoamSample;
-    s.red = raw.red * layer.tint_red;
-    s.green = raw.green * layer.tint_green;
-    s.blue = raw.blue * layer.tint_blue;
+    var s = raw;
+    if (layer.chroma_cosine != 0.0 || layer.chroma_sine != 0.0) {
+        s = loam_sample_recolor(raw, layer.chroma_cosine, layer.chroma_sine);
+    }
+    s.red *= layer.tint_red;
+    s.green *= layer.tint_green;
+    s.blue *= layer.tint_blue;
     s.slope_x = raw.slope_x * layer.normal_strength;
     s.slope_y = raw.slope_y * layer.normal_strength;
     s.roughness = loam_saturate(raw.roughness * layer.roughness_scale + layer.roughness_bias);
@@ -1614,6 +1650,16 @@ fn loam_layer_adjust(layer: LoamLayer, raw: LoamSample) -> LoamSample {
     // Without ranks all of the variance is unresolved, which makes `settle` a cross-fade.
     s.variance = max(raw.variance, 1.0 - layer.rank_scale * layer.rank_scale);
     return s;
+}
+
+// Internal: the layer from so far away that it is one colour.
+fn loam_layer_mean(layer: LoamLayer) -> LoamSample {
+    var s = loam_sample_zero();
+    s.red = layer.mean_red;
+    s.green = layer.mean_green;
+    s.blue = layer.mean_blue;
+    s.height = layer.mean_height;
+    return loam_layer_adjust(layer, s);
 }
 
 // Samples a layer with a footprint of at least `least` metres; pass 0 for the pixel's own. Costs one
@@ -1658,6 +1704,140 @@ fn loam_layer_sample(layer: LoamLayer, at: LoamPoint, least: f32) -> LoamSample 
         s = loam_macro_apply(layer, s, noise);
     }
     return loam_layer_adjust(layer, s);
+}
+
+// ---- Patches ------------------------------------------------------------------------------------
+
+// Internal: patches, which carry `settle` past the distance at which a material's relief is lost.
+//
+// A sum of independent normal ranks is a normal rank, so a layer can contest with sqrt(1 - a^2) z +
+// a n, where n is noise of its own, and still cover what was painted. Here n moves the layer's
+// weight instead. That comes to the same, and spares the layer's taps wherever n alone decides.
+// No taps.
+
+// Noise that is standard normal up close.
+struct LoamPatches {
+    value: f32, // its mean over the pixel
+    variance: f32, // and what is left inside the pixel
+}
+
+// A lattice vertex's value, with variance 1/6. Two numbers summed are nearer to normal than one.
+fn loam_patch_vertex(a: u32, b: u32, seed: u32) -> f32 {
+    let bits = loam_hash(((a & 65535u) | (b << 16u)) + seed);
+    return f32((bits & 65535u) + (bits >> 16u)) * 0.000015259022 - 1.0;
+}
+
+// Value noise in a cell of a triangle lattice. The weights have length 1, so the variance is 1 at
+// every point, and not only at the vertices.
+fn loam_patch_octave(a: u32, b: u32, in_a: f32, in_b: f32, seed: u32) -> f32 {
+    let beyond = in_a + in_b - 1.0;
+    let far = u32(i32(select(0.0, 1.0, beyond > 0.0)));
+    var tip = abs(beyond);
+    var along_a = min(in_a, 1.0 - in_b);
+    var along_b = min(in_b, 1.0 - in_a);
+    tip *= tip * (2.0 - tip);
+    along_a *= along_a * (2.0 - along_a);
+    along_b *= along_b * (2.0 - along_b);
+    let sum = tip * loam_patch_vertex(a + far, b + far, seed) +
+            along_a * loam_patch_vertex(a + 1u, b, seed) +
+            along_b * loam_patch_vertex(a, b + 1u, seed);
+    return sum * sqrt(6.0 / (tip * tip + along_a * along_a + along_b * along_b));
+}
+
+// Each octave's lattice is sqrt(7) times as fine as the last, and turned by 19 degrees. That takes
+// whole cells to whole cells, so the noise keeps its detail at any distance from the origin.
+fn loam_patch_plane(layer: LoamLayer, plane: LoamPlane) -> LoamPatches {
+    let large = loam_plane_enlarge(plane, layer.patch_shift, layer.patch_scale);
+    var b = large.tap.v * 4.0;
+    var a = large.tap.u * 3.0 - 0.5 * b;
+    var cell_a = large.whole_u * 3u - large.whole_v * 2u;
+    var cell_b = large.whole_v * 4u;
+    var seed = large.seed + u32(layer.patch_seed) * 0x2c1b3c6du;
+    var cells = exp2(2.0 * large.tap.lod) * (12.0 / (layer.texels * layer.texels)); // a pixel
+    var amplitude = 1.0;
+    var power = 0.0;
+    var sum = 0.0;
+    var shown = 0.0;
+    for (var octave = 0; octave < layer.patch_octaves; octave++) {
+        let visible = amplitude * loam_saturate(1.0 - cells);
+        if (visible > 0.0) {
+            let whole_a = cell_a + u32(i32(floor(a)));
+            let whole_b = cell_b + u32(i32(floor(b)));
+            let in_a = a - floor(a);
+            let in_b = b - floor(b);
+            sum += visible * loam_patch_octave(whole_a, whole_b, in_a, in_b, seed);
+            shown += visible * visible;
+            cell_a = whole_a * 2u - whole_b;
+            cell_b = whole_a + whole_b * 3u;
+            a = 2.0 * in_a - in_b + 0.37;
+            b = in_a + 3.0 * in_b + 0.21;
+        }
+        power += amplitude * amplitude;
+        amplitude *= 0.72;
+        cells *= 7.0;
+        seed += 0x297a2d39u;
+    }
+    var noise: LoamPatches;
+    noise.value = sum / sqrt(power);
+    noise.variance = max(1.0 - shown / power, 0.0);
+    return noise;
+}
+
+// A layer's noise, with a footprint of at least `least` metres.
+fn loam_layer_patches(layer: LoamLayer, at: LoamPoint, least: f32) -> LoamPatches {
+    var axes = 1;
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        axes = 3;
+    }
+    var sum: LoamPatches;
+    sum.value = 0.0;
+    sum.variance = 0.0;
+    var squares = 0.0;
+    for (var axis = 0; axis < axes; axis++) {
+        var weight = 1.0;
+        if (axes == 3) {
+            weight = loam_triplanar_weight(at, axis);
+        }
+        if (weight > 0.0) {
+            let seen = loam_patch_plane(layer, loam_plane(layer, at, axis, least));
+            sum.value += seen.value * weight;
+            sum.variance += seen.variance * (weight * weight);
+            squares += weight * weight;
+        }
+    }
+    sum.value /= sqrt(squares);
+    sum.variance /= squares;
+    return sum;
+}
+
+// What the part p becomes under noise of this strength, from 0 to 1. Its mean is p.
+fn loam_patch_part(p: f32, noise: LoamPatches, strength: f32) -> f32 {
+    let rest = max(1.0 - strength * strength * (1.0 - noise.variance), 1e-4);
+    let part = loam_normal_cdf((loam_normal_quantile(p) + strength * noise.value) / sqrt(rest));
+    return clamp(part, loam_saturate(p * 256.0 - 255.0), loam_saturate(p * 256.0));
+}
+
+// ---- Beside -------------------------------------------------------------------------------------
+
+// Internal: what a method may ask about a point, which it cannot look into.
+
+// Metres along the longer side of the pixel.
+fn loam_point_footprint(at: LoamPoint) -> f32 {
+    return sqrt(max(at.right_x * at.right_x + at.right_y * at.right_y + at.right_z * at.right_z,
+            at.down_x * at.down_x + at.down_y * at.down_y + at.down_z * at.down_z));
+}
+
+// The point moved by so many metres along the axes that its slopes are given in.
+fn loam_point_step(at: LoamPoint, x: f32, y: f32) -> LoamPoint {
+    var moved = at;
+    moved.x += x * at.tangent_x + y * (at.normal_y * at.tangent_z - at.normal_z * at.tangent_y);
+    moved.y += x * at.tangent_y + y * (at.normal_z * at.tangent_x - at.normal_x * at.tangent_z);
+    moved.z += x * at.tangent_z + y * (at.normal_x * at.tangent_y - at.normal_y * at.tangent_x);
+    return moved;
+}
+
+fn loam_layer_beside(layer: LoamLayer, at: LoamPoint, x: f32, y: f32, least: f32) -> LoamSample {
+    return loam_layer_sample(layer, loam_point_step(at, x, y), least);
 }
 
 // ---- Methods: weights ---------------------------------------------------------------------------
@@ -1758,14 +1938,188 @@ struct LoamSettling {
     total: f32, // of all the weights
     rest: f32, // of those still to come
     left: f32, // the part of the pixel that no layer has kept yet
+
+    patchy: f32, // `patches` and `thickness` of the layers to come, times their weights
+    thick: f32,
+    reach: f32, // how much their heights count
+    shade: f32, // what lips leave of their occlusion
+    lift: f32, // metres that the surface stands over the ground; 0 on average
+
+    // For a colour map and puddles.
+    gain_red: f32,
+    gain_green: f32,
+    gain_blue: f32,
+    water: f32, // the part of the layers to come that lies under it
+    soaked: f32, // how damp even high ground is
+    wet: f32, // the part of the pixel under water
+    under: f32, // the same with a wide edge, for the depth and the damp rim
 }
 
 fn loam_settle_begin(pixel: i32) -> LoamSettling {
+    let zero = 0.0;
+    let one = 1.0;
     var state: LoamSettling;
     state.sum = loam_sample_zero();
-    state.total = loam_total_weight(pixel, 0);
+    state.total = zero;
+    state.patchy = zero;
+    state.thick = zero;
+    for (var slot = 0; slot < loam_slot_count(pixel); slot++) {
+        let layer = loam_slot_layer(pixel, slot);
+        let weight = loam_slot_weight(pixel, slot, 0);
+        state.total += weight;
+        state.patchy += weight * layer.patches;
+        state.thick += weight * layer.thickness;
+    }
     state.rest = state.total;
-    state.left = 1.0;
+    state.left = one;
+    state.reach = one;
+    state.shade = one;
+    state.lift = zero;
+    state.gain_red = one;
+    state.gain_green = one;
+    state.gain_blue = one;
+    state.water = zero;
+    state.soaked = zero;
+    state.wet = zero;
+    state.under = zero;
+    return state;
+}
+
+// Internal: an edge is as patchy as the less patchy of its sides.
+fn loam_settle_patches(layer: LoamLayer, patchy: f32, rest: f32) -> f32 {
+    return clamp(patchy / max(rest, 1e-6), 0.0, layer.patches);
+}
+
+// Internal: the part that a layer is to keep around this point, if it is to keep p on average.
+fn loam_settle_patch(layer: LoamLayer, at: LoamPoint, p: f32, strength: f32, least: f32) -> f32 {
+    let asked = p * (1.0 - p) * strength;
+    if (layer.patches > 0.0 && asked > 0.0) {
+        let part = loam_patch_part(p, loam_layer_patches(layer, at, least), strength);
+        return select(p, part, asked > 0.0);
+    }
+    return p;
+}
+
+// Internal: the colour map's work on a sample.
+fn loam_settle_gain(state: LoamSettling, plain: LoamSample, amount: f32) -> LoamSample {
+    var s = plain;
+    s.red *= 1.0 + (state.gain_red - 1.0) * amount;
+    s.green *= 1.0 + (state.gain_green - 1.0) * amount;
+    s.blue *= 1.0 + (state.gain_blue - 1.0) * amount;
+    return s;
+}
+
+// Internal: adds a layer's height. What settles into it lies level with its edge, or on the relief
+// that it buries where that is higher. So it starts flat, and gains its own relief as the layer's
+// part p nears 0. The layer sinks by as much as the filling raises it, which keeps the mean.
+fn loam_settle_fill(so_far: LoamSettling, layer: LoamLayer, whole: LoamSample, p: f32, keep: f32,
+        contested: bool) -> LoamSettling {
+    let mean = loam_layer_mean(layer).height;
+    var height = keep * whole.height;
+    var open = 1.0;
+    if (contested && layer.reads_relief == 2 && layer.has_height > 0.0) {
+        let edge = loam_settle_edge(layer.softness);
+        let spread = 1.6 * whole.variance / sqrt(whole.variance + edge);
+        let level = -loam_normal_quantile(p);
+        let depth = max(level - whole.rank + keep * spread, 0.0);
+        let low = whole.height - layer.lean_height * keep * spread;
+        let filled = min(low + layer.lean_height * depth,
+                max(low, mean + layer.lean_height * level));
+        let sunk = layer.lean_height * (1.0 - p) * (level + 1.6 * p);
+        open = (1.0 - p) * (1.0 - p);
+        open *= open;
+        height = keep * (whole.height + layer.lean_height * (1.0 - keep) * spread - sunk) +
+                (1.0 - keep) * (1.0 - open) * (filled - sunk);
+    }
+    var state = so_far;
+    let passed = (1.0 - keep) * open;
+    state.sum.height += state.reach * height;
+    state.lift += state.reach * layer.relief * (height - mean * (1.0 - passed));
+    state.reach *= passed;
+    return state;
+}
+
+// Internal: the lip where a layer meets later ones of another thickness. It is the shape of the
+// edge blurred, from three rank reads around the point. Those stop once a pixel is far wider.
+fn loam_settle_lip(so_far: LoamSettling, layer: LoamLayer, at: LoamPoint, shown: LoamSample, p: f32,
+        keep: f32) -> LoamSettling {
+    var rise = so_far.thick / max(so_far.rest, 1e-6) - layer.thickness;
+    rise = select(0.0, clamp(rise, -layer.lip, layer.lip), p * (1.0 - p) > 0.0);
+    let close = loam_saturate(1.5 - 0.5 * loam_point_footprint(at) / layer.lip);
+    var blurred = keep;
+    var state = so_far;
+    if (abs(rise) * close * state.left > 1e-6) {
+        var ranks = layer;
+        ranks.reads_surface = 0;
+        if (ranks.reads_relief == 2) {
+            ranks.reads_relief = 1;
+        }
+        let asked = select(0.0, close, abs(rise) * close * state.left > 1e-6);
+        let tilt = asked * state.left * select(keep, 1.0 - keep, rise > 0.0) * rise *
+                (2.6666667 / (layer.lip * layer.lip));
+        var x = 0.5 * layer.lip;
+        var y = 0.0;
+        for (var corner = 0; corner < 3; corner++) {
+            let s = loam_layer_beside(ranks, at, x, y, 0.6 * layer.lip);
+            let kept = loam_settle_keep(s.rank, s.variance, p, 0.2);
+            blurred += (kept - keep) * asked * 0.33333334;
+            state.sum.slope_x += tilt * kept * x;
+            state.sum.slope_y += tilt * kept * y;
+            let turned = -0.5 * x - 0.8660254 * y;
+            y = 0.8660254 * x - 0.5 * y;
+            x = turned;
+        }
+    }
+    let lift = state.left * rise * (p - 0.5 * (keep + blurred));
+    state.lift += lift;
+    state.sum.height += lift / max(layer.relief, 3.0 * layer.lip);
+    let shade = rise * (0.9 / layer.lip);
+    state.sum.occlusion -= state.left * keep * shown.occlusion * max(shade, 0.0) * (1.0 - blurred);
+    state.shade *= 1.0 + min(shade, 0.0) * blurred;
+    return state;
+}
+
+// Internal: samples a layer, and lays it so that it keeps the part p of what is left, on average.
+// Water is softer than any layer: it drowns the last ones first, and each from its cracks up.
+fn loam_settle_lay(pixel: i32, at: LoamPoint, so_far: LoamSettling, slot: i32, given: LoamLayer,
+        p: f32, contested: bool) -> LoamSettling {
+    var state = so_far;
+    var layer = given;
+    let rains = state.water > 0.0;
+    if (!contested && !rains && layer.reads_relief == 1) {
+        layer.reads_relief = 0;
+    }
+    let whole = loam_layer_sample(layer, at, 0.0);
+    var s = whole;
+    let softness = layer.softness;
+    var keep = p;
+    if (contested) {
+        keep = loam_settle_keep(whole.rank, whole.variance, p, softness);
+        s = loam_settle_tops(layer, whole, keep);
+    }
+    var dry_part = p;
+    var dry = keep;
+    if (rains) {
+        let above = 1.0 - state.water;
+        let sunken = 1.0 - loam_settle_keep(whole.rank, whole.variance, above, 0.5);
+        dry_part = min(p, above);
+        dry = min(keep, loam_settle_keep(whole.rank, whole.variance, above, softness));
+        state.wet += state.left * (keep - dry);
+        state.under += state.left * keep * sunken;
+        state.water = min(state.water / max(1.0 - p, 1e-6), 1.0);
+    }
+    if (layer.mapped > 0.0) {
+        s = loam_settle_gain(state, s, 1.0);
+    }
+    s.occlusion *= state.shade;
+    state.sum = loam_sample_add(state.sum, s, state.left * keep);
+    state.sum.height = so_far.sum.height;
+    state = loam_settle_fill(state, layer, whole, dry_part, dry, contested || rains);
+    if (contested && layer.lip > 0.0) {
+        state = loam_settle_lip(state, layer, at, s, p, keep);
+    }
+    loam_slot_share(pixel, slot, state.left * keep);
+    state.left *= 1.0 - keep;
     return state;
 }
 
@@ -1774,30 +2128,29 @@ fn loam_settle_begin(pixel: i32) -> LoamSettling {
 fn loam_settle_slot(pixel: i32, at: LoamPoint, so_far: LoamSettling, slot: i32,
         eager: bool) -> LoamSettling {
     var state = so_far;
-    var weight = loam_slot_weight(pixel, slot, 0);
+    let weight = loam_slot_weight(pixel, slot, 0);
     state.rest -= weight;
+    var present = weight;
     if (slot == 0) {
-        weight = select(1.0, weight, state.total > 0.0);
+        present = select(1.0, weight, state.total > 0.0);
     }
-    if (eager || min(weight, state.left) > 0.0) {
-        var layer = loam_slot_layer(pixel, slot);
-        var keep = select(0.0, 1.0, weight > 0.0);
+    if (eager || min(present, state.left) > 0.0) {
+        let layer = loam_slot_layer(pixel, slot);
+        state.patchy -= weight * layer.patches;
+        state.thick -= weight * layer.thickness;
+        var p = select(0.0, 1.0, present > 0.0);
         var contested = false;
         if (slot + 1 < loam_slot_count(pixel)) {
-            keep = loam_settle_part(weight, so_far.rest, state.total);
-            contested = keep * (1.0 - keep) > 0.0;
+            p = loam_settle_part(present, so_far.rest, state.total);
+            if (layer.patches > 0.0) {
+                let strength = loam_settle_patches(layer, state.patchy, state.rest);
+                p = loam_settle_patch(layer, at, p, strength, 0.0);
+            }
+            contested = p * (1.0 - p) > 0.0;
         }
-        if (!contested && layer.reads_relief == 1) {
-            layer.reads_relief = 0;
+        if (eager || layer.patches <= 0.0 || p > 0.0) {
+            state = loam_settle_lay(pixel, at, state, slot, layer, p, contested);
         }
-        var s = loam_layer_sample(layer, at, 0.0);
-        if (contested) {
-            keep = loam_settle_keep(s.rank, s.variance, keep, layer.softness);
-            s = loam_settle_tops(layer, s, keep);
-        }
-        state.sum = loam_sample_add(state.sum, s, state.left * keep);
-        loam_slot_share(pixel, slot, state.left * keep);
-        state.left *= 1.0 - keep;
     }
     return state;
 }
@@ -1815,19 +2168,25 @@ fn loam_blend_settle(pixel: i32, at: LoamPoint) -> LoamSample {
 // 1 + 2 bands layer samples per painted layer where there are several.
 fn loam_blend_settle_bands(blend: LoamBlend, pixel: i32, at: LoamPoint) -> LoamSample {
     var sum = loam_blend_settle(pixel, at);
-    let total = loam_total_weight(pixel, 0);
+    let begun = loam_settle_begin(pixel);
+    let total = begun.total;
+    let height = sum.height;
     var finer = 0.0;
     for (var band = 1; band <= blend.bands; band++) {
         let coarser = loam_next_band(blend, finer);
         var rest = total;
+        var patchy = begun.patchy;
         var fine_left = 1.0;
         var left = 1.0;
         for (var slot = 0; slot < loam_slot_count(pixel); slot++) {
             let weight = loam_slot_weight(pixel, slot, 0);
-            let p = loam_settle_part(weight, rest, total);
+            var p = loam_settle_part(weight, rest, total);
             rest -= weight;
             if (weight * (total - weight) > 0.0) {
                 let layer = loam_slot_layer(pixel, slot);
+                patchy -= weight * layer.patches;
+                let strength = loam_settle_patches(layer, patchy, rest);
+                p = loam_settle_patch(layer, at, p, strength, 0.0);
                 let softness = layer.softness;
                 let fine = loam_layer_sample(layer, at, finer);
                 let s = loam_layer_sample(layer, at, coarser);
@@ -1841,7 +2200,9 @@ fn loam_blend_settle_bands(blend: LoamBlend, pixel: i32, at: LoamPoint) -> LoamS
         }
         finer = coarser;
     }
-    return loam_clamp_bands(blend, sum);
+    sum = loam_clamp_bands(blend, sum);
+    sum.height = height;
+    return sum;
 }
 
 // ---- Methods: linear ----------------------------------------------------------------------------
@@ -2173,6 +2534,178 @@ fn loam_blend(blend: LoamBlend, pixel: i32, at: LoamPoint) -> LoamSample {
         return loam_blend_settle_bands(blend, pixel, at);
     }
     return loam_blend_settle(pixel, at);
+}
+
+// ---- Ground -------------------------------------------------------------------------------------
+
+// Internal: what lies over a blend: a colour map and puddles. Both ride on `settle`'s own pass, so
+// under it they take no taps of the materials but the last layer's spread.
+
+// What the rule program gives besides the weights.
+struct LoamCover {
+    water: f32, // the part of the ground that is to be under it
+    red: f32, // of the colour map, sRGB
+    green: f32,
+    blue: f32,
+}
+
+// The mean colour of the layers that a colour map tints, part of the way through the slots.
+struct LoamExpected {
+    red: f32,
+    green: f32,
+    blue: f32,
+    tinted: f32, // their share
+    rest: f32,
+    patchy: f32,
+    left: f32,
+}
+
+fn loam_expected_begin(state: LoamSettling) -> LoamExpected {
+    var mean: LoamExpected;
+    mean.red = 0.0;
+    mean.green = 0.0;
+    mean.blue = 0.0;
+    mean.tinted = 0.0;
+    mean.rest = state.total;
+    mean.patchy = state.patchy;
+    mean.left = 1.0;
+    return mean;
+}
+
+// `settle` as the colour map's own pixels see it. Patches larger than those are its to tint, and
+// finer ones keep their contrast.
+fn loam_expected_slot(blend: LoamBlend, pixel: i32, at: LoamPoint, state: LoamSettling,
+        so_far: LoamExpected, slot: i32) -> LoamExpected {
+    var mean = so_far;
+    let weight = loam_slot_weight(pixel, slot, 0);
+    mean.rest -= weight;
+    var part = loam_settle_part(weight, so_far.rest, state.total);
+    if (min(part, mean.left) > 0.0) {
+        let layer = loam_slot_layer(pixel, slot);
+        mean.patchy -= weight * layer.patches;
+        let strength = loam_settle_patches(layer, mean.patchy, mean.rest);
+        part = loam_settle_patch(layer, at, part, strength, blend.map_texel);
+        let tops = 1.6 * (1.0 - part) * sqrt(1.0 - strength * strength);
+        let s = loam_layer_mean(layer);
+        let share = mean.left * part * layer.mapped;
+        mean.red += share * (s.red + layer.lean_red * tops);
+        mean.green += share * (s.green + layer.lean_green * tops);
+        mean.blue += share * (s.blue + layer.lean_blue * tops);
+        mean.tinted += share;
+        mean.left *= 1.0 - part;
+    }
+    return mean;
+}
+
+fn loam_ground_gain(blend: LoamBlend, srgb: f32, mean: f32, tinted: f32) -> f32 {
+    let light = select(exp2(2.4 * log2(srgb * 0.9478673 + 0.0521327)), srgb * 0.07739938,
+            srgb < 0.04045);
+    let gain = clamp(light * tinted / max(mean, 1e-12), 0.125, 8.0);
+    return 1.0 + (gain - 1.0) * blend.map_amount;
+}
+
+// Has the layers multiplied by the colour map over their mean, so that it is met from afar and all
+// their detail survives.
+fn loam_ground_tint(blend: LoamBlend, begun: LoamSettling, mean: LoamExpected,
+        cover: LoamCover) -> LoamSettling {
+    var state = begun;
+    state.gain_red = loam_ground_gain(blend, cover.red, mean.red, mean.tinted);
+    state.gain_green = loam_ground_gain(blend, cover.green, mean.green, mean.tinted);
+    state.gain_blue = loam_ground_gain(blend, cover.blue, mean.blue, mean.tinted);
+    return state;
+}
+
+// Gathers the water into puddles with slow noise, which lies in the plane of the world's first slot.
+fn loam_ground_rain(blend: LoamBlend, first: LoamLayer, at: LoamPoint, begun: LoamSettling,
+        water: f32) -> LoamSettling {
+    var state = begun;
+    state.water = water;
+    if (first.wrap_u == 0.0 && blend.puddle_octaves > 0 && water * (1.0 - water) > 0.0) {
+        var layer = first;
+        layer.patch_shift = blend.puddle_shift;
+        layer.patch_scale = blend.puddle_scale;
+        layer.patch_octaves = blend.puddle_octaves;
+        layer.patch_seed = -1;
+        let noise = loam_layer_patches(layer, at, 0.0);
+        state.water = loam_patch_part(water, noise, 0.8);
+    }
+    state.soaked = loam_saturate(state.water + 2.0 * water);
+    return state;
+}
+
+// Water is flat, smooth and darker with depth. Damp ground around it is darker and glossier.
+fn loam_ground_flood(settled: LoamSettling) -> LoamSettling {
+    var state = settled;
+    if (state.soaked > 0.0) {
+        let onset = loam_saturate(state.soaked * 16.0);
+        let damp = onset * loam_saturate(3.0 * state.under + 0.45 * state.soaked);
+        let deep = loam_saturate(2.0 * state.under - 1.0);
+        let dark = (1.0 - 0.42 * damp) * (1.0 - state.wet * (0.15 + 0.4 * deep));
+        let dry = 1.0 - state.wet;
+        state.sum.red *= dark;
+        state.sum.green *= dark;
+        state.sum.blue *= dark;
+        state.sum.slope_x *= dry;
+        state.sum.slope_y *= dry;
+        state.sum.roughness = state.sum.roughness * (1.0 - 0.35 * damp) * dry + 0.04 * state.wet;
+        state.sum.occlusion = state.sum.occlusion * dry + state.wet;
+        state.sum.metalness *= dry;
+        state.sum.height += 0.5 * state.reach * onset;
+    }
+    return state;
+}
+
+// Puts another method's result in the place of `settle`'s, which has found the puddles. The weights
+// stand in for the shares.
+fn loam_ground_replace(pixel: i32, settled: LoamSettling, s: LoamSample) -> LoamSettling {
+    var height = 0.0;
+    var relief = 0.0;
+    var mapped = 0.0;
+    for (var slot = 0; slot < loam_slot_count(pixel); slot++) {
+        let layer = loam_slot_layer(pixel, slot);
+        let weight = loam_weight(pixel, slot, 0, settled.total);
+        height += weight * loam_layer_mean(layer).height;
+        relief += weight * layer.relief;
+        mapped += weight * layer.mapped;
+    }
+    var state = settled;
+    state.sum = loam_settle_gain(settled, s, mapped);
+    state.lift = (s.height - height) * relief;
+    state.reach = 0.0;
+    return state;
+}
+
+fn loam_ground_begin(blend: LoamBlend, pixel: i32, at: LoamPoint, first: LoamLayer,
+        cover: LoamCover) -> LoamSettling {
+    var state = loam_ground_rain(blend, first, at, loam_settle_begin(pixel), cover.water);
+    if (blend.map_amount > 0.0) {
+        var mean = loam_expected_begin(state);
+        for (var slot = 0; slot < loam_slot_count(pixel); slot++) {
+            mean = loam_expected_slot(blend, pixel, at, state, mean, slot);
+        }
+        state = loam_ground_tint(blend, state, mean, cover);
+    }
+    return state;
+}
+
+// Whether the method is plain `settle`, and not one that needs loam_ground_replace.
+fn loam_ground_settles(blend: LoamBlend) -> bool {
+    return blend.method == LOAM_METHOD_SETTLE && blend.bands == 0;
+}
+
+// All of `settle`'s pass. Under another method it is made only where there is water.
+fn loam_ground_settle(blend: LoamBlend, pixel: i32, at: LoamPoint, first: LoamLayer,
+        cover: LoamCover) -> LoamSettling {
+    var state = loam_ground_begin(blend, pixel, at, first, cover);
+    if (loam_ground_settles(blend) || state.water > 0.0) {
+        for (var slot = 0; slot < loam_slot_count(pixel); slot++) {
+            state = loam_settle_slot(pixel, at, state, slot, false);
+        }
+    }
+    if (!loam_ground_settles(blend)) {
+        loam_scale_shares(pixel, 0.0);
+    }
+    return state;
 }
 
 // ---- Debug --------------------------------------------------------------------------------------

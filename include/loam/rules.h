@@ -18,7 +18,9 @@ typedef enum loam_field {
     LOAM_FIELD_LATITUDE = 5,  /* degrees from the equator, 0 to 90 in both hemispheres */
     LOAM_FIELD_FLOW = 6,      /* 0 on a crest to 1 in the largest river: log of the area drained */
     LOAM_FIELD_NOISE = 7,     /* 0 to 1, with mean 0.5 */
-    LOAM_FIELD_MASK = 8       /* 0 to 1, painted; stretched over the whole surface */
+    LOAM_FIELD_MASK = 8,      /* 0 to 1, painted; stretched over the whole surface */
+    /* Flow that never weakens downstream, so that a river runs on to the map's edge. */
+    LOAM_FIELD_JOINED_FLOW = 9
 } loam_field;
 
 typedef enum loam_unit {

@@ -38,6 +38,7 @@ typedef loam_status (*loam_altitude_reader)(void *user, int x, int y, int column
                                             float *altitudes, loam_error *error);
 
 #define LOAM_MAX_TERRAIN_SIDE 1048577
+#define LOAM_MAX_GULLIES 4
 
 /* A grid of altitudes whose outer samples lie on the terrain's edges. Give `altitudes` or `read`.
  * An altitude that is not finite, or is past LOAM_MAX_METRES, counts as 0: fill voids first. */
@@ -53,6 +54,9 @@ typedef struct loam_terrain_desc {
     double lowest, highest;    /* metres */
     double origin[2];          /* world X and Z of the north-west corner */
     double latitude[2];        /* degrees, -90 to 90, at the north and south edges, for rules */
+    /* Adds ridges and gullies that run down the slopes, from three samples across to a sixth of
+     * one. 1 looks natural. They may pass the altitude range by a quarter of a cell times this. */
+    float gullies;
 } loam_terrain_desc;
 
 LOAM_API loam_status loam_terrain_create(const loam_context *context, const loam_terrain_desc *desc,

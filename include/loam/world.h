@@ -116,6 +116,12 @@ typedef struct loam_layer_desc {
     /* It is laid over the painted layers by its rule, and is not one of them: under
      * LOAM_STACKING_SPLAT, and in a shader that is given its weights. Not for the first layer. */
     bool over;
+
+    float hue;        /* degrees that the colour turns, from red towards green, before `tint` */
+    float saturation; /* 0 for grey, 1 to leave it */
+    float patches;    /* settle: negative for the blend's; an edge takes the lesser of its sides' */
+    float patch_size; /* 0 for the blend's */
+    float thickness;  /* settle: metres that it stands over other layers, for a lip at its edge */
 } loam_layer_desc;
 
 /* Start from loam_blend_default(). loam_parameters() has each number's range and default. */
@@ -134,6 +140,10 @@ typedef struct loam_blend_desc {
     float zone;    /* voxels: how far a neighbour reaches into a face, in voxels */
     float corner; /* voxel: from 0 at an edge's middle to 1 at its end, where a neighbour weakens */
     float sharpness; /* voxel */
+
+    size_t reserved;  /* leave 0 */
+    float patches;    /* settle: 0 to 1, how far soft weights break up into patches */
+    float patch_size; /* metres across the largest, rounded to `repeat` times a power of two */
 } loam_blend_desc;
 
 /* What to put in loam_material_desc for materials that `blend` will use; NULL for the default. */

@@ -53,10 +53,13 @@ LOAM_FN LoamSample loam_layer_orient(LoamLayer layer, LoamSample tiled) {
 }
 
 LOAM_FN LoamSample loam_layer_adjust(LoamLayer layer, LoamSample raw) {
-    LoamSample s;
-    s.red = raw.red * layer.tint_red;
-    s.green = raw.green * layer.tint_green;
-    s.blue = raw.blue * layer.tint_blue;
+    LoamSample s = raw;
+    if (layer.chroma_cosine != 0.0f || layer.chroma_sine != 0.0f) {
+        s = loam_sample_recolor(raw, layer.chroma_cosine, layer.chroma_sine);
+    }
+    s.red *= layer.tint_red;
+    s.green *= layer.tint_green;
+    s.blue *= layer.tint_blue;
     s.slope_x = raw.slope_x * layer.normal_strength;
     s.slope_y = raw.slope_y * layer.normal_strength;
     s.roughness = loam_saturate(raw.roughness * layer.roughness_scale + layer.roughness_bias);
@@ -67,6 +70,16 @@ LOAM_FN LoamSample loam_layer_adjust(LoamLayer layer, LoamSample raw) {
     // Without ranks all of the variance is unresolved, which makes `settle` a cross-fade.
     s.variance = max(raw.variance, 1.0f - layer.rank_scale * layer.rank_scale);
     return s;
+}
+
+// Internal: the layer from so far away that it is one colour.
+LOAM_FN LoamSample loam_layer_mean(LoamLayer layer) {
+    LoamSample s = loam_sample_zero();
+    s.red = loam_splat(layer.mean_red);
+    s.green = loam_splat(layer.mean_green);
+    s.blue = loam_splat(layer.mean_blue);
+    s.height = loam_splat(layer.mean_height);
+    return loam_layer_adjust(layer, s);
 }
 
 // Samples a layer with a footprint of at least `least` metres; pass 0 for the pixel's own. Costs one

@@ -55,6 +55,21 @@ LOAM_FN LoamSample loam_sample_turn(LoamSample term, float cosine, float sine) {
     return s;
 }
 
+// Internal: turns the colour about the grey axis and scales its distance from it, at the same
+// brightness. `cosine` is less 1, so that zeros change nothing.
+LOAM_FN LoamSample loam_sample_recolor(LoamSample term, LoamUniform cosine, LoamUniform sine) {
+    float luma = loam_luma(term.red, term.green, term.blue);
+    float red = (term.blue - term.green) * 0.57735027f;
+    float green = (term.red - term.blue) * 0.57735027f;
+    float blue = (term.green - term.red) * 0.57735027f;
+    float gained = loam_luma(red, green, blue);
+    LoamSample s = term;
+    s.red = max(term.red + cosine * (term.red - luma) + sine * (red - gained), 0.0f);
+    s.green = max(term.green + cosine * (term.green - luma) + sine * (green - gained), 0.0f);
+    s.blue = max(term.blue + cosine * (term.blue - luma) + sine * (blue - gained), 0.0f);
+    return s;
+}
+
 // The sample's normal as a normal map stores it: 0.5 + n / 2.
 LOAM_FN LoamTexel loam_sample_normal(LoamSample s) {
     float half_z = 0.5f / sqrt(1.0f + s.slope_x * s.slope_x + s.slope_y * s.slope_y);

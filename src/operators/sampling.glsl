@@ -4,3 +4,5 @@
 #include "tilings.glsl"
 #include "macro.glsl"
 #include "layer.glsl"
+#include "patches.glsl"
+#include "beside.glsl"

@@ -82,6 +82,19 @@ LOAM_STRUCT(LoamLayer) {
     LoamUniform lean_metalness;
     LoamUniform lean_height;
 
+    // Each of these does nothing at 0.
+    LoamUniform chroma_cosine; // saturation times the hue's cosine, less 1
+    LoamUniform chroma_sine;
+    LoamUniform patches;
+    LoamUniform patch_scale;
+    int patch_shift;
+    int patch_octaves;
+    int patch_seed;
+    LoamUniform relief;    // metres from height 0 to 1
+    LoamUniform thickness; // metres
+    LoamUniform lip;       // the greatest thickness of this slot and the later ones
+    LoamUniform mapped;    // 1 if a colour map tints it
+
     LoamHandle material; // passed to the texture reads
 };
 
@@ -120,4 +133,9 @@ LOAM_STRUCT(LoamBlend) {
     LoamUniform zone;       // for loam_voxel_votes and loam_voxel_neighbours
     LoamUniform corner;
     LoamUniform sharpness;
+    LoamUniform map_amount; // of the colour map
+    LoamUniform map_texel;  // metres
+    LoamUniform puddle_scale; // as a layer's patches have them, for the first slot
+    int puddle_shift;
+    int puddle_octaves;
 };

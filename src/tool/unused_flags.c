@@ -10,7 +10,7 @@
 /* What a run has that some flag needs. */
 typedef struct run_facts {
     unsigned methods; /* a bit for each that is used */
-    bool bands, masks, seasons, tiles, macro, far, voxels;
+    bool bands, masks, seasons, tiles, macro, far, patches, voxels;
 } run_facts;
 
 static void look_at_rule(run_facts *run, const loam_condition *conditions, int count) {
@@ -40,6 +40,7 @@ static run_facts look_at(const tool_run *tool, const loam_world_desc *world) {
         run.masks |= layer->paint.image.pixels != NULL;
         run.tiles |= layer->tiling != LOAM_TILING_REPEAT;
         run.macro |= layer->macro_tint > 0 || layer->macro_roughness > 0;
+        run.patches |= (layer->patches < 0 ? world->blend->patches : layer->patches) > 0;
         run.far |= layer->far_amount > 0;
     }
     for (int i = 0; i < world->group_count; i++)
@@ -67,6 +68,9 @@ void tool_warn_of_unused_flags(tool_run *tool, const loam_world_desc *world) {
     } flags[] = {
         {"softness", settle, "--method settle"},
         {"firmness", settle, "--method settle"},
+        {"patches", settle, "--method settle"},
+        {"patch-size", settle && run.patches, "--patches"},
+        {"thickness", settle, "--method settle"},
         {"depth", uses(&run, LOAM_METHOD_HEIGHT), "--method height"},
         {"contrast", uses(&run, LOAM_METHOD_HEIGHTLERP), "--method heightlerp"},
         {"mode", uses(&run, LOAM_METHOD_LANDSCAPE), "--method landscape"},

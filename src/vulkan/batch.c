@@ -175,6 +175,9 @@ static void note_features(loam_pipeline_key *key, const LoamLayer *layer) {
         (layer->cosine != 1 ? LOAM_USES_TURNED_LAYERS : 0) |
         (layer->rotate ? LOAM_USES_TURNED_TILES : 0) | (layer->wrap_u > 0 ? LOAM_USES_WRAP : 0) |
         (layer->macro_tint > 0 || layer->macro_roughness > 0 ? LOAM_USES_MACRO : 0) |
+        (layer->chroma_cosine != 0 || layer->chroma_sine != 0 ? LOAM_USES_CHROMA : 0) |
+        (layer->patches > 0 ? LOAM_USES_PATCHES : 0) | (layer->lip > 0 ? LOAM_USES_THICKNESS : 0) |
+        (layer->mapped > 0 ? LOAM_USES_COLOR_MAP : 0) |
         (layer->far_amount > 0 ? LOAM_USES_FAR : 0) |
         (layer->reads_surface ? LOAM_USES_SURFACE : 0);
 }

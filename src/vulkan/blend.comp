@@ -182,6 +182,19 @@ LoamLayer loam_slot_layer(int pixel, int slot) {
     if (!USED(LOAM_USES_FAR)) {
         layer.far_amount = 0.0;
     }
+    if (!USED(LOAM_USES_CHROMA)) {
+        layer.chroma_cosine = 0.0;
+        layer.chroma_sine = 0.0;
+    }
+    if (!USED(LOAM_USES_PATCHES)) {
+        layer.patches = 0.0;
+    }
+    if (!USED(LOAM_USES_THICKNESS)) {
+        layer.lip = 0.0;
+    }
+    if (!USED(LOAM_USES_COLOR_MAP)) {
+        layer.mapped = 0.0;
+    }
     if (!USED(LOAM_USES_SURFACE)) {
         layer.reads_surface = 0;
     }

@@ -47,7 +47,11 @@
 #define LOAM_USES_SURFACE 64
 #define LOAM_USES_MIXED_STACK 128 /* the last stack holds several sizes */
 #define LOAM_USES_SHARES 256
+#define LOAM_USES_CHROMA 512
+#define LOAM_USES_PATCHES 1024
+#define LOAM_USES_THICKNESS 2048
+#define LOAM_USES_COLOR_MAP 4096
 /* One for each output, from this bit up: height, colour, normal, ORM. */
-#define LOAM_USES_OUTPUT 512
+#define LOAM_USES_OUTPUT 65536
 
 #endif

@@ -139,14 +139,20 @@ static loam_status parse_condition(recipe_plan *plan, const recipe_node *node,
                                    loam_condition *condition) {
     static const char *const keys[] = {"above",  "below",   "between", "fade",
                                        "season", "breakup", "curve",   NULL};
+    static const char *const flow_keys[] = {"joined", NULL};
     const recipe_parser *parser = &plan->parser;
     bool mask = condition->field == LOAM_FIELD_MASK;
     if (mask && node->kind == RECIPE_SCALAR)
         return loam_plan_mask(plan, node, &condition->mask);
     recipe_node map = *node;
     IO_TRY(with_degrees(parser, &map));
-    IO_TRY(loam_node_parameters(parser, &map, keys, mask ? loam_plan_mask_keys : NULL,
+    const char *const *own_keys = condition->field == LOAM_FIELD_FLOW ? flow_keys : NULL;
+    IO_TRY(loam_node_parameters(parser, &map, keys, mask ? loam_plan_mask_keys : own_keys,
                                 LOAM_DESC_CONDITION, condition));
+    bool joined = false;
+    IO_TRY(loam_node_bool(parser, loam_node_find(node, "joined"), &joined));
+    if (joined)
+        condition->field = LOAM_FIELD_JOINED_FLOW;
     IO_TRY(parse_thresholds(parser, node, condition));
     IO_TRY(note_idle_keys(plan, node, condition));
     const recipe_node *curve = loam_node_find(node, "curve");

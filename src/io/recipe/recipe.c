@@ -64,6 +64,21 @@ static loam_status parse(loam_recipe *recipe, const loam_recipe_desc *desc, loam
     return status;
 }
 
+/* A picture that covers the whole heightmap is cut with it, at its nearest pixels. */
+static void crop_picture(const loam_recipe *recipe, loam_image *image) {
+    const recipe_ground *ground = &recipe->assets.surface->ground;
+    if (!ground->cropped)
+        return;
+    ptrdiff_t pixel = (ptrdiff_t)image->channels << image->type;
+    image->stride = image->stride ? image->stride : pixel * image->width;
+    int *sides[2] = {&image->width, &image->height};
+    for (int k = 0; k < 2; k++) {
+        int side = *sides[k], first = IO_MIN((int)(ground->kept[k] * side + 0.5), side - 1);
+        *sides[k] = IO_MAX((int)(ground->kept[k + 2] * side + 0.5) - first, 1);
+        image->pixels = (char *)image->pixels + first * (k ? image->stride : pixel);
+    }
+}
+
 /* Each layer that is not `over` is weighted by the next channel. */
 static loam_status deal_splat_channels(loam_recipe *recipe, const loam_notes *notes) {
     recipe_plan *plan = &recipe->plan;
@@ -88,6 +103,7 @@ static loam_status deal_splat_channels(loam_recipe *recipe, const loam_notes *no
         *added = loam_condition_default();
         added->field = LOAM_FIELD_MASK;
         added->mask = channels[dealt++];
+        crop_picture(recipe, &added->mask.image);
     }
     return LOAM_OK;
 }
@@ -208,6 +224,8 @@ static loam_status load(loam_recipe *recipe, const loam_recipe_desc *desc, loam_
         return io_invalid(error, "the previous recipe has another context");
     IO_TRY(loam_assets_load(&recipe->assets, &recipe->plan, desc,
                             previous ? &previous->assets : NULL));
+    for (const plan_mask *mask = recipe->plan.masks; mask; mask = mask->next)
+        crop_picture(recipe, &mask->target->image);
     if (recipe->assets.splat)
         IO_TRY(deal_splat_channels(recipe, &desc->notes));
     if (recipe->plan.surface->add_layers)

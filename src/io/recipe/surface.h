@@ -15,6 +15,10 @@ typedef struct recipe_ground {
     loam_elevation *elevation; /* its files count as the recipe's */
     const char *file;          /* any other file that was read */
     bool has_latitude;
+    /* If it is cropped, what is left of the pictures that cover its heightmap: from 0 to 1, the
+     * west, north, east and south edges. */
+    bool cropped;
+    double kept[4];
     void *data;
 } recipe_ground;
 

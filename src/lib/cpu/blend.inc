@@ -76,9 +76,27 @@ LOAM_INLINE LoamSample sample_layer(const LoamLayer *layer, point_address at, fl
     return ((const sampler *)layer->material)->sample(layer, at, least);
 }
 
+LOAM_OUTLINE LoamSample sample_beside(const LoamLayer *layer, point_address at, float x, float y,
+                                      float least) {
+    LoamPoint moved = loam_point_step(*at, x, y);
+    return sample_layer(layer, &moved, least);
+}
+
+LOAM_OUTLINE LoamPatches find_patches(const LoamLayer *restrict layer, point_address restrict at,
+                                      float least) {
+    return loam_layer_patches(*layer, *at, least);
+}
+
 #define LoamPoint point_address
 #define loam_layer_sample(layer, at, least) sample_layer(&(layer), at, least)
+#define loam_layer_beside(layer, at, x, y, least) sample_beside(&(layer), at, x, y, least)
+#define loam_layer_patches(layer, at, least) find_patches(&(layer), at, least)
+#define loam_point_footprint(at) loam_point_footprint(*(at))
 #include "../../operators/methods.glsl"
+#include "../../operators/ground.glsl"
+#undef loam_point_footprint
+#undef loam_layer_patches
+#undef loam_layer_beside
 #undef loam_layer_sample
 #undef LoamPoint
 #include "kernels/subset_end.inc"

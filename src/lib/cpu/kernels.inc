@@ -5,10 +5,12 @@
 #include "material/material.h"
 #include "pair/pair.h"
 #include "raster/window.h"
+#include "surface/gullies.h"
 #include "world/block.h"
 
 /* clang-format off */
 #include "cpu/interpolate.inc"
+#include "cpu/gullies.inc"
 #include "cpu/rules.inc"
 #include "cpu/sampler.inc"
 #include "cpu/blend.inc"
@@ -17,6 +19,7 @@
 
 const loam_kernels LOAM_KERNELS = {
     .interpolate = interpolate_window,
+    .carve = carve_row,
     .slope = measure_slope,
     .aspect = measure_aspect,
     .noise = measure_noise,

@@ -12,6 +12,7 @@
 /* Each belongs to the stage that calls the kernel. */
 struct loam_axis;
 struct loam_block;
+struct loam_gullies;
 struct loam_pair;
 struct loam_pair_mips;
 
@@ -50,6 +51,8 @@ typedef struct loam_kernels {
     /* See loam_window_interpolate. `rows` is scratch for x->count by y->size. */
     void (*interpolate)(const float *window, const struct loam_axis *x, const struct loam_axis *y,
                         float *rows, float *values);
+    /* Adds gullies to one row of sites. */
+    void (*carve)(const struct loam_gullies *gullies, int row);
     void (*slope)(const float *rise_x, const float *rise_z, int count, float *degrees);
     void (*aspect)(const float *rise_x, const float *rise_z, float east, float south, int count,
                    float *degrees);

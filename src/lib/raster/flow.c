@@ -3,7 +3,7 @@
  * real valleys to its bottom and leave by its lowest pass. Each cell then passes its water to lower
  * neighbours by their steepness (Freeman, 1991), which gives smooth streams where a single
  * direction would draw diagonals. */
-#include "raster/raster.h"
+#include "raster/flow.h"
 
 #include <math.h>
 #include <string.h>
@@ -98,7 +98,10 @@ static bool search(flood *map, const loam_arena *arena) {
     return true;
 }
 
-static bool drain(const flood *map, const double size[2], float *area, const loam_arena *arena) {
+/* Unless it is NULL, `most` gets the largest area on the way down to each cell, where the way goes
+ * with the bulk of the water. */
+static bool drain(const flood *map, const double size[2], float *area, float *most,
+                  const loam_arena *arena) {
     int width = map->ground.width, count = width * map->ground.height;
     float per_distance[8];
     for (int k = 0; k < 8; k++)
@@ -106,26 +109,44 @@ static bool drain(const flood *map, const double size[2], float *area, const loa
     for (int done = count - 1; done >= 0; done--) {
         if (done % REPORT_EVERY == 0 && !loam_arena_report(arena, 1 - 0.3 * done / count))
             return false;
-        int index = map->order[done], others[8];
+        int index = map->order[done], others[8], way = 0;
         double parts[8], total = 0;
         for (int k = 0, x = index % width, y = index / width; k < 8; k++) {
             others[k] = neighbour(map, x, y, k);
             double drop = others[k] < 0 ? 0 : map->levels[index] - map->levels[others[k]];
             drop = LOAM_MAX(drop, 0) * per_distance[k];
             total += parts[k] = drop * drop;
+            way = parts[k] > parts[way] ? k : way;
         }
         for (int k = 0; k < 8; k++)
             if (parts[k] > 0)
                 area[others[k]] += (float)(area[index] * parts[k] / total);
-        if (total == 0 && map->ways_back[index] >= 0)
-            area[others[map->ways_back[index]]] += area[index];
+        way = total > 0 ? way : map->ways_back[index];
+        if (total == 0 && way >= 0)
+            area[others[way]] += area[index];
+        if (most)
+            most[index] = LOAM_MAX(most[index], area[index]);
+        if (most && way >= 0)
+            most[others[way]] = LOAM_MAX(most[others[way]], most[index]);
         map->levels[index] = INFINITY;
     }
     return true;
 }
 
-bool loam_raster_flow(loam_raster ground, const double cell_size[2], loam_edges edges,
-                      loam_arena *arena) {
+/* A line of single cells breaks up at its corners once it is filtered, and one three wide does not.
+ */
+static void widen(const flood *map, const float *from, float *to) {
+    for (int y = 0, at = 0; y < map->ground.height; y++)
+        for (int x = 0; x < map->ground.width; x++, at++) {
+            to[at] = from[at];
+            for (int k = 0, other; k < 8; k++)
+                if ((other = neighbour(map, x, y, k)) >= 0)
+                    to[at] = LOAM_MAX(to[at], from[other]);
+        }
+}
+
+static bool map_flow(loam_raster ground, const double cell_size[2], loam_edges edges, bool joined,
+                     loam_arena *arena) {
     size_t count = loam_raster_count(ground);
     flood map = {.ground = ground, .wraps = edges != LOAM_EDGES_CLAMP};
     map.levels = LOAM_TAKE(arena, float, count);
@@ -139,8 +160,12 @@ bool loam_raster_flow(loam_raster ground, const double cell_size[2], loam_edges 
         for (int x = 0; x < ground.width; x++)
             ground.values[y * ground.width + x] = rain;
     }
-    if (!drain(&map, cell_size, ground.values, arena))
+    /* The search is done with its heap. */
+    float *upstream = joined ? memset(map.heap, 0, count * sizeof(float)) : NULL;
+    if (!drain(&map, cell_size, ground.values, upstream, arena))
         return false;
+    if (joined)
+        widen(&map, upstream, ground.values);
     float most = 2;
     for (size_t i = 0; i < count; i++)
         most = LOAM_MAX(most, ground.values[i]);
@@ -148,4 +173,14 @@ bool loam_raster_flow(loam_raster ground, const double cell_size[2], loam_edges 
     for (size_t i = 0; i < count; i++)
         ground.values[i] = logf(LOAM_MAX(ground.values[i], 1)) * scale;
     return true;
+}
+
+bool loam_raster_flow(loam_raster ground, const double cell_size[2], loam_edges edges,
+                      loam_arena *arena) {
+    return map_flow(ground, cell_size, edges, false, arena);
+}
+
+bool loam_raster_joined_flow(loam_raster ground, const double cell_size[2], loam_edges edges,
+                             loam_arena *arena) {
+    return map_flow(ground, cell_size, edges, true, arena);
 }

@@ -1,5 +1,6 @@
 #include "rules/fields.h"
 
+#include "raster/flow.h"
 #include "rules/noise.h"
 
 #include <loam/parameters.h>
@@ -76,6 +77,8 @@ static const loam_field_kind fields[] = {
     [LOAM_FIELD_NOISE] = {"noise", "", LOAM_MEASURES_POSITION, read_noise, .highest = 1,
                           .detail = LOAM_DETAIL_NONE},
     [LOAM_FIELD_MASK] = {"mask", "", 0, read_mask, .highest = 1, .detail = LOAM_DETAIL_MASK},
+    [LOAM_FIELD_JOINED_FLOW] = {"joined_flow", "", 0, read_map, loam_raster_joined_flow,
+                                .highest = 1},
 };
 _Static_assert(LOAM_COUNT(fields) <= LOAM_MOST_FIELDS, "loam_rules has room for every field");
 

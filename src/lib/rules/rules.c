@@ -168,8 +168,9 @@ static loam_status take_condition(copying *job, loam_condition *condition) {
         return take_mask(job, &condition->mask, "the image");
     }
     job->has_others = true;
-    if (kind->detail == LOAM_DETAIL_GROUND && info->spacing > 0)
-        note_detail(rules, info->spacing, info->spacing);
+    double detail = rules->surface->carved ? info->spacing / 2 : info->spacing;
+    if (kind->detail == LOAM_DETAIL_GROUND && detail > 0)
+        note_detail(rules, detail, detail);
     return LOAM_OK;
 }
 

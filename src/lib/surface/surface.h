@@ -20,6 +20,7 @@ typedef struct loam_sites {
     double spacing[2];      /* metres between columns and between rows; may be 0 for one site */
     const double *position; /* if not NULL, the one site's world position; x and y are from `map` */
     double anchor[3];       /* the world position that planes of positions count from */
+    bool drawn; /* the ground is for a picture and not for rules, so it must not alias */
 } loam_sites;
 
 static inline int loam_sites_count(const loam_sites *sites) {
@@ -63,7 +64,7 @@ typedef struct loam_surface_ops {
                    double anchor[3]);
     /* The place on LOAM_FACE_MAP that a world position belongs to. */
     void (*map)(const loam_surface *surface, const double position[3], double place[2]);
-    /* Measures the ground at full resolution, whatever the spacing. */
+    /* Measures the ground at full resolution, whatever the spacing, but for a terrain's gullies. */
     loam_status (*measure)(const loam_surface *surface, const loam_sites *sites,
                            const loam_ground *ground, loam_arena *arena, loam_error *error);
     /* Samples an image that is stretched over the whole of LOAM_FACE_MAP. */
@@ -83,6 +84,7 @@ struct loam_surface {
     const loam_context *context;
     loam_surface_info info;
     bool seamless;
+    bool carved; /* it has relief between its samples */
 };
 
 /* How maps of the whole surface continue past their edges. */

@@ -2,7 +2,7 @@
  * interpolated like the altitudes, so a close-up shows no facets. */
 #include "base/image.h"
 #include "raster/window.h"
-#include "surface/surface.h"
+#include "surface/gullies.h"
 
 #include <math.h>
 #include <string.h>
@@ -136,6 +136,19 @@ static loam_status measure_shape(const terrain *land, const loam_sites *sites,
     return LOAM_OK;
 }
 
+/* Gullies follow the slope, so they need the rises whatever is asked for. */
+static loam_status measure_carved(const terrain *land, const loam_sites *sites,
+                                  const loam_ground *ground, loam_arena *arena, loam_error *error) {
+    loam_ground all = *ground;
+    for (int k = LOAM_MEASURE_RISE_X; k <= LOAM_MEASURE_RISE_Z; k++)
+        if (!all.planes[k] && !(all.planes[k] = LOAM_TAKE(arena, float, loam_sites_count(sites))))
+            return loam_no_memory(error);
+    LOAM_TRY(measure_shape(land, sites, &all, arena, error));
+    if (!loam_gullies_carve(&land->surface, land->desc.gullies, sites, &all, arena))
+        return loam_no_memory(error);
+    return LOAM_OK;
+}
+
 static loam_status measure(const loam_surface *surface, const loam_sites *sites,
                            const loam_ground *ground, loam_arena *arena, loam_error *error) {
     const terrain *land = (const terrain *)surface;
@@ -149,7 +162,8 @@ static loam_status measure(const loam_surface *surface, const loam_sites *sites,
     }
     if (ground->planes[LOAM_MEASURE_ALTITUDE] || ground->planes[LOAM_MEASURE_RISE_X] ||
         ground->planes[LOAM_MEASURE_CURVATURE])
-        return measure_shape(land, sites, ground, arena, error);
+        return (surface->carved ? measure_carved : measure_shape)(land, sites, ground, arena,
+                                                                  error);
     return LOAM_OK;
 }
 
@@ -226,6 +240,8 @@ static loam_status check(loam_terrain_desc *desc, loam_error *error) {
     LOAM_TRY(loam_metres_check(desc->depth, "the terrain's depth", error));
     if (desc->has_range)
         LOAM_TRY(loam_range_check(desc->lowest, desc->highest, error));
+    if (!(desc->gullies >= 0 && desc->gullies <= LOAM_MAX_GULLIES))
+        return loam_invalid(error, "gullies is %g: give 0 to %d", desc->gullies, LOAM_MAX_GULLIES);
     for (int k = 0; k < 2; k++) {
         if (!(fabs(desc->origin[k]) <= LOAM_MAX_METRES))
             return loam_invalid(error, "the terrain's origin is not a finite place");
@@ -245,6 +261,7 @@ loam_status loam_terrain_create(const loam_context *context, const loam_terrain_
     const loam_terrain_desc *ours = &land.desc;
     LOAM_TRY(loam_desc_read(&land.desc, sizeof land.desc, desc, "loam_terrain_desc", error));
     LOAM_TRY(check(&land.desc, error));
+    land.surface.carved = ours->gullies > 0;
     land.cell[0] = ours->width / LOAM_MAX(ours->columns - 1, 1);
     land.cell[1] = ours->depth / LOAM_MAX(ours->rows - 1, 1);
     land.surface.info = (loam_surface_info){.kind = LOAM_SURFACE_TERRAIN,

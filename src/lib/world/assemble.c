@@ -31,10 +31,12 @@ static loam_status locate_points(const loam_world *world, const loam_sites *site
     if (!(block->points = points))
         return loam_no_memory(error);
     loam_arena_mark mark = arena->top;
+    loam_sites drawn = *sites;
+    drawn.drawn = true;
     if (surface->ops->locate)
         LOAM_TRY(surface->ops->locate(surface, sites, points, arena, error));
     else if (world->triplanar)
-        LOAM_TRY(surface->ops->measure(surface, sites,
+        LOAM_TRY(surface->ops->measure(surface, &drawn,
                                        &(loam_ground){{points, points + count, points + 2 * count}},
                                        arena, error));
     arena->top = mark;

@@ -1,5 +1,6 @@
 /* From descriptors and materials to the constants of operators/uniforms.glsl. */
-#include "material/material.h"
+#include "kernels/operators.h"
+#include "material/relief.h"
 #include "world/methods.h"
 #include "world/world.h"
 
@@ -73,10 +74,51 @@ static loam_status wrap_lattice(LoamLayer *made, const loam_layer_desc *desc,
     return LOAM_OK;
 }
 
+/* The noise of operators/patches.glsl, from `size` down to about a texture. Its blobs are two
+ * cells across, of which a texture has three or four. */
+static void fit_patches(double size, double repeat, int *shift, float *scale, int *octaves) {
+    *shift = nearest_shift(1.75 * size / repeat, 0, 16);
+    *scale = ldexpf(1, -*shift);
+    *octaves = LOAM_CLAMP(1 + (5 * *shift + 3) / 7, 2, 6);
+}
+
+static loam_status patch_layer(LoamLayer *made, const loam_layer_desc *desc, int index,
+                               const loam_world *world, loam_error *error) {
+    const loam_blend_desc *blend = &world->desc;
+    if (blend->method != LOAM_METHOD_SETTLE)
+        return LOAM_OK;
+    made->thickness = desc->thickness;
+    made->patches = desc->patches < 0 ? blend->patches : desc->patches;
+    made->patch_seed = index + 1;
+    fit_patches(desc->patch_size > 0 ? desc->patch_size : blend->patch_size, desc->repeat,
+                &made->patch_shift, &made->patch_scale, &made->patch_octaves);
+    if (made->patches > 0 && world->rules.surface->seamless)
+        return loam_invalid(error, "patches do not repeat with a seamless canvas: leave them out");
+    return LOAM_OK;
+}
+
+/* A lean is a difference of colours, which a bright grey keeps from being cut off at black. */
+static void recolor_layer(LoamLayer *made, const loam_layer_desc *desc, float lean[3]) {
+    double angle = desc->hue * (LOAM_PI / 180);
+    made->chroma_cosine = (float)(desc->saturation * cos(angle) - 1);
+    made->chroma_sine = (float)(desc->saturation * sin(angle));
+    if (made->chroma_cosine == 0 && made->chroma_sine == 0)
+        return;
+    const float grey = 4;
+    LoamSample s = {.red = lean[0] + grey, .green = lean[1] + grey, .blue = lean[2] + grey};
+    s = loam_sample_recolor(s, made->chroma_cosine, made->chroma_sine);
+    lean[0] = s.red - grey;
+    lean[1] = s.green - grey;
+    lean[2] = s.blue - grey;
+}
+
 static void adjust_layer(LoamLayer *made, const loam_layer_desc *desc,
                          const loam_blend_desc *blend) {
     const loam_material *material = desc->material;
-    const float *mean = material->mean, *lean = material->lean;
+    const float *mean = material->mean;
+    float lean[LOAM_CHANNEL_COUNT];
+    memcpy(lean, material->lean, sizeof lean);
+    recolor_layer(made, desc, lean);
     made->material = material;
     made->reads_surface = loam_material_has_plane(material, LOAM_PLANE_SURFACE);
     made->reads_relief = material->info.maps & (LOAM_MAP_HEIGHT | LOAM_MAP_METALNESS)
@@ -93,6 +135,7 @@ static void adjust_layer(LoamLayer *made, const loam_layer_desc *desc,
     made->tilt_y = mean[LOAM_SLOPE_Y];
     made->luma_scale = loam_material_luma_scale(material);
     made->has_height = material->info.rank_source == LOAM_RANK_HEIGHT ? 1 : 0;
+    made->relief = (float)(loam_material_relief(material) * desc->repeat);
 
     made->tint_red = desc->tint[0];
     made->tint_green = desc->tint[1];
@@ -140,7 +183,8 @@ static void bound_layer(const LoamLayer *layer, float least[LOAM_CHANNEL_COUNT],
      */
     bool plain = layer->tiling == LOAM_TILING_REPEAT && layer->cosine == 1 &&
                  layer->projection == LOAM_PROJECTION_PLANAR && layer->far_amount == 0 &&
-                 layer->macro_tint == 0 && layer->macro_roughness == 0;
+                 layer->macro_tint == 0 && layer->macro_roughness == 0 &&
+                 layer->chroma_cosine == 0 && layer->chroma_sine == 0 && layer->thickness == 0;
     for (int k = 0; k < LOAM_CHANNEL_COUNT; k++) {
         bool slope = k == LOAM_SLOPE_X || k == LOAM_SLOPE_Y;
         float a = material->least[k] * scale[k] + bias[k],
@@ -203,6 +247,14 @@ static void order_layers(loam_world *world) {
     }
 }
 
+static void find_lips(loam_world *world) {
+    float thickest = 0;
+    for (int slot = world->info.layer_count - 1; slot >= 0; slot--) {
+        LoamLayer *layer = &world->layers[world->order[slot]];
+        layer->lip = thickest = fmaxf(thickest, layer->thickness);
+    }
+}
+
 /* `settle` keeps coverage only if its layers' ranks are unrelated, so a layer that would lie
  * exactly on a firmer one is moved. The last layer's ranks are never used. */
 static void separate_twins(loam_world *world) {
@@ -238,7 +290,8 @@ loam_status loam_world_derive(loam_world *world, loam_error *error) {
         adjust_layer(made, desc, &world->desc);
         world->offsets[i][0] = desc->offset[0];
         world->offsets[i][1] = desc->offset[1];
-        if (surface->seamless && wrap_lattice(made, desc, &surface->info, error) != LOAM_OK) {
+        if (patch_layer(made, desc, i, world, error) != LOAM_OK ||
+            (surface->seamless && wrap_lattice(made, desc, &surface->info, error) != LOAM_OK)) {
             loam_rules_blame(&world->rules, i, error);
             return LOAM_ERROR_INVALID;
         }
@@ -252,6 +305,7 @@ loam_status loam_world_derive(loam_world *world, loam_error *error) {
                    : world->triplanar   ? LOAM_FRAME_LIFTED
                                         : LOAM_FRAME_FLAT;
     order_layers(world);
+    find_lips(world);
     if (loam_method_needs_of(world->desc.method).firmest_first)
         separate_twins(world);
     return LOAM_OK;

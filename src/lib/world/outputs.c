@@ -64,7 +64,9 @@ loam_status loam_write_ground(const loam_plan *plan, const loam_block *block,
                         (normals && !located ? LOAM_MEASURES_RISE : 0);
     loam_arena_mark mark = arena->top;
     loam_ground ground;
-    LOAM_TRY(loam_ground_measure(surface, sites, measures, &ground, arena, error));
+    loam_sites drawn = *sites;
+    drawn.drawn = true;
+    LOAM_TRY(loam_ground_measure(surface, &drawn, measures, &ground, arena, error));
     write_plane(&plan->desc.altitude, block, sites, ground.planes[LOAM_MEASURE_ALTITUDE]);
     float *points = NULL;
     if (located) {

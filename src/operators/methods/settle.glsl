@@ -51,14 +51,191 @@ LOAM_STRUCT(LoamSettling) {
     float total; // of all the weights
     float rest;  // of those still to come
     float left;  // the part of the pixel that no layer has kept yet
+
+    float patchy; // `patches` and `thickness` of the layers to come, times their weights
+    float thick;
+    float reach; // how much their heights count
+    float shade; // what lips leave of their occlusion
+    float lift;  // metres that the surface stands over the ground; 0 on average
+
+    // For a colour map and puddles.
+    float gain_red;
+    float gain_green;
+    float gain_blue;
+    float water;  // the part of the layers to come that lies under it
+    float soaked; // how damp even high ground is
+    float wet;    // the part of the pixel under water
+    float under;  // the same with a wide edge, for the depth and the damp rim
 };
 
 LOAM_FN LoamSettling loam_settle_begin(LoamHandle pixel) {
+    float zero = loam_splat(0.0f);
+    float one = loam_splat(1.0f);
     LoamSettling state;
     state.sum = loam_sample_zero();
-    state.total = loam_total_weight(pixel, 0);
+    state.total = zero;
+    state.patchy = zero;
+    state.thick = zero;
+    for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
+        LoamLayer layer = loam_slot_layer(pixel, slot);
+        float weight = loam_slot_weight(pixel, slot, 0);
+        state.total += weight;
+        state.patchy += weight * layer.patches;
+        state.thick += weight * layer.thickness;
+    }
     state.rest = state.total;
-    state.left = loam_splat(1.0f);
+    state.left = one;
+    state.reach = one;
+    state.shade = one;
+    state.lift = zero;
+    state.gain_red = one;
+    state.gain_green = one;
+    state.gain_blue = one;
+    state.water = zero;
+    state.soaked = zero;
+    state.wet = zero;
+    state.under = zero;
+    return state;
+}
+
+// Internal: an edge is as patchy as the less patchy of its sides.
+LOAM_FN float loam_settle_patches(LoamLayer layer, float patchy, float rest) {
+    return clamp(patchy / max(rest, 1e-6f), 0.0f, layer.patches);
+}
+
+// Internal: the part that a layer is to keep around this point, if it is to keep p on average.
+LOAM_FN float loam_settle_patch(LoamLayer layer, LoamPoint at, float p, float strength,
+                                float least) {
+    float asked = p * (1.0f - p) * strength;
+    if (layer.patches > 0.0f && loam_any(asked > 0.0f)) {
+        float part = loam_patch_part(p, loam_layer_patches(layer, at, least), strength);
+        return loam_select(asked > 0.0f, part, p);
+    }
+    return p;
+}
+
+// Internal: the colour map's work on a sample.
+LOAM_FN LoamSample loam_settle_gain(LoamSettling state, LoamSample plain, float amount) {
+    LoamSample s = plain;
+    s.red *= 1.0f + (state.gain_red - 1.0f) * amount;
+    s.green *= 1.0f + (state.gain_green - 1.0f) * amount;
+    s.blue *= 1.0f + (state.gain_blue - 1.0f) * amount;
+    return s;
+}
+
+// Internal: adds a layer's height. What settles into it lies level with its edge, or on the relief
+// that it buries where that is higher. So it starts flat, and gains its own relief as the layer's
+// part p nears 0. The layer sinks by as much as the filling raises it, which keeps the mean.
+LOAM_FN LoamSettling loam_settle_fill(LoamSettling so_far, LoamLayer layer, LoamSample whole,
+                                      float p, float keep, bool contested) {
+    float mean = loam_layer_mean(layer).height;
+    float height = keep * whole.height;
+    float open = loam_splat(1.0f);
+    if (contested && layer.reads_relief == 2 && layer.has_height > 0.0f) {
+        float edge = loam_settle_edge(loam_splat(layer.softness));
+        float spread = 1.6f * whole.variance / sqrt(whole.variance + edge);
+        float level = -loam_normal_quantile(p);
+        float depth = max(level - whole.rank + keep * spread, 0.0f);
+        float low = whole.height - layer.lean_height * keep * spread;
+        float filled = min(low + layer.lean_height * depth,
+                           max(low, mean + layer.lean_height * level));
+        float sunk = layer.lean_height * (1.0f - p) * (level + 1.6f * p);
+        open = (1.0f - p) * (1.0f - p);
+        open *= open;
+        height = keep * (whole.height + layer.lean_height * (1.0f - keep) * spread - sunk) +
+                 (1.0f - keep) * (1.0f - open) * (filled - sunk);
+    }
+    LoamSettling state = so_far;
+    float passed = (1.0f - keep) * open;
+    state.sum.height += state.reach * height;
+    state.lift += state.reach * layer.relief * (height - mean * (1.0f - passed));
+    state.reach *= passed;
+    return state;
+}
+
+// Internal: the lip where a layer meets later ones of another thickness. It is the shape of the
+// edge blurred, from three rank reads around the point. Those stop once a pixel is far wider.
+LOAM_FN LoamSettling loam_settle_lip(LoamSettling so_far, LoamLayer layer, LoamPoint at,
+                                     LoamSample shown, float p, float keep) {
+    float rise = so_far.thick / max(so_far.rest, 1e-6f) - layer.thickness;
+    rise = loam_select(p * (1.0f - p) > 0.0f, clamp(rise, -layer.lip, layer.lip), 0.0f);
+    float close = loam_saturate(1.5f - 0.5f * loam_point_footprint(at) / layer.lip);
+    float blurred = keep;
+    LoamSettling state = so_far;
+    if (loam_any(abs(rise) * close * state.left > 1e-6f)) {
+        LoamLayer ranks = layer;
+        ranks.reads_surface = 0;
+        if (ranks.reads_relief == 2) {
+            ranks.reads_relief = 1;
+        }
+        float asked = loam_select(abs(rise) * close * state.left > 1e-6f, close, 0.0f);
+        float tilt = asked * state.left * loam_select(rise > 0.0f, 1.0f - keep, keep) * rise *
+                     (2.6666667f / (layer.lip * layer.lip));
+        LoamUniform x = 0.5f * layer.lip;
+        LoamUniform y = 0.0f;
+        for (int corner = 0; corner < 3; corner++) {
+            LoamSample s = loam_layer_beside(ranks, at, loam_splat(x), loam_splat(y),
+                                             loam_splat(0.6f * layer.lip));
+            float kept = loam_settle_keep(s.rank, s.variance, p, loam_splat(0.2f));
+            blurred += (kept - keep) * asked * 0.33333334f;
+            state.sum.slope_x += tilt * kept * x;
+            state.sum.slope_y += tilt * kept * y;
+            LoamUniform turned = -0.5f * x - 0.8660254f * y;
+            y = 0.8660254f * x - 0.5f * y;
+            x = turned;
+        }
+    }
+    float lift = state.left * rise * (p - 0.5f * (keep + blurred));
+    state.lift += lift;
+    state.sum.height += lift / max(loam_splat(layer.relief), 3.0f * layer.lip);
+    float shade = rise * (0.9f / layer.lip);
+    state.sum.occlusion -=
+        state.left * keep * shown.occlusion * max(shade, 0.0f) * (1.0f - blurred);
+    state.shade *= 1.0f + min(shade, 0.0f) * blurred;
+    return state;
+}
+
+// Internal: samples a layer, and lays it so that it keeps the part p of what is left, on average.
+// Water is softer than any layer: it drowns the last ones first, and each from its cracks up.
+LOAM_FN LoamSettling loam_settle_lay(LoamHandle pixel, LoamPoint at, LoamSettling so_far, int slot,
+                                     LoamLayer given, float p, bool contested) {
+    LoamSettling state = so_far;
+    LoamLayer layer = given;
+    bool rains = loam_any(state.water > 0.0f);
+    if (!contested && !rains && layer.reads_relief == 1) {
+        layer.reads_relief = 0;
+    }
+    LoamSample whole = loam_layer_sample(layer, at, loam_splat(0.0f));
+    LoamSample s = whole;
+    float softness = loam_splat(layer.softness);
+    float keep = p;
+    if (contested) {
+        keep = loam_settle_keep(whole.rank, whole.variance, p, softness);
+        s = loam_settle_tops(layer, whole, keep);
+    }
+    float dry_part = p;
+    float dry = keep;
+    if (rains) {
+        float above = 1.0f - state.water;
+        float sunken = 1.0f - loam_settle_keep(whole.rank, whole.variance, above, loam_splat(0.5f));
+        dry_part = min(p, above);
+        dry = min(keep, loam_settle_keep(whole.rank, whole.variance, above, softness));
+        state.wet += state.left * (keep - dry);
+        state.under += state.left * keep * sunken;
+        state.water = min(state.water / max(1.0f - p, 1e-6f), 1.0f);
+    }
+    if (layer.mapped > 0.0f) {
+        s = loam_settle_gain(state, s, loam_splat(1.0f));
+    }
+    s.occlusion *= state.shade;
+    state.sum = loam_sample_add(state.sum, s, state.left * keep);
+    state.sum.height = so_far.sum.height;
+    state = loam_settle_fill(state, layer, whole, dry_part, dry, contested || rains);
+    if (contested && layer.lip > 0.0f) {
+        state = loam_settle_lip(state, layer, at, s, p, keep);
+    }
+    loam_slot_share(pixel, slot, state.left * keep);
+    state.left *= 1.0f - keep;
     return state;
 }
 
@@ -69,28 +246,27 @@ LOAM_FN LoamSettling loam_settle_slot(LoamHandle pixel, LoamPoint at, LoamSettli
     LoamSettling state = so_far;
     float weight = loam_slot_weight(pixel, slot, 0);
     state.rest -= weight;
+    float present = weight;
     if (slot == 0) {
-        weight = loam_select(state.total > 0.0f, weight, 1.0f);
+        present = loam_select(state.total > 0.0f, weight, 1.0f);
     }
-    if (eager || loam_any(min(weight, state.left) > 0.0f)) {
+    if (eager || loam_any(min(present, state.left) > 0.0f)) {
         LoamLayer layer = loam_slot_layer(pixel, slot);
-        float keep = loam_select(weight > 0.0f, 1.0f, 0.0f);
+        state.patchy -= weight * layer.patches;
+        state.thick -= weight * layer.thickness;
+        float p = loam_select(present > 0.0f, 1.0f, 0.0f);
         bool contested = false;
         if (slot + 1 < loam_slot_count(pixel)) {
-            keep = loam_settle_part(weight, so_far.rest, state.total);
-            contested = loam_any(keep * (1.0f - keep) > 0.0f);
+            p = loam_settle_part(present, so_far.rest, state.total);
+            if (layer.patches > 0.0f) {
+                float strength = loam_settle_patches(layer, state.patchy, state.rest);
+                p = loam_settle_patch(layer, at, p, strength, loam_splat(0.0f));
+            }
+            contested = loam_any(p * (1.0f - p) > 0.0f);
         }
-        if (!contested && layer.reads_relief == 1) {
-            layer.reads_relief = 0;
+        if (eager || layer.patches <= 0.0f || loam_any(p > 0.0f)) {
+            state = loam_settle_lay(pixel, at, state, slot, layer, p, contested);
         }
-        LoamSample s = loam_layer_sample(layer, at, loam_splat(0.0f));
-        if (contested) {
-            keep = loam_settle_keep(s.rank, s.variance, keep, loam_splat(layer.softness));
-            s = loam_settle_tops(layer, s, keep);
-        }
-        state.sum = loam_sample_add(state.sum, s, state.left * keep);
-        loam_slot_share(pixel, slot, state.left * keep);
-        state.left *= 1.0f - keep;
     }
     return state;
 }
@@ -108,11 +284,14 @@ LOAM_FN LoamSample loam_blend_settle(LoamHandle pixel, LoamPoint at) {
 // 1 + 2 bands layer samples per painted layer where there are several.
 LOAM_FN LoamSample loam_blend_settle_bands(LoamBlend blend, LoamHandle pixel, LoamPoint at) {
     LoamSample sum = loam_blend_settle(pixel, at);
-    float total = loam_total_weight(pixel, 0);
+    LoamSettling begun = loam_settle_begin(pixel);
+    float total = begun.total;
+    float height = sum.height;
     float finer = loam_splat(0.0f);
     for (int band = 1; band <= blend.bands; band++) {
         float coarser = loam_next_band(blend, finer);
         float rest = total;
+        float patchy = begun.patchy;
         float fine_left = loam_splat(1.0f);
         float left = loam_splat(1.0f);
         for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
@@ -121,6 +300,9 @@ LOAM_FN LoamSample loam_blend_settle_bands(LoamBlend blend, LoamHandle pixel, Lo
             rest -= weight;
             if (loam_any(weight * (total - weight) > 0.0f)) {
                 LoamLayer layer = loam_slot_layer(pixel, slot);
+                patchy -= weight * layer.patches;
+                float strength = loam_settle_patches(layer, patchy, rest);
+                p = loam_settle_patch(layer, at, p, strength, loam_splat(0.0f));
                 float softness = loam_splat(layer.softness);
                 LoamSample fine = loam_layer_sample(layer, at, finer);
                 LoamSample s = loam_layer_sample(layer, at, coarser);
@@ -134,5 +316,7 @@ LOAM_FN LoamSample loam_blend_settle_bands(LoamBlend blend, LoamHandle pixel, Lo
         }
         finer = coarser;
     }
-    return loam_clamp_bands(blend, sum);
+    sum = loam_clamp_bands(blend, sum);
+    sum.height = height;
+    return sum;
 }

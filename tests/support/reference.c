@@ -31,6 +31,7 @@ typedef struct source {
     const loam_layer_desc *layer;
     loam_material_info info;
     grid mips[MOST_MIPS];
+    double mean_height;
     double lean[MAPS]; /* each map's covariance with the rank */
 } source;
 
@@ -161,6 +162,7 @@ static void read_source(job *j, int index) {
     sample mean = {{0}};
     for (int i = 0; i < count; i++)
         add(&mean, adjust(from->layer, from->mips[0].cells[i]), 1.0 / count);
+    from->mean_height = mean.at[HEIGHT];
     for (int i = 0; i < count; i++) {
         sample s = adjust(from->layer, from->mips[0].cells[i]);
         for (int c = 0; c < MAPS; c++) {
@@ -292,7 +294,7 @@ static double normal_quantile(double p) {
 static void share_settle(const job *j, sample *samples, double *shares) {
     const scene *s = j->s;
     bool done[MOST_LAYERS] = {false};
-    double left = 1;
+    double left = 1, height = 0, reach = 1;
     for (int turn = 0; turn < s->count; turn++) {
         int i = -1;
         double later = 0;
@@ -305,18 +307,31 @@ static void share_settle(const job *j, sample *samples, double *shares) {
         for (int k = 0; k < s->count; k++)
             later += done[k] ? 0 : shares[k];
         double p = shares[i] > 0 ? shares[i] / (shares[i] + later) : 0, keep = p;
+        double open = 1, filled = 0, sunk = 0;
         if (p > 0 && p < 1) {
             double softness = s->layers[i].softness < 0 ? s->blend.softness : s->layers[i].softness;
             double edge = pow(1.447 * softness, 2), inside = pow(samples[i].at[SPREAD], 2);
             double width = sqrt(inside + edge + 1e-12);
             keep = normal_cdf((samples[i].at[RANK] + normal_quantile(p) * sqrt(1 + edge)) / width);
             keep = clamp(keep, 1 - 256 * (1 - p), 256 * p);
+            /* The later layers rise from what they bury to the level of the edge. */
+            double k = j->sources[i].lean[HEIGHT], level = -normal_quantile(p);
+            double drop = 1.6 * keep * inside / width, buried = samples[i].at[HEIGHT] - k * drop;
+            filled = clamp(j->sources[i].mean_height + k * level, buried,
+                           buried + k * fmax(level - samples[i].at[RANK] + drop, 0));
+            sunk = k * (1 - p) * (level + 1.6 * p);
+            open = pow(1 - p, 4);
             for (int c = 0; c < MAPS; c++)
                 samples[i].at[c] += j->sources[i].lean[c] * 1.6 * (1 - keep) * inside / width;
         }
+        height += reach * (keep * (samples[i].at[HEIGHT] - sunk) +
+                           (1 - keep) * (1 - open) * (filled - sunk));
+        reach *= (1 - keep) * open;
         shares[i] = left * keep;
         left *= 1 - keep;
     }
+    for (int i = 0; i < s->count; i++)
+        samples[i].at[HEIGHT] = height;
 }
 
 /* Each layer's opacity over those before it, made steeper. */

@@ -9,13 +9,13 @@ static float settle(vec2 rank, float weight) {
     float edge = max(softness * softness * 2.094f, 1e-8f);
     float q = 2.0f * p - 1.0f;
     float r = sqrt(sqrt(clamp(1.0f - q * q, 0.0f, 1.0f)));
-    float threshold =
-        (q * (2.75f + r * (0.79885022f + r * (-5.2797101f + r * 3.0112854f)))) * sqrt(1.0f + edge);
+    float threshold = (q * (2.75f + r * (0.79885022f + r * (-5.2797101f + r * 3.0112854f)))) *
+            sqrt(1.0f + edge);
     float z = (mean + threshold) / sqrt(variance + edge);
     float x = clamp(z * 0.36363636f, -1.0f, 1.0f);
     float k = 1.0f - x * x;
-    float keep =
-        0.5f + x * (0.5f + k * (0.25f + k * (0.02541574f + k * (0.28928531f + k * 0.02595307f))));
-    return 1.0f -
-           clamp(keep, clamp(p * 256.0f - 255.0f, 0.0f, 1.0f), clamp(p * 256.0f, 0.0f, 1.0f));
+    float keep = 0.5f + x * (0.5f + k * (0.25f +
+            k * (0.02541574f + k * (0.28928531f + k * 0.02595307f))));
+    return 1.0f - clamp(keep, clamp(p * 256.0f - 255.0f, 0.0f, 1.0f),
+            clamp(p * 256.0f, 0.0f, 1.0f));
 }

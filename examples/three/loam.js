@@ -56,13 +56,17 @@ const SURFACE = `
     normal = normalize(normalMatrix * loam_sample_world_normal(loamSample, loamAt));`;
 
 /**
- * Gives {material, manifest, set}. `set({season, view})` takes effect at the next frame. Weights from
- * vertex colours are read from the geometry's attribute `paint`.
+ * Gives {material, manifest, uniforms, set}. `set({season, view})` takes effect at the next frame, as
+ * does a new `value` in `uniforms`, which has each of the manifest's `parameters` by its name. Weights
+ * from vertex colours are read from the geometry's attribute `paint`.
  */
 export async function loadMaterial(folder) {
     const manifest = await (await download(`${folder}/loam_material.json`)).json();
     const source = await (await download(`${folder}/${manifest.code[0]}`)).text();
     const uniforms = {loamSeason: {value: 0}, loamView: {value: 0}};
+    for (const {name, value} of manifest.parameters ?? []) {
+        uniforms[name] = {value: structuredClone(value)};
+    }
     await Promise.all(manifest.textures.map(async (entry) => {
         uniforms[entry.name] = {value: await loadTexture(folder, entry)};
     }));
@@ -88,5 +92,5 @@ export async function loadMaterial(folder) {
             material.needsUpdate = true;
         }
     };
-    return {material, manifest, set};
+    return {material, manifest, uniforms, set};
 }

@@ -4,8 +4,10 @@ import {OrbitControls} from 'three/addons/controls/OrbitControls.js';
 import {ImprovedNoise} from 'three/addons/math/ImprovedNoise.js';
 import {mergeVertices} from 'three/addons/utils/BufferGeometryUtils.js';
 import {download, loadMaterial, VIEWS} from './loam.js';
+import {makeSliders} from './sliders.js';
 
 const form = document.forms[0];
+const parameters = document.getElementById('parameters');
 const status = document.getElementById('status');
 
 async function makeTerrain() {
@@ -62,6 +64,7 @@ async function start() {
             shown?.mesh.removeFromParent();
             scene.add(subject.mesh);
             shown = subject;
+            parameters.replaceChildren(...makeSliders(subject.loam));
             controls.target.copy(subject.target);
             camera.position.set(-0.25, 0.45, 1).multiplyScalar(subject.distance).add(subject.target);
             camera.lookAt(subject.target);
@@ -77,6 +80,7 @@ async function start() {
     };
     form.view.append(...VIEWS.map((name) => new Option(name)));
     form.addEventListener('input', draw);
+    parameters.addEventListener('input', draw);
     controls.addEventListener('change', draw);
     addEventListener('resize', draw);
     draw();

@@ -8,5 +8,6 @@ cd "$(dirname "${BASH_SOURCE[0]}")"
 
 "$loam" demo -o generated/demo --size "$size" --no-pictures
 "$loam" shader generated/demo/island.yaml --lang glsl --format ktx2 --map-size $((2 * size)) \
-    --grid $((size / 2 + 1)) -o generated/terrain
-"$loam" shader boulder.yaml --lang glsl --format ktx2 --weights vertex -o generated/boulder
+    --weights live --parameters --grid $((size / 2 + 1)) -o generated/terrain
+"$loam" shader boulder.yaml --lang glsl --format ktx2 --weights vertex --parameters \
+    -o generated/boulder

@@ -16,7 +16,8 @@ def test_the_page_draws_a_terrain_with_seasons_and_a_painted_mesh(loam, root):
     subprocess.run([page / "make-assets.sh"], check=True, capture_output=True,
                    env={**os.environ, "LOAM": str(loam.path), "SIZE": "128"})
     shading.check("node", shading.NODE / "three.js", page, loam.folder,
-                  "terrain:lit:0", "terrain:lit:1", "boulder:lit:0")
+                  "terrain:lit:0", "terrain:lit:1", "terrain:lit:0:loam_snow_altitude_above=30",
+                  "boulder:lit:0", "boulder:lit:0:loam_grass_tint_1=0")
     summer, winter, boulder = (read(loam.folder / f"{name}.png")[..., :3]
                                for name in ("terrain_lit_0", "terrain_lit_1", "boulder_lit_0"))
 
@@ -33,3 +34,7 @@ def test_the_page_draws_a_terrain_with_seasons_and_a_painted_mesh(loam, root):
     top, bottom = boulder[:70], boulder[100:]
     assert green(top).mean() > 0.03 > 10 * green(bottom).mean()
     assert top[green(top)].std(0).min() > 3
+    # The sliders move a threshold and a tint.
+    lowered = read(loam.folder / "terrain_lit_0_loam_snow_altitude_above=30.png")[..., :3]
+    assert white(lowered).mean() > white(summer).mean() + 0.02
+    assert not green(read(loam.folder / "boulder_lit_0_loam_grass_tint_1=0.png")).any()

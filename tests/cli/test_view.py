@@ -1,16 +1,12 @@
 """`loam view`, on an X server of its own."""
 import json
-import os
-import shutil
-import subprocess
-import time
 
 import numpy as np
 import pytest
 import random_recipes
-from drawing import VALIDATED, from_above, render, write_ruled_terraces
-from PIL import ImageGrab
+from drawing import from_above, render, write_ruled_terraces
 from pictures import read, write
+from windows import open_window
 
 SIZE = 192
 RECIPE = """\
@@ -28,39 +24,6 @@ layers:
 VIEW = [*from_above(64, SIZE), "--debug", "color", "--samples", 1]
 
 
-class Window:
-    def __init__(self, loam, display):
-        self.display = display
-        self.env = {**os.environ, **VALIDATED, "DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
-        self.log = loam.folder / "log"
-        with self.log.open("w") as log:
-            self.process = subprocess.Popen(loam.command("view", "r.yaml", "--json", *VIEW),
-                                            cwd=loam.folder, env=self.env, stdout=subprocess.PIPE,
-                                            stderr=log)
-
-    def do(self, *words):
-        subprocess.run(["xdotool", *map(str, words)], env=self.env, check=True, timeout=60)
-
-    def grab(self):
-        """Without the status line."""
-        return np.asarray(ImageGrab.grab(xdisplay=self.display).convert("RGB")).astype(int)[:-16]
-
-    def until(self, holds):
-        deadline = time.monotonic() + 120
-        while not holds():
-            assert self.process.poll() is None and time.monotonic() < deadline, self.log.read_text()
-            time.sleep(0.05)
-
-    def shows(self, picture, first_row=0):
-        self.until(lambda: np.abs(self.grab() - picture[:-16])[first_row:].mean() < 0.5)
-
-    def says(self, text):
-        self.until(lambda: text in self.log.read_text())
-
-    def is_red(self):
-        return (self.grab()[0] == (160, 24, 24)).all()
-
-
 @pytest.fixture
 def folder(loam):
     write(loam.folder / "ramp.png", [np.linspace(0, 65535, 65)] * 65, np.uint16)
@@ -70,15 +33,8 @@ def folder(loam):
 
 @pytest.fixture
 def window(loam, folder):
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        pytest.skip("needs Xvfb and xdotool")
-    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", f"{SIZE}x{SIZE}x24",
-                           "-nolisten", "tcp", "-noreset"], stdout=subprocess.PIPE) as server:
-        opened = Window(loam, f":{int(server.stdout.readline())}")
+    with open_window(loam.command("view", "r.yaml", "--json", *VIEW), folder, SIZE) as opened:
         yield opened
-        opened.process.kill()
-        opened.process.wait()
-        server.terminate()
 
 
 def test_the_window_follows_edits_keys_and_clicks(loam, folder, window):

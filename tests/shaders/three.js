@@ -1,4 +1,5 @@
-// Drives examples/three: node three.js PAGE_FOLDER OUT SUBJECT:VIEW:SEASON..., a screenshot of each.
+// Drives examples/three: node three.js PAGE_FOLDER OUT SUBJECT:VIEW:SEASON[:SLIDER=VALUE]..., a
+// screenshot of each.
 import path from 'node:path';
 import {withPage} from './browser.js';
 
@@ -18,12 +19,17 @@ await withPage({'/node_modules/': new URL('node_modules', import.meta.url).pathn
         if (status) {
             throw new Error(status);
         }
-        await page.addStyleTag({content: 'form { visibility: hidden; }'});
+        await page.addStyleTag({content: 'form, #parameters { visibility: hidden; }'});
         for (const shot of shots) {
-            await page.evaluate(([subject, view, season]) => {
+            await page.evaluate(([subject, view, season, slide]) => {
                 const form = document.forms[0];
                 [form.subject.value, form.view.value, form.season.value] = [subject, view, season];
                 form.dispatchEvent(new Event('input'));
+                if (slide) {
+                    const [id, value] = slide.split('=');
+                    Object.assign(document.getElementById(id), {value})
+                        .dispatchEvent(new Event('input', {bubbles: true}));
+                }
             }, shot.split(':'));
             await page.screenshot({path: path.join(out, `${shot.replaceAll(':', '_')}.png`)});
         }

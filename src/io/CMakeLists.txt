@@ -20,9 +20,19 @@ loam_codec(JPEG "JPEG images, through libjpeg" "image/jpeg" libjpeg)
 loam_codec(TIFF "TIFF and GeoTIFF, through libtiff" "image/tiff_[a-z]+|elevation/geo[a-z]+" libtiff-4)
 loam_codec(EXR "EXR images, through OpenEXR" "image/exr_(read|write)" OpenEXR)
 loam_codec(TGA_BMP "TGA and BMP images, through stb_image" "image/tga_bmp")
+loam_codec(WEBP "WebP images, through libwebp" "image/webp" libwebp)
+if(MSVC) # whose name for its one function differs
+  option(LOAM_WITH_SQUISH "" OFF)
+endif()
+loam_codec(SQUISH "Reading compressed DDS, through libsquish" "" libsquish)
+loam_codec(ZIP "Reading ZIP archives in place, through libzip" "" libzip)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LOAM_IO_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL ${modules})
+# Debian's libsquish.pc has an empty prefix.
+list(REMOVE_ITEM LOAM_IO_LIBRARIES_INCLUDE_DIRS /include)
+set_target_properties(PkgConfig::LOAM_IO_LIBRARIES PROPERTIES
+  INTERFACE_INCLUDE_DIRECTORIES "${LOAM_IO_LIBRARIES_INCLUDE_DIRS}")
 find_package(Threads REQUIRED)
 
 add_library(loam-io ${sources})

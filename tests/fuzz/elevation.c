@@ -1,8 +1,8 @@
-/* Raw and .hgt files, alone or as two tiles: eight bytes of settings, then the samples. The files
- * are written to the working folder. */
+/* The formats that Loam parses itself, as heightmaps and masks, alone or as two tiles: eight bytes
+ * of settings, then the file. The files are written to the working folder. */
 #include "fuzz.h"
 
-#include <loam/io/elevation.h>
+#include <loam/io/splat.h>
 
 #include <math.h>
 
@@ -19,7 +19,8 @@ static void put(const char *path, const uint8_t *bytes, size_t size) {
 
 static loam_elevation_desc describe(const settings *given) {
     static const char *const names[] = {"a.raw",       "a.r16",       "a.r32", "a.r8",
-                                        "N42E001.hgt", "S90W180.hgt", "a.hgt", "t_x{x}_y{y}.raw"};
+                                        "N42E001.hgt", "S90W180.hgt", "a.hgt", "t_x{x}_y{y}.raw",
+                                        "a.ter",       "a.asc",       "a.dds", "a.zip"};
     static const char *const types[] = {NULL,        "uint8",     "int8",      "uint16be",
                                         "int16",     "uint32",    "int32be",   "float16",
                                         "float32le", "float32be", "float64le", "nibble"};
@@ -34,6 +35,8 @@ static loam_elevation_desc describe(const settings *given) {
         .flip_tiles = given->flags & 2,
         .planet = given->flags & 4,
         .window_above = given->flags & 8,
+        .mirror = given->flags & 16,
+        .smooth = given->flags & 32,
         .overlap = (int8_t)given->overlap,
         .scale = use == 1 ? number : 0,
         .has_altitude = use == 2,
@@ -78,5 +81,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (fuzz_succeeded(loam_elevation_open(fuzz_context(), &desc, &elevation, &error), &error))
         check_altitudes(elevation);
     loam_elevation_destroy(elevation);
+    loam_channel mask;
+    if (given.flags & 64 &&
+        fuzz_succeeded(loam_mask_open(fuzz_context(), &desc, &mask, &error), &error))
+        loam_image_release(fuzz_context(), &mask.image);
     return 0;
 }

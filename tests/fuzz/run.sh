@@ -12,14 +12,17 @@ length=${1:-600}
 (($# == 0)) || shift
 (($#)) || set -- recipe names elevation vox manifest material
 
-parsers=(src/io/{recipe,vox}/*.c src/io/base/{io,paths}.c src/io/material/names.c
-    src/io/elevation/{elevation,file,hgt,metres,mosaic,raw,tiles,voids}.c src/io/image/pixels.c
+parsers=(src/io/{recipe,vox}/*.c src/io/base/{archive,io,paths}.c src/io/material/names.c
+    src/io/elevation/{ascii_grid,channels,elevation,file,hgt,metres,mosaic,raw,seams}.c
+    src/io/elevation/{terraces,terragen,tiles,voids}.c src/io/image/{dds_read,foreign,pixels}.c
+    src/io/splat/{mask,weights}.c
     src/lib/material/{material,saved,textures}.c
     src/lib/surface/voxel_grid.c src/lib/base/parameters.c src/tool/baking/manifest.c)
 sanitizers=address,undefined,float-cast-overflow
 optimize=-O1 niceness=19
 [[ $length != quick ]] || optimize=-O0 niceness=0
-packages=(spng libisal libdeflate libjpeg libtiff-4 OpenEXR stb yaml-0.1 jansson)
+packages=(spng libisal libdeflate libjpeg libtiff-4 OpenEXR stb yaml-0.1 jansson libwebp libsquish
+    libzip)
 read -ra libraries < <(pkg-config --libs "${packages[@]}")
 includes=$(pkg-config --cflags "${packages[@]}")
 

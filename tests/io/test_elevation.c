@@ -124,7 +124,7 @@ static void raw_sizes_that_do_not_fit(void **state) {
     assert_ok(in, load(in, AT(oblong, {.columns = 33, .rows = 17})));
     assert_int_equal(load(in, AT(oblong, {33, 17, .type = "u16"})), LOAM_ERROR_INVALID);
     assert_holds(in->error.message, "not a raw type");
-    assert_int_equal(load(in, AT(folder_put(in, "a.asc", "ncols 1\n", 8))), LOAM_ERROR_INVALID);
+    assert_int_equal(load(in, AT(folder_put(in, "a.grid", "cells 1\n", 8))), LOAM_ERROR_INVALID);
     assert_holds(in->error.message, "convert it");
     assert_int_equal(
         load(in, AT(folder_put(in, "b.raw", zeros, 2 * 33 * 17 - 1), {.columns = 33, .rows = 17})),
@@ -303,6 +303,34 @@ static void memory_may_run_out_anywhere(void **state) {
     folder_starve(*state, load_each_way);
 }
 
+static void smoothing_and_mirroring_do_not_depend_on_the_window(void **state) {
+    folder *in = *state;
+    enum {
+        COLUMNS = 300,
+        ROWS = 120
+    };
+    static uint8_t samples[COLUMNS * ROWS];
+    static float whole[COLUMNS * ROWS];
+    for (int i = 0; i < COLUMNS * ROWS; i++)
+        samples[i] = (uint8_t)lround(hills(COLUMNS - 1 - i % COLUMNS, i / COLUMNS) / 1000.0);
+    loam_elevation_desc desc = {.path = folder_put(in, "a.r8", samples, sizeof samples),
+                                .raw = {.columns = COLUMNS},
+                                .scale = 1000,
+                                .mirror = true,
+                                .smooth = true};
+    assert_ok(in, load(in, desc));
+    memcpy(whole, got.altitudes, sizeof whole);
+    double squares = 0;
+    for (int i = 0; i < COLUMNS * ROWS; i++)
+        squares += pow(whole[i] - (double)hills(i % COLUMNS, i / COLUMNS), 2);
+    /* Rounding alone leaves 289. */
+    assert_true(sqrt(squares / (COLUMNS * ROWS)) < 240);
+    desc.window_above = 1;
+    assert_ok(in, load(in, desc));
+    assert_true(got.info.windowed);
+    assert_memory_equal(whole, got.altitudes, sizeof whole);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(sixteen_bits_stay_sixteen),
@@ -315,6 +343,7 @@ int main(void) {
         FOLDER_TEST(a_void_in_a_plane_is_filled_flat),
         FOLDER_TEST(the_pyrenees_have_no_pits),
         FOLDER_TEST(filled_voids_do_not_depend_on_the_window),
+        FOLDER_TEST(smoothing_and_mirroring_do_not_depend_on_the_window),
         FOLDER_TEST(memory_may_run_out_anywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -182,7 +182,7 @@ static void bare_normals_are_told_by_their_slopes(void **state) {
 
 static void assert_splat(folder *in, const char *path, loam_splat_alpha alpha, int weights,
                          int empty) {
-    loam_splat_desc desc = {sizeof desc, &path, 1, alpha, in->notes};
+    loam_splat_desc desc = {sizeof desc, &path, 1, alpha, .notes = in->notes};
     loam_splat *splat = NULL;
     int count = 0;
     assert_ok(in, loam_splat_read(in->context, &desc, &splat, &in->error));

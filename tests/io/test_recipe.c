@@ -191,6 +191,39 @@ static void a_reload_shares_what_has_not_changed(void **state) {
     remove("recipe_b.png");
 }
 
+static void put_mask(size_t side) {
+    static const uint8_t samples[16];
+    FILE *file = fopen("recipe_mask.r8", "wb");
+    assert_non_null(file);
+    assert_int_equal(fwrite(samples, side, side, file), side);
+    assert_int_equal(fclose(file), 0);
+}
+
+/* The mask's note comes once every file has been read. */
+static void save_mask_again(void *user, const loam_note *note) {
+    (void)user;
+    (void)note;
+    put_mask(4);
+}
+
+static void a_file_saved_after_it_was_read_is_noticed(void **state) {
+    loam_recipe_desc desc = {
+        .struct_size = sizeof desc,
+        .text = HEAD "  - material: '#000000'\n  - {material: '#ffffff', mask: recipe_mask.r8}\n"};
+    loam_recipe *recipe;
+    loam_error error;
+    put_mask(3);
+    assert_int_equal(loam_recipe_load(*state, &desc, &recipe, &error), LOAM_OK);
+    assert_int_equal(loam_recipe_check_files(recipe, &error), LOAM_OK);
+    put_mask(2);
+    assert_int_equal(loam_recipe_check_files(recipe, &error), LOAM_ERROR_IO);
+    loam_recipe_destroy(recipe);
+    desc.notes.report = save_mask_again;
+    assert_int_equal(loam_recipe_load(*state, &desc, &recipe, &error), LOAM_ERROR_IO);
+    assert_non_null(strstr(error.message, "recipe_mask.r8: changed while"));
+    remove("recipe_mask.r8");
+}
+
 static int create_context(void **state) {
     return loam_context_create(NULL, (loam_context **)state, NULL) != LOAM_OK;
 }
@@ -205,6 +238,7 @@ int main(void) {
         cmocka_unit_test(errors_give_the_line_and_the_cause),
         cmocka_unit_test(limits_hold),
         cmocka_unit_test(numbers_are_read_exactly),
+        cmocka_unit_test(a_file_saved_after_it_was_read_is_noticed),
         cmocka_unit_test(a_reload_shares_what_has_not_changed),
     };
     return cmocka_run_group_tests(tests, create_context, destroy_context);

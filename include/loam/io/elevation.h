@@ -1,5 +1,5 @@
-/* Elevation files: PNG, TIFF and GeoTIFF, EXR, .hgt, raw samples, and sets of tiles of any of
- * them. */
+/* Elevation files: images, GeoTIFF, .hgt, Terragen, ESRI ASCII grids, raw samples, and sets of
+ * tiles of any of them, each also in a ZIP archive. */
 #ifndef LOAM_IO_ELEVATION_H
 #define LOAM_IO_ELEVATION_H
 
@@ -20,10 +20,23 @@ typedef struct loam_raw_layout {
     uint64_t offset; /* bytes before the first sample */
 } loam_raw_layout;
 
+/* How an image's channels hold altitudes. */
+typedef enum loam_encoding {
+    LOAM_ENCODING_AUTO = 0,        /* told from the pixels, and reported */
+    LOAM_ENCODING_PLAIN = 1,       /* in one channel */
+    LOAM_ENCODING_TERRAIN_RGB = 2, /* metres = (65536 R + 256 G + B) / 10 - 10000 */
+    LOAM_ENCODING_TERRARIUM = 3,   /* metres = 256 R + G + B / 256 - 32768 */
+    LOAM_ENCODING_RG = 4           /* 256 R + G, from black to white */
+} loam_encoding;
+
+/* "auto", "plain", "terrain-rgb", "terrarium" or "rg"; NULL past the last. */
+LOAM_API const char *loam_encoding_name(loam_encoding encoding);
+
 typedef struct loam_elevation_desc {
     size_t struct_size;
     /* One file, or a set of tiles whose name holds {x} and {y}: "tiles/h_x{x}_y{y}.r16". Numbers
-     * may start anywhere and have leading zeros; x runs east and y south. */
+     * may start anywhere and have leading zeros, and may be in a folder's name. x runs east and y
+     * south, unless the tiles say where they lie or meet far better in another order. */
     const char *path;
     loam_raw_layout raw;
     bool flip;       /* each file's first row is the southernmost */
@@ -45,6 +58,14 @@ typedef struct loam_elevation_desc {
     /* Raw files, TIFFs and tile sets with more samples than this are read by window; 0 for 2^25. */
     uint64_t window_above;
     loam_notes notes;
+
+    /* "r", "g", "b" or "a", a band's number from "1", or the name of an EXR's channel or layer.
+     * NULL to guess. */
+    const char *channel;
+    loam_encoding encoding;
+    bool mirror;         /* the first column is the easternmost */
+    bool tiles_as_named; /* try no other order; `flip_tiles` implies it */
+    bool smooth;         /* remove terraces, moving no sample by more than half a level */
 } loam_elevation_desc;
 
 typedef struct loam_elevation loam_elevation;
@@ -65,7 +86,7 @@ LOAM_API loam_status loam_elevation_read(void *elevation, int x, int y, int colu
 
 typedef struct loam_elevation_info {
     size_t struct_size;
-    const char *format; /* an image format's name, "geotiff", "hgt" or "raw" */
+    const char *format; /* an image format's name, "geotiff", "hgt", "terragen", "asc" or "raw" */
     const char *type;   /* of a sample in the file: "uint16", "float32" and so on */
     int columns, rows;
     int file_count;
@@ -76,13 +97,20 @@ typedef struct loam_elevation_info {
     double width, depth; /* metres; 0 for a planet */
     bool georeferenced;  /* the file gave its size on the ground */
     bool guessed_width, guessed_altitude;
+    double west;   /* degrees of longitude at the map's left edge, */
+    bool has_west; /* if the file says */
+    loam_encoding encoding;
+    bool colored;  /* its channels differ, and nothing said which is the height */
+    bool terraced; /* it has only 8 bits of detail */
+    /* Its tiles' edges called for {x} and {y} to be swapped, and then for `flip_tiles`. */
+    bool swapped_tiles, flipped_tiles;
 } loam_elevation_info;
 
 LOAM_API void loam_elevation_describe(const loam_elevation *elevation, loam_elevation_info *info);
 /* The path of each file that is read, by index from 0; NULL past the last. */
 LOAM_API const char *loam_elevation_file(const loam_elevation *elevation, int index);
 
-/* Whether the extension is one that only elevation files have: .hgt, .r16, .raw and the like. */
+/* Whether the extension is one that only elevation files have: .hgt, .r16, .ter and the like. */
 LOAM_API bool loam_path_is_elevation(const char *path);
 
 #ifdef __cplusplus

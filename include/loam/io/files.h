@@ -1,4 +1,5 @@
-/* Paths, folders and files, alike on POSIX and Windows. Every path is UTF-8. */
+/* Paths, folders and files, alike on POSIX and Windows. Every path is UTF-8. For reading, a
+ * path may lead into a ZIP archive, as "Rock.zip/maps/color.jpg" does. */
 #ifndef LOAM_IO_FILES_H
 #define LOAM_IO_FILES_H
 
@@ -50,12 +51,18 @@ LOAM_API loam_status loam_file_read(const loam_context *context, const char *pat
                                     char **bytes, size_t *size, loam_error *error);
 
 #define LOAM_MAX_FOLDER_ENTRIES 4194304
+#define LOAM_MAX_ARCHIVE_ENTRIES 16384
+/* A file in an archive is unpacked into memory. Past 256 MiB it may be this many times its packed
+ * size, and it is under 4 GiB. */
+#define LOAM_MAX_ARCHIVE_EXPANSION 100
 
 typedef struct loam_listing {
     int count;
     char **names; /* in byte order, without "." and ".." */
 } loam_listing;
 
+/* Whether it can be listed: a folder, a .zip file or a folder in one. */
+LOAM_API bool loam_path_is_folder(const char *path);
 LOAM_API loam_status loam_folder_list(const loam_context *context, const char *path,
                                       loam_listing *listing, loam_error *error);
 LOAM_API void loam_listing_release(const loam_context *context, loam_listing *listing);
@@ -65,7 +72,8 @@ LOAM_API loam_status loam_folder_make(const char *path, loam_error *error);
 /* A set of files that appear together. Each is written under a hidden temporary name beside its
  * final one, and renamed by loam_outputs_commit, so a failure or a kill never leaves half a file
  * under a final name or damages an earlier result. Any number of threads may write files of one
- * set, one thread to a file. */
+ * set, one thread to a file. Temporary files that dead processes of this machine left in a folder
+ * are removed when a set first writes there. */
 typedef struct loam_outputs loam_outputs;
 typedef struct loam_output loam_output;
 

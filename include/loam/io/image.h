@@ -1,6 +1,6 @@
-/* Image files. Read: PNG, JPEG, TIFF, EXR, TGA and BMP. Written: PNG, TIFF, EXR, JPEG, DDS and
- * KTX2. Values pass unchanged: gamma tags and profiles are ignored, and alpha is never multiplied
- * in. */
+/* Image files. Read: PNG, JPEG, TIFF, EXR, WebP, DDS, TGA and BMP. Written: PNG, TIFF, EXR, JPEG,
+ * DDS and KTX2. Values pass unchanged: gamma tags and profiles are ignored, and alpha is never
+ * multiplied in. */
 #ifndef LOAM_IO_IMAGE_H
 #define LOAM_IO_IMAGE_H
 
@@ -19,10 +19,12 @@ typedef enum loam_format {
     LOAM_FORMAT_DDS = 5,
     LOAM_FORMAT_KTX2 = 6,
     LOAM_FORMAT_TGA = 7,
-    LOAM_FORMAT_BMP = 8
+    LOAM_FORMAT_BMP = 8,
+    LOAM_FORMAT_WEBP = 9
 } loam_format;
 
-/* "png", "tiff", "exr", "jpeg", "dds", "ktx2", "tga" or "bmp"; NULL for auto and past the last. */
+/* "png", "tiff", "exr", "jpeg", "dds", "ktx2", "tga", "bmp" or "webp"; NULL for auto and past the
+ * last. */
 LOAM_API const char *loam_format_name(loam_format format);
 /* The extension to write, without a dot: the name, except "jpg". */
 LOAM_API const char *loam_format_extension(loam_format format);
@@ -31,6 +33,8 @@ LOAM_API loam_format loam_format_find(const char *name);
 /* A format that the build left out still counts here; its files give LOAM_ERROR_UNAVAILABLE. */
 LOAM_API bool loam_format_readable(loam_format format);
 LOAM_API bool loam_format_writable(loam_format format);
+/* Whether the extension is that of an image or a GIS raster, also one that Loam does not read. */
+LOAM_API bool loam_path_is_image(const char *path);
 
 /* Past the first many bytes of pixels, a file may not hold over the second times its own size. */
 #define LOAM_MAX_FREE_EXPANSION 268435456

@@ -43,13 +43,14 @@ typedef struct loam_map_choice {
 
 typedef struct loam_material_files_desc {
     size_t struct_size;
-    /* A folder, one image (colour, with height in its alpha if that varies) or "#rrggbb". May be
-     * NULL if `choices` name a colour map. */
+    /* A folder or .zip, one image (colour, with height in its alpha if that varies) or "#rrggbb".
+     * May be NULL if `choices` name a colour map. */
     const char *source;
     const loam_map_choice *choices;
     int choice_count;
     loam_convention convention; /* of the normal map */
     loam_notes notes;
+    bool normal_from_height; /* derive the normal map, in place of any file */
 } loam_material_files_desc;
 
 /* The decoded maps of one material. */

@@ -82,6 +82,9 @@ LOAM_API void loam_recipe_get_survey(const loam_recipe *recipe, loam_recipe_surv
 LOAM_API const char *loam_recipe_file(const loam_recipe *recipe, int index);
 /* Looks at the sizes and times of those files now. The number changes whenever one is saved. */
 LOAM_API uint64_t loam_recipe_stamp(const loam_recipe *recipe);
+/* Fails, naming it, if a file that the recipe names has been saved since it was read. Call it after
+ * taking their digests, to know that those are of the bytes that were read. */
+LOAM_API loam_status loam_recipe_check_files(const loam_recipe *recipe, loam_error *error);
 /* Of the text's keys and values: comments, spacing and line ends do not change it. */
 LOAM_API uint64_t loam_recipe_digest(const loam_recipe *recipe);
 

@@ -1,9 +1,9 @@
-/* Masks and splat maps: images whose channels are weights. */
+/* Masks and splat maps: images whose channels are weights, or any file or set of tiles that
+ * a heightmap may be. */
 #ifndef LOAM_IO_SPLAT_H
 #define LOAM_IO_SPLAT_H
 
-#include "image.h"
-#include "notes.h"
+#include "elevation.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -21,6 +21,7 @@ typedef struct loam_splat_desc {
     int path_count;
     loam_splat_alpha alpha;
     loam_notes notes; /* hears what was decided of alpha, and how many texels have no weight */
+    const loam_elevation_desc *layout; /* NULL, or as for loam_mask_open, without a path or notes */
 } loam_splat_desc;
 
 typedef struct loam_splat loam_splat;
@@ -38,6 +39,11 @@ LOAM_API uint64_t loam_splat_empty_texels(const loam_splat *splat);
  */
 LOAM_API loam_status loam_mask_read(const loam_context *context, const char *path, char channel,
                                     const loam_notes *notes, loam_channel *mask, loam_error *error);
+/* The same, with the options of a heightmap: `path`, `raw`, `channel`, `flip`, `mirror`, the tiles'
+ * order and overlap, `nodata`, which reads as 0, and `notes`. `scale` is the weight per unit of the
+ * file, where white is not meant as 1. */
+LOAM_API loam_status loam_mask_open(const loam_context *context, const loam_elevation_desc *desc,
+                                    loam_channel *mask, loam_error *error);
 
 #ifdef __cplusplus
 }

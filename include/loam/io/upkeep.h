@@ -14,8 +14,8 @@ LOAM_API uint64_t loam_digest(uint64_t digest, const void *bytes, size_t size);
 LOAM_API loam_status loam_file_digest(const loam_context *context, const char *path,
                                       uint64_t *digest, loam_error *error);
 
-/* Removes the temporary files that killed processes left in a folder. No loam_outputs, of any
- * process, may be writing there. */
+/* Removes the temporary files that killed processes left in a folder, from any machine. Those of
+ * live ones are told by a file lock, and kept. */
 LOAM_API loam_status loam_folder_sweep(const loam_context *context, const char *path,
                                        loam_error *error);
 

@@ -1,3 +1,4 @@
+#include "base/archive.h"
 #include "base/io.h"
 #include "base/os.h"
 
@@ -38,21 +39,55 @@ static int by_name(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+/* An archive names a folder once for each file in it. */
+static void sort(const loam_context *context, loam_listing *listing) {
+    if (listing->count < 2)
+        return;
+    qsort(listing->names, (size_t)listing->count, sizeof *listing->names, by_name);
+    int kept = 1;
+    for (int i = 1; i < listing->count; i++)
+        if (strcmp(listing->names[i], listing->names[kept - 1]) == 0)
+            loam_context_release(context, listing->names[i]);
+        else
+            listing->names[kept++] = listing->names[i];
+    listing->count = kept;
+}
+
+static loam_status list(const char *path, collector *into, loam_error *error) {
+    loam_path inside, archive;
+    IO_TRY(loam_path_join(path, "", &inside, error));
+    const char *inner = loam_io_archive_split(inside.text, &archive);
+    if (!inner) {
+        int code = loam_io_os_list(path, collect, into);
+        return code ? loam_io_os_fail(error, code, path, "list the folder") : LOAM_OK;
+    }
+    loam_status status = loam_io_archive_list(archive.text, inner, collect, into, error);
+    if (status != LOAM_OK)
+        loam_io_prefix(error, path);
+    return status;
+}
+
+bool loam_path_is_folder(const char *path) {
+    loam_file_status status;
+    if (loam_io_os_stat(path, &status, NULL))
+        return loam_file_stat(path).kind == LOAM_FILE_FOLDER;
+    return status.kind == LOAM_FILE_FOLDER ||
+           (status.kind == LOAM_FILE_REGULAR && loam_path_has_extension(path, "zip"));
+}
+
 loam_status loam_folder_list(const loam_context *context, const char *path, loam_listing *listing,
                              loam_error *error) {
     *listing = (loam_listing){0};
     if (!path[0])
         path = ".";
     collector into = {.context = context, .listing = listing};
-    int code = loam_io_os_list(path, collect, &into);
-    if (!code && into.status == LOAM_OK) {
-        if (listing->count > 1)
-            qsort(listing->names, (size_t)listing->count, sizeof *listing->names, by_name);
+    loam_status status = list(path, &into, error);
+    if (status == LOAM_OK && into.status == LOAM_OK) {
+        sort(context, listing);
         return LOAM_OK;
     }
     loam_listing_release(context, listing);
-    if (code)
-        return loam_io_os_fail(error, code, path, "list the folder");
+    IO_TRY(status);
     if (into.status == LOAM_ERROR_MEMORY)
         return io_no_memory(error);
     return io_fail(error, LOAM_ERROR_LIMIT, "%s: a folder may hold up to %d files", path,

@@ -122,3 +122,15 @@ bool loam_io_same_word(const char *a, const char *b) {
     }
     return *a == *b;
 }
+
+bool loam_io_is_among(const char *word, const char *words) {
+    for (size_t length = 0; (length = strcspn(words, " "));
+         words += length + (words[length] != 0)) {
+        size_t same = 0;
+        while (same < length && loam_io_lower(word[same]) == loam_io_lower(words[same]))
+            same++;
+        if (same == length && !word[same])
+            return true;
+    }
+    return false;
+}

@@ -62,6 +62,8 @@ void *loam_io_grow(const loam_context *context, void *array, int count, int *cap
 bool loam_io_hex_color(const char *text, uint8_t color[3]);
 /* Compares ASCII letters without regard to case or locale. */
 bool loam_io_same_word(const char *a, const char *b);
+/* Whether it is the same word as one of `words`, which have spaces between them. */
+bool loam_io_is_among(const char *word, const char *words);
 static inline char loam_io_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
 }

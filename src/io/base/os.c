@@ -124,6 +124,19 @@ unsigned loam_io_os_process(void) {
     return GetCurrentProcessId();
 }
 
+void loam_io_os_machine(char *name, size_t size) {
+    DWORD room = (DWORD)size;
+    GetComputerNameA(name, &room);
+}
+
+os_locking loam_io_os_try_lock(os_file file, bool exclusive) {
+    OVERLAPPED start = {0};
+    DWORD flags = LOCKFILE_FAIL_IMMEDIATELY | (exclusive ? LOCKFILE_EXCLUSIVE_LOCK : 0);
+    if (LockFileEx((HANDLE)file, flags, 0, 1, 0, &start))
+        return OS_LOCK_TAKEN;
+    return last_error() == ERROR_LOCK_VIOLATION ? OS_LOCK_BUSY : OS_LOCK_UNKNOWN;
+}
+
 static int open_file(const char *path, DWORD access, DWORD creation, DWORD flags, os_file *file) {
     wide_path wide;
     if (!widen(path, &wide))
@@ -151,7 +164,7 @@ int loam_io_os_stat(const char *path, loam_file_status *status, os_identity *ide
     status->modified = (int64_t)((ticks - 116444736000000000ULL) * 100);
     if (identity)
         *identity = (os_identity){info.dwVolumeSerialNumber,
-                                  (uint64_t)info.nFileIndexHigh << 32 | info.nFileIndexLow};
+                                  (uint64_t)info.nFileIndexHigh << 32 | info.nFileIndexLow, ticks};
     return 0;
 }
 
@@ -374,6 +387,7 @@ void loam_io_unlock(os_lock *lock) {
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -381,6 +395,7 @@ void loam_io_unlock(os_lock *lock) {
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
 #endif
 
 void loam_io_os_error(loam_error *error, int code, const char *path, const char *action) {
@@ -415,6 +430,17 @@ unsigned loam_io_os_process(void) {
     return (unsigned)getpid();
 }
 
+void loam_io_os_machine(char *name, size_t size) {
+    if (gethostname(name, size - 1) != 0)
+        name[0] = 0;
+}
+
+os_locking loam_io_os_try_lock(os_file file, bool exclusive) {
+    if (flock((int)file, exclusive ? LOCK_EX | LOCK_NB : LOCK_SH | LOCK_NB) == 0)
+        return OS_LOCK_TAKEN;
+    return errno == EWOULDBLOCK ? OS_LOCK_BUSY : OS_LOCK_UNKNOWN;
+}
+
 int loam_io_os_stat(const char *path, loam_file_status *status, os_identity *identity) {
     *status = (loam_file_status){0};
     struct stat info;
@@ -427,7 +453,9 @@ int loam_io_os_stat(const char *path, loam_file_status *status, os_identity *ide
     status->modified =
         (int64_t)((uint64_t)info.st_mtim.tv_sec * 1000000000 + (uint64_t)info.st_mtim.tv_nsec);
     if (identity)
-        *identity = (os_identity){(uint64_t)info.st_dev, (uint64_t)info.st_ino};
+        *identity = (os_identity){(uint64_t)info.st_dev, (uint64_t)info.st_ino,
+                                  (uint64_t)info.st_ctim.tv_sec * 1000000000 +
+                                      (uint64_t)info.st_ctim.tv_nsec};
     return 0;
 }
 

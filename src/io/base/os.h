@@ -8,9 +8,9 @@
 typedef intptr_t os_file;
 #define OS_NO_FILE ((os_file)-1)
 
-/* Equal for two names of one file. */
 typedef struct os_identity {
-    uint64_t device, number;
+    uint64_t device, number; /* equal for two names of one file */
+    uint64_t changed;        /* a time that moves at each save, even if the copy keeps its date */
 } os_identity;
 
 /* The message is "<path>: cannot <action>: <reason>". */
@@ -26,6 +26,7 @@ bool loam_io_os_is_absolute(const char *path);
 /* The path for a library that opens the file itself, and may not know of Windows' long paths. */
 const char *loam_io_os_library_path(const char *path, loam_path *room);
 unsigned loam_io_os_process(void);
+void loam_io_os_machine(char *name, size_t size);
 
 /* `identity` may be NULL. */
 int loam_io_os_stat(const char *path, loam_file_status *status, os_identity *identity);
@@ -64,6 +65,15 @@ int loam_io_os_map(const char *path, os_mapping *mapping);
 /* Takes the pages read so far off this process's account. They come back when they are read. */
 void loam_io_os_shed(os_mapping mapping);
 void loam_io_os_unmap(os_mapping mapping);
+
+typedef enum os_locking {
+    OS_LOCK_TAKEN,
+    OS_LOCK_BUSY,
+    OS_LOCK_UNKNOWN /* the file system has no locks */
+} os_locking;
+
+/* Locks a file against every other opening of it until it is closed, without waiting. */
+os_locking loam_io_os_try_lock(os_file file, bool exclusive);
 
 typedef struct os_lock os_lock;
 /* NULL when memory runs out. */

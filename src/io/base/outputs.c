@@ -1,10 +1,10 @@
 /* Files that take their final names only when they are complete. */
 #include "base/outputs.h"
 
+#include "base/archive.h"
+#include "base/claims.h"
 #include "base/io.h"
-#include "base/os.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define LONGEST_NAME 255 /* on every common file system */
@@ -19,13 +19,20 @@ struct loam_output {
     bool closed;
 };
 
+/* A folder that a set has written in. */
+typedef struct output_folder {
+    struct output_folder *next;
+    io_claim claim;
+    char path[];
+} output_folder;
+
 struct loam_outputs {
     const loam_context *context;
     os_lock *lock;
     loam_output *first; /* oldest first, so that a manifest written last appears last */
     os_identity *inputs;
     int input_count, input_capacity;
-    unsigned serial;
+    output_folder *folders;
 };
 
 loam_status loam_outputs_create(const loam_context *context, loam_outputs **outputs,
@@ -44,6 +51,9 @@ loam_status loam_outputs_create(const loam_context *context, loam_outputs **outp
 loam_status loam_outputs_protect(loam_outputs *outputs, const char *input, loam_error *error) {
     loam_file_status status;
     os_identity identity;
+    loam_path archive;
+    if (input && loam_io_archive_split(input, &archive))
+        input = archive.text;
     if (!input || loam_io_os_stat(input, &status, &identity))
         return LOAM_OK;
     loam_io_lock(outputs->lock);
@@ -93,18 +103,37 @@ static void release(loam_output *output) {
     loam_context_release(context, output);
 }
 
+/* The first visit to a folder clears what dead runs left there. NULL when memory runs out. */
+static io_claim *claim_for(loam_outputs *outputs, const char *path) {
+    output_folder *folder = outputs->folders;
+    while (folder && strcmp(folder->path, path) != 0)
+        folder = folder->next;
+    if (folder)
+        return &folder->claim;
+    folder = loam_io_zeroed(outputs->context, 1, sizeof *folder + strlen(path) + 1);
+    if (!folder)
+        return NULL;
+    memcpy(folder->path, path, strlen(path) + 1);
+    folder->claim.file = OS_NO_FILE;
+    folder->next = outputs->folders;
+    outputs->folders = folder;
+    loam_io_claims_sweep(path, false, NULL);
+    return &folder->claim;
+}
+
+static void release_claims_if_idle(loam_outputs *outputs) {
+    for (output_folder *folder = outputs->folders; folder && !outputs->first; folder = folder->next)
+        loam_io_claim_release(&folder->claim, folder->path);
+}
+
 static loam_status create_temporary(loam_output *output, loam_error *error) {
     loam_path folder, temporary;
     IO_TRY(loam_path_folder(output->path, &folder, error));
     IO_TRY(loam_folder_make(folder.text, error));
-    int code = 0;
-    do {
-        char name[48];
-        snprintf(name, sizeof name, ".loam-%u-%u.part", loam_io_os_process(),
-                 output->set->serial++);
-        IO_TRY(loam_path_join(folder.text, name, &temporary, error));
-        code = loam_io_os_create(temporary.text, &output->file);
-    } while (loam_io_os_already_exists(code));
+    io_claim *claim = claim_for(output->set, folder.text);
+    if (!claim)
+        return io_no_memory(error);
+    int code = loam_io_claim_create(claim, folder.text, &temporary, &output->file);
     if (code)
         return loam_io_os_fail(error, code, output->path, "create it");
     output->temporary = loam_io_copy_text(output->set->context, temporary.text);
@@ -187,8 +216,10 @@ void loam_output_discard(loam_output *output) {
     while (*link != output)
         link = &(*link)->next;
     *link = output->next;
-    loam_io_unlock(output->set->lock);
+    loam_outputs *outputs = output->set;
     release(output);
+    release_claims_if_idle(outputs);
+    loam_io_unlock(outputs->lock);
 }
 
 loam_status loam_outputs_add(loam_outputs *outputs, const char *path, const void *bytes,
@@ -223,6 +254,7 @@ static loam_status rename_closed(loam_outputs *outputs, loam_error *error) {
 loam_status loam_outputs_commit(loam_outputs *outputs, loam_error *error) {
     loam_io_lock(outputs->lock);
     loam_status status = rename_closed(outputs, error);
+    release_claims_if_idle(outputs);
     loam_io_unlock(outputs->lock);
     return status;
 }
@@ -233,6 +265,11 @@ void loam_outputs_destroy(loam_outputs *outputs) {
     for (loam_output *output = outputs->first, *next = NULL; output; output = next) {
         next = output->next;
         release(output);
+    }
+    for (output_folder *folder = outputs->folders, *next = NULL; folder; folder = next) {
+        next = folder->next;
+        loam_io_claim_release(&folder->claim, folder->path);
+        loam_context_release(outputs->context, folder);
     }
     loam_io_lock_destroy(outputs->context, outputs->lock);
     loam_context_release(outputs->context, outputs->inputs);

@@ -1,7 +1,8 @@
 #include <loam/io/upkeep.h>
 
+#include "base/claims.h"
+#include "base/input.h"
 #include "base/io.h"
-#include "base/os.h"
 
 #include <isa-l/crc64.h>
 #include <string.h>
@@ -19,33 +20,25 @@ loam_status loam_file_digest(const loam_context *context, const char *path, uint
     void *piece = loam_context_allocate(context, PIECE);
     if (!piece)
         return io_no_memory(error);
-    os_file file = OS_NO_FILE;
-    int code = loam_io_os_open(path, &file);
+    io_input input;
+    loam_status status = loam_io_input_open(context, path, &input, error);
     *digest = 0;
     size_t got = PIECE;
-    for (uint64_t at = 0; !code && got == PIECE; at += PIECE)
-        if (!(code = loam_io_os_read(file, at, piece, PIECE, &got)))
+    for (uint64_t at = 0; status == LOAM_OK && got == PIECE; at += PIECE)
+        if ((status = loam_io_input_take(&input, at, piece, PIECE, &got, error)) == LOAM_OK)
             *digest = loam_digest(*digest, piece, got);
-    if (file != OS_NO_FILE)
-        loam_io_os_close(file);
+        else
+            loam_io_prefix(error, path);
+    loam_io_input_close(&input);
     loam_context_release(context, piece);
-    return code ? loam_io_os_fail(error, code, path, "read it") : LOAM_OK;
+    return status;
 }
 
 loam_status loam_folder_sweep(const loam_context *context, const char *path, loam_error *error) {
+    (void)context;
     if (loam_file_stat(path).kind != LOAM_FILE_FOLDER)
         return LOAM_OK;
-    loam_listing listing;
-    IO_TRY(loam_folder_list(context, path, &listing, error));
-    for (int i = 0; i < listing.count; i++) {
-        const char *name = listing.names[i];
-        loam_path file;
-        if (strncmp(name, ".loam-", 6) == 0 && loam_path_has_extension(name, "part") &&
-            loam_path_join(path, name, &file, NULL) == LOAM_OK)
-            loam_io_os_remove(file.text);
-    }
-    loam_listing_release(context, &listing);
-    return LOAM_OK;
+    return loam_io_claims_sweep(path, true, error);
 }
 
 uint64_t loam_folder_space(const char *path) {

@@ -1,6 +1,9 @@
 /* An elevation file or set, surveyed once and then served as metres without voids. */
+#include "elevation/elevation.h"
+
 #include "elevation/metres.h"
 #include "elevation/mosaic.h"
+#include "elevation/terraces.h"
 #include "elevation/voids.h"
 
 #include <math.h>
@@ -18,12 +21,28 @@ struct loam_elevation {
     loam_image whole;    /* metres; none if it is read by window */
     loam_image overview; /* for filling voids by window, in the file's units */
     int cell;            /* samples across a cell of it */
+    terraces steps;      /* its level is 0 if nothing is smoothed */
 };
+
+/* The least difference between neighbours that differ at all. */
+static void find_level(const loam_image *window, float *level) {
+    for (int y = 0; y < window->height; y++) {
+        const float *row = io_row(window, y), *above = io_row(window, IO_MAX(y - 1, 0));
+        for (int x = 0; x < window->width; x++) {
+            float steps[] = {fabsf(row[x] - row[IO_MAX(x - 1, 0)]), fabsf(row[x] - above[x])};
+            for (int axis = 0; axis < 2; axis++)
+                *level = steps[axis] > 0 && steps[axis] < *level ? steps[axis] : *level;
+        }
+    }
+}
 
 static void survey_window(void *user, int x, int y, const loam_image *window) {
     (void)x;
     (void)y;
-    loam_elevation_info *info = user;
+    loam_elevation *elevation = user;
+    loam_elevation_info *info = &elevation->info;
+    if (elevation->steps.level > 0)
+        find_level(window, &elevation->steps.level);
     for (int row = 0; row < window->height; row++) {
         const float *values = io_row(window, row);
         float least = INFINITY, most = -INFINITY;
@@ -101,9 +120,16 @@ static loam_status survey(loam_elevation *elevation, const loam_elevation_desc *
         .windowed = !desc->planet && !one_block &&
                     samples > (desc->window_above ? desc->window_above : WINDOW_ABOVE),
         .least = INFINITY,
-        .most = -INFINITY};
+        .most = -INFINITY,
+        .encoding = file->choice.encoding,
+        .colored = file->choice.colored,
+        .swapped_tiles = grid->turn.swapped && !grid->turn.reversed[0],
+        .flipped_tiles = grid->turn.reversed[1] && !grid->turn.reversed[0],
+        .has_west = file->ground.has_west,
+        .west = file->ground.west};
+    elevation->steps.level = desc->smooth ? INFINITY : 0;
     if (info->windowed)
-        return loam_io_mosaic_scan(grid, survey_window, info, error);
+        return loam_io_mosaic_scan(grid, survey_window, elevation, error);
     if (samples > MOST_WHOLE_SAMPLES)
         return io_fail(
             error, LOAM_ERROR_LIMIT,
@@ -113,7 +139,7 @@ static loam_status survey(loam_elevation *elevation, const loam_elevation_desc *
                                &elevation->whole, error));
     IO_TRY(loam_io_mosaic_load(grid, &elevation->whole, error));
     loam_io_mosaic_close(grid);
-    survey_window(info, 0, 0, &elevation->whole);
+    survey_window(elevation, 0, 0, &elevation->whole);
     return LOAM_OK;
 }
 
@@ -135,7 +161,7 @@ static bool was_8_bit(const loam_elevation *elevation) {
     return levels > 16;
 }
 
-static void warn(const loam_elevation *elevation, const loam_elevation_desc *desc) {
+static void review(loam_elevation *elevation, const loam_elevation_desc *desc) {
     const loam_elevation_info *info = &elevation->info;
     const elevation_file *file = &elevation->grid.first;
     if (info->voids)
@@ -152,11 +178,11 @@ static void warn(const loam_elevation *elevation, const loam_elevation_desc *des
     if (info->least == info->most)
         return;
     bool widened = was_8_bit(elevation);
-    if (file->number.bits <= 8 || widened)
+    elevation->info.terraced = file->number.bits <= 8 || widened;
+    if (info->terraced && !desc->smooth)
         loam_io_note(&desc->notes, LOAM_NOTE_WARNING, "heightmap-8-bit",
                      "%s: has only 8 bits of detail, so slopes will be terraced in steps of %.3g "
-                     "m; export it "
-                     "with 16 bits",
+                     "m; set `smooth: true`, or export it with 16 bits",
                      desc->path, fabs(elevation->scale.gain) * (widened ? 257 : 1));
     double largest = fmax(fabs(info->least), fabs(info->most));
     if (file->number.kind == IO_FLOAT && file->number.bits == 16 && largest > 1024)
@@ -171,7 +197,7 @@ static loam_status load(loam_elevation *elevation, const loam_elevation_desc *de
     if (!desc->path)
         return io_invalid(error, "the elevation's path is NULL");
     IO_TRY(loam_io_metres_check(desc, error));
-    IO_TRY(loam_io_mosaic_open(elevation->context, desc, &elevation->grid, error));
+    IO_TRY(loam_io_mosaic_open(elevation->context, desc, false, &elevation->grid, error));
     IO_TRY(survey(elevation, desc, error));
     loam_elevation_info *info = &elevation->info;
     if (info->least > info->most)
@@ -183,11 +209,19 @@ static loam_status load(loam_elevation *elevation, const loam_elevation_desc *de
                           "%s: its altitudes are too large to be metres; check its type and "
                           "`scale`",
                           desc->path);
-    warn(elevation, desc);
+    review(elevation, desc);
+    /* A drawn shape of a few heights has cliffs, not terraces. */
+    double widest =
+        fmax(elevation->grid.first.number.kind != IO_FLOAT, (info->most - info->least) / 16);
+    elevation->steps = (terraces){(float)fmin(elevation->steps.level, widest), (float)info->least,
+                                  (float)info->most, desc->planet};
     if (info->windowed)
         return info->voids ? make_overview(elevation, error) : LOAM_OK;
     if (info->voids)
         IO_TRY(loam_io_voids_fill(elevation->context, &elevation->whole, desc->planet, error));
+    if (elevation->steps.level > 0)
+        IO_TRY(loam_io_terraces_smooth(elevation->context, &elevation->whole, &elevation->steps,
+                                       error));
     to_metres(elevation, elevation->whole.pixels, (size_t)info->columns * (size_t)info->rows);
     return LOAM_OK;
 }
@@ -225,19 +259,23 @@ static void copy_window(const loam_image *from, int x, int y, const loam_image *
         memcpy(io_row(to, row), (const float *)io_row(from, y + row) + x, io_row_size(to));
 }
 
-/* Reads the window again with all the ground that its voids depend on. */
-static loam_status fill_window(loam_elevation *elevation, int x, int y, const loam_image *window,
-                               loam_error *error) {
-    int left = IO_MAX(x - VOID_REACH, 0), top = IO_MAX(y - VOID_REACH, 0);
-    int right = IO_MIN(x + window->width + VOID_REACH, elevation->info.columns);
-    int bottom = IO_MIN(y + window->height + VOID_REACH, elevation->info.rows);
+/* Reads the window with all the ground that its voids and its smoothing depend on. */
+static loam_status read_wider(loam_elevation *elevation, int x, int y, const loam_image *window,
+                              loam_error *error) {
+    bool smooth = elevation->steps.level > 0;
+    int reach = (elevation->info.voids ? VOID_REACH : 0) + (smooth ? TERRACE_REACH : 0);
+    int left = IO_MAX(x - reach, 0), top = IO_MAX(y - reach, 0);
+    int right = IO_MIN(x + window->width + reach, elevation->info.columns);
+    int bottom = IO_MIN(y + window->height + reach, elevation->info.rows);
     loam_image wider;
     IO_TRY(loam_image_allocate(elevation->context, right - left, bottom - top, 1, LOAM_F32, &wider,
                                error));
     loam_status status = loam_io_mosaic_read(&elevation->grid, left, top, &wider, error);
-    if (status == LOAM_OK)
+    if (status == LOAM_OK && elevation->info.voids)
         status = loam_io_voids_fill_window(elevation->context, &wider, left, top,
                                            &elevation->overview, elevation->cell, error);
+    if (status == LOAM_OK && smooth)
+        status = loam_io_terraces_smooth(elevation->context, &wider, &elevation->steps, error);
     if (status == LOAM_OK)
         copy_window(&wider, x - left, y - top, window);
     loam_image_release(elevation->context, &wider);
@@ -260,8 +298,8 @@ loam_status loam_elevation_read(void *elevation, int x, int y, int columns, int 
     size_t count = (size_t)columns * (size_t)rows, sound = from->info.voids ? 0 : count;
     while (sound < count && !isnan(altitudes[sound]))
         sound++;
-    if (sound < count)
-        IO_TRY(fill_window(from, x, y, &window, error));
+    if (sound < count || (from->steps.level > 0 && count > 0))
+        IO_TRY(read_wider(from, x, y, &window, error));
     to_metres(from, altitudes, count);
     return LOAM_OK;
 }
@@ -288,6 +326,11 @@ void loam_elevation_describe(const loam_elevation *elevation, loam_elevation_inf
 }
 
 const char *loam_elevation_file(const loam_elevation *elevation, int index) {
-    return index >= 0 && index < elevation->info.file_count ? elevation->grid.tiles.paths[index]
-                                                            : NULL;
+    return index >= 0 && index < elevation->info.file_count
+               ? elevation->grid.tiles.files[index].path
+               : NULL;
+}
+
+void loam_io_elevation_tell(const loam_elevation *elevation, const io_sources *sources) {
+    loam_io_tiles_tell(&elevation->grid.tiles, sources);
 }

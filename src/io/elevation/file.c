@@ -1,43 +1,97 @@
-/* Picks an elevation file's reader. Formats that cannot be read by window are read here. */
+/* Picks an elevation file's reader. Images, which cannot be read by window, are read here. */
 #include "elevation/file.h"
 
 #include <math.h>
 #include <string.h>
 
+static bool is_named_raw(const char *path) {
+    return loam_io_is_among(loam_path_extension(path), "hgt r8 r16 r32 f32 raw img");
+}
+
 bool loam_path_is_elevation(const char *path) {
-    static const char *const extensions[] = {"hgt", "r8", "r16", "r32", "f32", "raw", "img"};
-    for (int i = 0; i < IO_COUNT(extensions); i++)
-        if (loam_path_has_extension(path, extensions[i]))
-            return true;
-    return false;
+    return is_named_raw(path) || loam_io_is_among(loam_path_extension(path), "ter asc");
 }
 
-static loam_status read_picture(elevation_file *file, int x, int y, const loam_image *window,
+static loam_status read_decoded(elevation_file *file, int x, int y, const loam_image *window,
                                 loam_error *error) {
-    io_decoding decoding = {.context = file->context, .input = &file->input};
-    IO_TRY(loam_io_decode(&decoding, error));
-    const loam_image *image = &decoding.image;
-    bool same = image->width == file->columns && image->height == file->rows;
-    io_number number = {image->type == LOAM_F32 ? IO_FLOAT : IO_UNSIGNED,
-                        8 * (int)io_sample_size(image->type)};
-    size_t pixel = io_pixel_size(image);
-    for (int row = 0; row < window->height && same; row++)
+    const loam_image *image = &file->decoded;
+    if (!image->pixels)
+        IO_TRY(file->decode(file, error));
+    size_t pixel = io_pixel_size(image), sample = io_sample_size(image->type);
+    io_number number = {image->type == LOAM_F32 ? IO_FLOAT : IO_UNSIGNED, 8 * (int)sample};
+    for (int row = 0; row < window->height; row++)
         loam_io_numbers_read(number, io_machine_is_big_endian(),
-                             (const char *)io_row(image, y + row) + (size_t)x * pixel, pixel,
-                             window->width, io_row(window, row), 1);
-    loam_image_release(file->context, &decoding.image);
-    return same ? LOAM_OK : io_invalid(error, "changed while it was being read");
+                             (const char *)io_row(image, y + row) + (size_t)x * pixel,
+                             window->channels > 1 ? sample : pixel,
+                             window->width * window->channels, io_row(window, row), 1);
+    return LOAM_OK;
 }
 
-static loam_status open_picture(elevation_file *file, loam_error *error) {
-    io_decoding decoding = {.context = file->context, .input = &file->input, .header_only = true};
+void loam_io_decoded_attach(elevation_file *file,
+                            loam_status (*decode)(elevation_file *file, loam_error *error)) {
+    file->block_columns = file->columns;
+    file->block_rows = file->rows;
+    file->decode = decode;
+    file->read = read_decoded;
+}
+
+static loam_status decode_picture(elevation_file *file, loam_error *error) {
+    io_decoding decoding = {
+        .context = file->context, .input = &file->input, .wanted = file->wanted};
     IO_TRY(loam_io_decode(&decoding, error));
+    loam_image *image = &decoding.image;
+    if (image->width != file->columns || image->height != file->rows ||
+        image->channels != file->channels) {
+        loam_image_release(file->context, image);
+        return io_fail(error, LOAM_ERROR_IO, IO_CHANGED);
+    }
+    file->decoded = *image;
+    return LOAM_OK;
+}
+
+static loam_status open_picture(elevation_file *file, const loam_elevation_desc *desc,
+                                loam_error *error) {
+    bool by_name = desc->channel && loam_io_channel_number(desc->channel) < 0;
+    if (!desc->channel)
+        file->wanted = file->weights ? "mask" : IO_HEIGHT_CHANNELS;
+    else if (by_name)
+        file->wanted = desc->channel;
+    io_decoding decoding = {.context = file->context,
+                            .input = &file->input,
+                            .header_only = true,
+                            .wanted = file->wanted};
+    IO_TRY(loam_io_decode(&decoding, error));
+    if (by_name && !decoding.named)
+        return io_invalid(error, "has no channel '%.60s'; it has %s", desc->channel,
+                          decoding.all_channels[0] ? decoding.all_channels : "r, g, b or a");
+    if (!desc->channel && decoding.passed_over)
+        loam_io_note(&desc->notes, LOAM_NOTE_GUESS, "channel",
+                     "%s: of its channels (%s), `channel: %s` is read", file->input.path,
+                     decoding.all_channels, decoding.first_channel);
+    file->named = decoding.named;
     file->format = loam_format_name(decoding.format);
     file->number = decoding.number;
-    file->block_columns = file->columns = decoding.image.width;
-    file->block_rows = file->rows = decoding.image.height;
-    file->read = read_picture;
+    file->columns = decoding.image.width;
+    file->rows = decoding.image.height;
+    file->channels = decoding.image.channels;
+    file->has_alpha = io_has_alpha(&decoding.image);
+    loam_io_decoded_attach(file, decode_picture);
     return LOAM_OK;
+}
+
+static loam_status open_image(elevation_file *file, const loam_elevation_desc *desc,
+                              loam_format format, loam_error *error) {
+#ifdef LOAM_WITHOUT_TIFF
+    (void)format;
+#else
+    if (format == LOAM_FORMAT_TIFF) {
+        IO_TRY(loam_io_geotiff_open(file, desc, error));
+        /* Weights are the pixels as a viewer shows them; the tags add directions and voids. */
+        if (!file->weights)
+            return LOAM_OK;
+    }
+#endif
+    return open_picture(file, desc, error);
 }
 
 static loam_status open_like(elevation_file *file, const elevation_file *like, loam_error *error) {
@@ -51,42 +105,39 @@ static loam_status open_like(elevation_file *file, const elevation_file *like, l
     return LOAM_OK;
 }
 
-/* These share the extension .img with bare samples. */
-static bool is_erdas_imagine(const io_input *input) {
-    static const char signature[] = "EHFA_HEADER_TAG";
-    char head[sizeof signature];
-    return loam_io_input_read(input, 0, head, sizeof head, NULL) == LOAM_OK &&
-           memcmp(head, signature, sizeof head) == 0;
+static loam_status open_bare(elevation_file *file, const loam_elevation_desc *desc,
+                             const elevation_file *like, loam_error *error) {
+    if (!desc->raw.offset)
+        IO_TRY(loam_io_foreign_check(&file->input, true, error));
+    if (like && strcmp(like->format, "raw") == 0)
+        return open_like(file, like, error);
+    return loam_path_has_extension(file->input.path, "hgt") ? loam_io_hgt_open(file, desc, error)
+                                                            : loam_io_raw_open(file, desc, error);
 }
 
 static loam_status open_format(elevation_file *file, const loam_elevation_desc *desc,
                                const elevation_file *like, loam_error *error) {
-    const char *path = file->input.path;
+    const io_input *input = &file->input;
     bool described = desc->raw.columns || desc->raw.rows || desc->raw.type || desc->raw.offset;
-    bool named_image = loam_format_find(loam_path_extension(path)) != LOAM_FORMAT_AUTO;
+    bool named_image = loam_format_find(loam_path_extension(input->path)) != LOAM_FORMAT_AUTO;
     /* Raw samples can begin with any format's signature. */
-    bool named_raw = loam_path_is_elevation(path) || (described && !named_image);
-    loam_format format = named_raw ? LOAM_FORMAT_AUTO : loam_io_format_of(&file->input);
-    if (format == LOAM_FORMAT_AUTO && !named_image) {
-        if (!named_raw && !loam_path_has_extension(path, "bin"))
-            return io_invalid(error,
-                              "is not a PNG, TIFF, EXR, .hgt or raw heightmap; convert it to "
-                              "GeoTIFF or, if it is bare samples, describe them with `raw`");
-        if (is_erdas_imagine(&file->input))
-            return io_invalid(error, "is an ERDAS IMAGINE file, not bare samples; "
-                                     "`gdal_translate` converts it to GeoTIFF");
-        if (like && strcmp(like->format, "raw") == 0)
-            return open_like(file, like, error);
-        return loam_path_has_extension(path, "hgt") ? loam_io_hgt_open(file, desc, error)
-                                                    : loam_io_raw_open(file, desc, error);
-    }
+    if (is_named_raw(input->path) || (described && !named_image))
+        return open_bare(file, desc, like, error);
     if (described)
         return io_invalid(error, "is an image with a header of its own, so leave `raw` out");
-#ifndef LOAM_WITHOUT_TIFF
-    if (format == LOAM_FORMAT_TIFF)
-        return loam_io_geotiff_open(file, desc, error);
-#endif
-    return open_picture(file, error);
+    loam_format format = loam_io_format_of(input);
+    if (format != LOAM_FORMAT_AUTO || named_image)
+        return open_image(file, desc, format, error);
+    if (loam_io_input_starts(input, "TERRAGENTERRAIN ", 16))
+        return loam_io_terragen_open(file, error);
+    if (loam_io_is_ascii_grid(input))
+        return loam_io_ascii_grid_open(file, desc, error);
+    if (loam_path_has_extension(input->path, "bin"))
+        return open_bare(file, desc, like, error);
+    IO_TRY(loam_io_foreign_check(input, false, error));
+    return io_invalid(error,
+                      "is not a PNG, TIFF, EXR, .hgt, Terragen, ESRI ASCII or raw file; convert "
+                      "it to GeoTIFF or, if it is bare samples, describe them with `raw`");
 }
 
 static loam_status check_like(const elevation_file *file, const elevation_file *like,
@@ -94,9 +145,11 @@ static loam_status check_like(const elevation_file *file, const elevation_file *
     if (file->columns != like->columns || file->rows != like->rows)
         return io_invalid(error, "has %d x %d samples, but the first tile has %d x %d",
                           file->columns, file->rows, like->columns, like->rows);
-    if (file->number.kind != like->number.kind || file->number.bits != like->number.bits ||
+    /* Editors save a tile of few values in fewer bits, and those are read as 8. */
+    if (file->number.kind != like->number.kind ||
+        IO_MAX(file->number.bits, 8) != IO_MAX(like->number.bits, 8) ||
         file->block_columns != like->block_columns || file->block_rows != like->block_rows ||
-        file->south_first != like->south_first)
+        file->south_first != like->south_first || file->east_first != like->east_first)
         return io_invalid(error, "is stored differently from the first tile; save all tiles alike");
     if (file->unit != like->unit || file->base != like->base)
         return io_invalid(error,
@@ -105,40 +158,58 @@ static loam_status check_like(const elevation_file *file, const elevation_file *
     return LOAM_OK;
 }
 
+/* Gives an error its true cause and the file's name. */
+static loam_status conclude(const elevation_file *file, loam_status status, loam_error *error) {
+    status = loam_io_input_verdict(&file->input, status, error);
+    if (status != LOAM_OK)
+        loam_io_prefix(error, file->input.path);
+    return status;
+}
+
 loam_status loam_io_elevation_file_open(const loam_context *context, const char *path,
-                                        const loam_elevation_desc *desc, const elevation_file *like,
-                                        elevation_file *file, loam_error *error) {
-    *file = (elevation_file){.context = context, .south_first = desc->flip};
-    IO_TRY(loam_io_input_open(path, &file->input, error));
+                                        const loam_elevation_desc *desc, bool weights,
+                                        const elevation_file *like, elevation_file *file,
+                                        loam_error *error) {
+    *file = (elevation_file){.context = context,
+                             .weights = weights,
+                             .channels = 1,
+                             .south_first = desc->flip,
+                             .east_first = desc->mirror};
+    IO_TRY(loam_io_input_open(context, path, &file->input, error));
     loam_elevation_desc ours = *desc;
     if (like)
         ours.notes = (loam_notes){0};
     loam_status status = open_format(file, &ours, like, error);
+    if (status == LOAM_OK)
+        status = loam_io_channels_choose(file, &ours, like, error);
     if (status == LOAM_OK && like)
         status = check_like(file, like, error);
-    if (status != LOAM_OK)
-        loam_io_prefix(error, path);
     if (desc->has_nodata) {
         file->has_nodata = true;
         file->nodata = (float)desc->nodata;
     }
-    return status;
+    return conclude(file, status, error);
 }
 
 void loam_io_elevation_file_close(elevation_file *file) {
 #ifndef LOAM_WITHOUT_TIFF
     loam_io_tiff_close(&file->tiff);
+    loam_io_tiff_close(&file->valid);
 #endif
+    if (file->decoded.pixels)
+        loam_image_release(file->context, &file->decoded);
+    loam_io_input_close(&file->valid_input);
     loam_io_input_close(&file->input);
 }
 
 loam_status loam_io_elevation_file_read(elevation_file *file, int x, int y,
                                         const loam_image *window, loam_error *error) {
-    loam_status status = file->read(file, x, y, window, error);
-    if (status != LOAM_OK) {
-        loam_io_prefix(error, file->input.path);
-        return status;
-    }
+    loam_status status = loam_io_channels_read(file, x, y, window, error);
+#ifndef LOAM_WITHOUT_TIFF
+    if (status == LOAM_OK && file->valid.stream.tiff)
+        status = loam_io_geotiff_mask(file, x, y, window, error);
+#endif
+    IO_TRY(conclude(file, status, error));
     /* Many programs mark voids with a float near the end of its range, and round it differently in
      * their tags. What is left can be summed without overflow. */
     const float absurd = 1e30F, nodata = file->has_nodata ? file->nodata : NAN;
@@ -148,4 +219,47 @@ loam_status loam_io_elevation_file_read(elevation_file *file, int x, int y,
             values[i] = values[i] == nodata || fabsf(values[i]) > absurd ? NAN : values[i];
     }
     return LOAM_OK;
+}
+
+static float white_of(loam_type type) {
+    return type == LOAM_F32 ? 1.0F : type == LOAM_U8 ? UINT8_MAX : UINT16_MAX;
+}
+
+/* Bare samples as an image of their own depth. */
+static loam_status gather(elevation_file *file, loam_error *error) {
+    loam_type type = file->number.bits == 8 ? LOAM_U8 : LOAM_U16;
+    if (file->number.kind != IO_UNSIGNED || file->number.bits > 16)
+        type = LOAM_F32;
+    loam_image row, *image = &file->decoded;
+    IO_TRY(loam_image_allocate(file->context, file->columns, file->rows, 1, type, image, error));
+    IO_TRY(loam_image_allocate(file->context, file->columns, 1, 1, LOAM_F32, &row, error));
+    loam_status status = LOAM_OK;
+    for (int y = 0; y < file->rows && (status = file->read(file, 0, y, &row, error)) == LOAM_OK;
+         y++)
+        for (size_t x = 0; x < (size_t)row.width; x++)
+            io_set_sample(io_row(image, y), type, x, ((float *)row.pixels)[x] / white_of(type));
+    loam_image_release(file->context, &row);
+    return status;
+}
+
+loam_status loam_io_elevation_file_take(elevation_file *file, loam_image *image,
+                                        loam_error *error) {
+    loam_status status = LOAM_OK;
+    if (!file->decoded.pixels)
+        status = file->decode ? file->decode(file, error) : gather(file, error);
+    *image = file->decoded;
+    file->decoded = (loam_image){0};
+    IO_TRY(conclude(file, status, error));
+    float nodata = file->nodata / white_of(image->type);
+    size_t count = (size_t)image->width * (size_t)image->height;
+    for (size_t i = 0; file->has_nodata && image->channels == 1 && i < count; i++)
+        if (io_sample(image->pixels, image->type, i) == nodata)
+            io_set_sample(image->pixels, image->type, i, 0);
+    static const int orientations[2][2] = {{1, 2}, {4, 3}};
+    io_decoding turning = {.context = file->context,
+                           .orientation = orientations[file->south_first][file->east_first],
+                           .image = *image};
+    status = loam_io_orient(&turning, error);
+    *image = turning.image;
+    return status;
 }

@@ -14,8 +14,16 @@ enum {
     KEY_ANGULAR_UNIT = 2054,
     KEY_SEMI_MAJOR_AXIS = 2057,
     KEY_PROJECTION = 3072,
+    KEY_METHOD = 3075,
     KEY_LINEAR_UNIT = 3076,
     KEY_LINEAR_UNIT_SIZE = 3077,
+    KEY_STANDARD_PARALLEL = 3078,
+    KEY_ORIGIN_LONGITUDE = 3080,
+    KEY_FALSE_EASTING = 3082,
+    KEY_FALSE_NORTHING = 3083,
+    KEY_CENTER_LONGITUDE = 3088,
+    KEY_CENTER_LATITUDE = 3089,
+    KEY_ORIGIN_SCALE = 3092,
     KEY_VERTICAL_SYSTEM = 4096,
     KEY_VERTICAL_UNIT = 4099,
     MODEL_GEOGRAPHIC = 2,
@@ -88,30 +96,77 @@ static int key_code(TIFF *tiff, int key) {
     return code ? *code : 0;
 }
 
-static double key_length(TIFF *tiff, int key) {
+static double key_number(TIFF *tiff, int key) {
     size_t count = 0;
     const double *numbers = loam_io_tag_values(tiff, TAG_KEY_NUMBERS, TIFF_DOUBLE, &count);
     const uint16_t *index = find_key(tiff, key, TAG_KEY_NUMBERS);
-    double length = index && *index < count ? numbers[*index] : 0;
-    return length > 1e-6 && length < 1e9 ? length : 0;
+    return index && *index < count && fabs(numbers[*index]) < 1e9 ? numbers[*index] : 0;
 }
 
-static geo_projection find_projection(TIFF *tiff) {
+static double key_length(TIFF *tiff, int key) {
+    double length = key_number(tiff, key);
+    return length > 1e-6 ? length : 0;
+}
+
+/* `parallel` gets the latitude at which the projection is true to scale. */
+static geo_projection projection_by_code(int code, double *parallel) {
     static const struct {
         int first, last;
         geo_projection kind;
-    } ranges[] = {{3857, 3857, GEO_MERCATOR},    {3785, 3785, GEO_MERCATOR},
-                  {3395, 3395, GEO_MERCATOR},    {32601, 32660, GEO_UTM_NORTH},
-                  {32701, 32760, GEO_UTM_SOUTH}, {26901, 26923, GEO_UTM_NORTH},
-                  {25828, 25838, GEO_UTM_NORTH}};
-    if (key_code(tiff, KEY_MODEL) == MODEL_GEOGRAPHIC)
-        return GEO_NONE;
-    int code = key_code(tiff, KEY_PROJECTION);
+        double parallel;
+    } ranges[] = {{3857, 3857, GEO_MERCATOR, 0},        {3785, 3785, GEO_MERCATOR, 0},
+                  {3395, 3395, GEO_MERCATOR, 0},        {3832, 3832, GEO_MERCATOR, 0},
+                  {3994, 3994, GEO_MERCATOR, 41},       {4087, 4088, GEO_EQUIRECTANGULAR, 0},
+                  {3786, 3786, GEO_EQUIRECTANGULAR, 0}, {32662, 32663, GEO_EQUIRECTANGULAR, 0},
+                  {6933, 6933, GEO_EQUAL_AREA, 30},     {3410, 3410, GEO_EQUAL_AREA, 30},
+                  {3975, 3975, GEO_EQUAL_AREA, 30},     {32601, 32660, GEO_UTM_NORTH, 0},
+                  {32701, 32760, GEO_UTM_SOUTH, 0},     {26901, 26923, GEO_UTM_NORTH, 0},
+                  {25828, 25838, GEO_UTM_NORTH, 0}};
     for (int i = 0; i < IO_COUNT(ranges); i++)
-        if (code >= ranges[i].first && code <= ranges[i].last)
+        if (code >= ranges[i].first && code <= ranges[i].last) {
+            *parallel = ranges[i].parallel;
             return ranges[i].kind;
-    /* Esri's files give Web Mercator a name and no code. */
-    return strstr(loam_io_tag_text(tiff, TAG_KEY_TEXTS), "Web_Mercator") ? GEO_MERCATOR : GEO_OTHER;
+        }
+    return GEO_OTHER;
+}
+
+/* A file without a code gives GeoTIFF's number for the method or, if it is Esri's, a name. */
+static geo_projection projection_by_method(TIFF *tiff) {
+    static const struct {
+        int method;
+        const char *name;
+        geo_projection kind;
+    } methods[] = {{7, "Web_Mercator", GEO_MERCATOR},
+                   {7, "PROJECTION[\"Mercator", GEO_MERCATOR},
+                   {17, "PROJECTION[\"Equidistant_Cylindrical", GEO_EQUIRECTANGULAR},
+                   {17, "PROJECTION[\"Plate_Carree", GEO_EQUIRECTANGULAR},
+                   {28, "PROJECTION[\"Cylindrical_Equal_Area", GEO_EQUAL_AREA},
+                   {20, "PROJECTION[\"Miller_Cylindrical", GEO_MILLER},
+                   {24, "PROJECTION[\"Sinusoidal", GEO_SINUSOIDAL}};
+    for (int i = 0; i < IO_COUNT(methods); i++)
+        if (key_code(tiff, KEY_METHOD) == methods[i].method ||
+            strstr(loam_io_tag_text(tiff, TAG_KEY_TEXTS), methods[i].name))
+            return methods[i].kind;
+    return GEO_OTHER;
+}
+
+static void find_projection(TIFF *tiff, geo_keys *keys) {
+    double parallel = key_number(tiff, KEY_STANDARD_PARALLEL);
+    keys->projection = key_code(tiff, KEY_MODEL) == MODEL_GEOGRAPHIC
+                           ? GEO_NONE
+                           : projection_by_code(key_code(tiff, KEY_PROJECTION), &parallel);
+    if (keys->projection == GEO_OTHER)
+        keys->projection = projection_by_method(tiff);
+    double scale = key_length(tiff, KEY_ORIGIN_SCALE);
+    keys->equator_scale =
+        fmax(parallel == 0 && scale > 0 ? scale : cos(parallel * IO_PI / 180), 1e-3);
+    if (keys->projection == GEO_EQUIRECTANGULAR)
+        keys->origin_latitude = key_number(tiff, KEY_CENTER_LATITUDE);
+    keys->origin_longitude = key_number(tiff, KEY_CENTER_LONGITUDE);
+    if (keys->origin_longitude == 0)
+        keys->origin_longitude = key_number(tiff, KEY_ORIGIN_LONGITUDE);
+    keys->false_origin[0] = key_number(tiff, KEY_FALSE_EASTING);
+    keys->false_origin[1] = key_number(tiff, KEY_FALSE_NORTHING);
 }
 
 /* A name runs like "NAD83 / California zone 5 (ftUS) + NAVD88 height". */
@@ -137,11 +192,12 @@ geo_keys loam_io_geo_keys(TIFF *tiff) {
     int vertical = key_code(tiff, KEY_VERTICAL_SYSTEM);
     double radius = key_length(tiff, KEY_SEMI_MAJOR_AXIS);
     geo_keys keys = {.has_model = key_code(tiff, KEY_MODEL) != 0,
-                     .projection = find_projection(tiff),
                      .pixel_is_point = key_code(tiff, KEY_RASTER) == RASTER_POINT,
                      .radius = fabs(radius / EQUATOR_RADIUS - 1) > 0.01 ? radius : 0,
                      .has_vertical = vertical != 0,
                      .vertical_unit = size_of(key_code(tiff, KEY_VERTICAL_UNIT), lengths)};
+    find_projection(tiff, &keys);
+    keys.system = key_code(tiff, KEY_PROJECTION) % USER_DEFINED;
     keys.ground_unit = find_ground_unit(tiff, keys.projection);
     if (keys.vertical_unit == 0 && vertical && vertical != USER_DEFINED)
         keys.vertical_unit = size_of(vertical, vertical_systems);

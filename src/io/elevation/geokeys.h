@@ -8,8 +8,12 @@
 
 typedef enum geo_projection {
     GEO_OTHER,
-    GEO_NONE, /* longitude and latitude */
-    GEO_MERCATOR,
+    GEO_NONE,     /* longitude and latitude */
+    GEO_MERCATOR, /* in these five, latitude follows from the northing alone */
+    GEO_EQUIRECTANGULAR,
+    GEO_EQUAL_AREA,
+    GEO_MILLER,
+    GEO_SINUSOIDAL,
     GEO_UTM_NORTH,
     GEO_UTM_SOUTH
 } geo_projection;
@@ -17,6 +21,10 @@ typedef enum geo_projection {
 typedef struct geo_keys {
     bool has_model; /* whether they say if the file is projected */
     geo_projection projection;
+    int system; /* the projection's EPSG code, or 0 */
+    /* Of those five: its scale along the equator, the latitude and longitude of its
+     * origin in degrees, and that point's coordinates in the ground's unit. */
+    double equator_scale, origin_latitude, origin_longitude, false_origin[2];
     bool pixel_is_point;  /* else the tie point is a pixel's corner */
     double ground_unit;   /* metres, or degrees under GEO_NONE; 0 if not known */
     double radius;        /* metres, of a world that is not the Earth; else 0 */

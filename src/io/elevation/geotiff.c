@@ -5,6 +5,7 @@
 #include <loam/io/values.h>
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -17,70 +18,107 @@ enum {
 
 #define METRES_PER_DEGREE 110900.0 /* of northing, near enough for rules on latitude */
 
-/* The step east and south from pixel to pixel, and the northing of the top edge. */
-static bool read_placement(TIFF *tiff, double step[2], double *top) {
+/* The step east and south from pixel to pixel, and the coordinates of the first one's corner. */
+static bool read_placement(TIFF *tiff, double step[2], double corner[2]) {
     size_t count = 0;
     const double *matrix = loam_io_tag_values(tiff, TAG_TRANSFORMATION, TIFF_DOUBLE, &count);
     if (count >= 16) {
-        step[0] = hypot(matrix[0], matrix[4]);
+        step[0] = copysign(hypot(matrix[0], matrix[4]), matrix[0]);
         step[1] = copysign(hypot(matrix[1], matrix[5]), -matrix[5]);
-        *top = matrix[7];
+        corner[0] = matrix[3];
+        corner[1] = matrix[7];
     } else {
         const double *scale = loam_io_tag_values(tiff, TAG_PIXEL_SCALE, TIFF_DOUBLE, &count);
         if (count < 2)
             return false;
-        step[0] = fabs(scale[0]);
+        step[0] = scale[0];
         step[1] = scale[1];
         const double *tie = loam_io_tag_values(tiff, TAG_TIE_POINT, TIFF_DOUBLE, &count);
-        *top = count >= 6 ? tie[4] + tie[1] * step[1] : 0;
+        corner[0] = count >= 6 ? tie[3] - tie[0] * step[0] : 0;
+        corner[1] = count >= 6 ? tie[4] + tie[1] * step[1] : 0;
     }
-    return isnormal(step[0]) && isnormal(step[1]) && isfinite(*top);
+    return isnormal(step[0]) && isnormal(step[1]) && isfinite(corner[0] + corner[1]);
 }
 
-static double mercator_latitude(double northing) {
-    return atan(sinh(northing / EQUATOR_RADIUS)) * 180 / IO_PI;
+static double radius_of(const geo_keys *keys) {
+    return keys->radius > 0 ? keys->radius : EQUATOR_RADIUS;
+}
+
+/* The latitude in radians at a northing in metres, and what a metre east and a metre north on the
+ * map measure on the ground there. The formulas are the sphere's, from Snyder's "Map Projections:
+ * A Working Manual" (1987). */
+static double unproject(const geo_keys *keys, double northing, double metres[2]) {
+    double y = northing / radius_of(keys), scale = keys->equator_scale;
+    double latitude = IO_CLAMP(y + keys->origin_latitude * IO_PI / 180, -IO_PI / 2, IO_PI / 2);
+    metres[1] = 1;
+    if (keys->projection == GEO_MERCATOR) {
+        latitude = atan(sinh(y / scale));
+        metres[1] = cos(latitude) / scale;
+    } else if (keys->projection == GEO_EQUAL_AREA) {
+        latitude = asin(IO_CLAMP(y * scale, -0.999999, 0.999999));
+        metres[1] = scale / cos(latitude);
+    } else if (keys->projection == GEO_MILLER) {
+        latitude = 1.25 * atan(sinh(0.8 * y));
+        metres[1] = cos(0.8 * latitude);
+    }
+    metres[0] = keys->projection == GEO_SINUSOIDAL ? 1 : fmax(cos(latitude), 1e-9) / scale;
+    return latitude;
 }
 
 /* `north` is the northing of the northernmost samples, in metres. */
-static void find_latitudes(geo_projection projection, double north, int rows, ground *place) {
-    if (projection == GEO_MERCATOR) {
-        double span = place->spacing[1] * (rows - 1);
-        double scale = cos(mercator_latitude(north - span / 2) * IO_PI / 180);
-        place->north = mercator_latitude(north);
-        place->north_step = (mercator_latitude(north - span) - place->north) / IO_MAX(rows - 1, 1);
-        place->spacing[0] *= scale;
-        place->spacing[1] *= scale;
-    } else if (projection == GEO_UTM_NORTH || projection == GEO_UTM_SOUTH) {
+static void find_latitudes(const geo_keys *keys, double north, int rows, ground *place) {
+    geo_projection projection = keys->projection;
+    if (projection == GEO_UTM_NORTH || projection == GEO_UTM_SOUTH) {
         place->north = (north - (projection == GEO_UTM_SOUTH ? 1e7 : 0)) / METRES_PER_DEGREE;
         place->north_step = -place->spacing[1] / METRES_PER_DEGREE;
+    } else if (projection != GEO_OTHER) {
+        double span = place->spacing[1] * (rows - 1), metres[2];
+        north -= keys->false_origin[1] * keys->ground_unit;
+        place->north = unproject(keys, north, metres) * 180 / IO_PI;
+        double south = unproject(keys, north - span, metres) * 180 / IO_PI;
+        place->north_step = (south - place->north) / IO_MAX(rows - 1, 1);
+        unproject(keys, north - span / 2, metres);
+        place->spacing[0] *= metres[0];
+        place->spacing[1] *= metres[1];
     }
 }
 
 static void read_ground(elevation_file *file, const geo_keys *keys,
                         const loam_elevation_desc *desc) {
-    double step[2], top = 0;
-    if (!read_placement(file->tiff.stream.tiff, step, &top))
+    double step[2], corner[2];
+    if (!read_placement(file->tiff.stream.tiff, step, corner))
         return;
     file->format = "geotiff";
-    if (step[1] < 0)
-        file->south_first = !file->south_first;
+    file->east_first = file->east_first != (step[0] < 0);
+    file->south_first = file->south_first != (step[1] < 0);
+    double size[2] = {fabs(step[0]), fabs(step[1])}, half = keys->pixel_is_point ? 0 : 0.5;
     /* No survey of the ground has pixels of under a centimetre. */
-    bool degrees = keys->projection == GEO_NONE || (!keys->has_model && step[0] < 0.01);
-    if (keys->ground_unit == 0 && desc->width == 0 && desc->depth == 0 && !desc->planet)
+    bool degrees = keys->projection == GEO_NONE || (!keys->has_model && size[0] < 0.01);
+    if (keys->ground_unit == 0 && desc->width == 0 && desc->depth == 0 && !desc->planet &&
+        !file->weights)
         loam_io_note(&desc->notes, LOAM_NOTE_GUESS, "ground-unit",
                      "%s: its pixel size, %g, has no unit that Loam knows and is taken as %s; set "
                      "`width` if that is wrong",
-                     file->input.path, step[0], degrees ? "degrees" : "metres");
+                     file->input.path, size[0], degrees ? "degrees" : "metres");
     double unit = keys->ground_unit > 0 ? keys->ground_unit : 1;
-    double first = top - (keys->pixel_is_point ? 0 : step[1] / 2);
-    double north = unit * (step[1] < 0 ? first - step[1] * (file->rows - 1) : first);
+    double west = corner[0] + step[0] * (half + (step[0] < 0 ? file->columns - 1 : 0));
+    double north = corner[1] - step[1] * (half + (step[1] < 0 ? file->rows - 1 : 0));
     ground *place = &file->ground;
-    *place = (ground){{step[0] * unit, fabs(step[1]) * unit}, degrees, .radius = keys->radius};
+    *place = (ground){{size[0] * unit, size[1] * unit}, degrees,
+                      .radius = keys->radius,           .place = {west / size[0], -north / size[1]},
+                      .cell = {size[0], size[1]},       .system = keys->system};
+    /* A whole map with an odd count of columns has its first one on its edge. */
+    double edge = (west - (file->columns % 2 ? 0 : size[0] / 2)) * unit;
+    place->has_west = keys->projection == GEO_NONE || keys->projection == GEO_EQUIRECTANGULAR;
+    place->west =
+        degrees ? edge
+                : keys->origin_longitude + (edge - keys->false_origin[0] * unit) * 180 /
+                                               (IO_PI * radius_of(keys) * keys->equator_scale);
     if (degrees) {
-        place->north = north;
+        place->north = north * unit;
         place->north_step = -place->spacing[1];
     } else {
-        find_latitudes(keys->projection, north, file->rows, place);
+        find_latitudes(keys, north * unit, file->rows, place);
     }
 }
 
@@ -184,9 +222,7 @@ static void report_directions(const elevation_file *file, const loam_notes *note
     TIFF *tiff = file->tiff.stream.tiff;
     const double *matrix = loam_io_tag_values(tiff, TAG_TRANSFORMATION, TIFF_DOUBLE, &count);
     const double *scale = loam_io_tag_values(tiff, TAG_PIXEL_SCALE, TIFF_DOUBLE, &scale_count);
-    double degrees = scale_count && scale[0] < 0 ? 180 : 0;
-    if (count >= 16)
-        degrees = fabs(atan2(matrix[4], matrix[0])) * 180 / IO_PI;
+    double degrees = count >= 16 ? atan2(fabs(matrix[4]), fabs(matrix[0])) * 180 / IO_PI : 0;
     if (count < 16 && scale_count >= 2 && scale[1] < 0 && file->south_first)
         loam_io_note(
             notes, LOAM_NOTE_GUESS, "row-order",
@@ -203,14 +239,53 @@ static void report_directions(const elevation_file *file, const loam_notes *note
 /* Georeferencing describes the pixels as they are stored, so it overrules the orientation tag. */
 static loam_status read_orientation(elevation_file *file, const loam_notes *notes,
                                     loam_error *error) {
+    int code = file->tiff.orientation;
     if (file->ground.spacing[0] > 0)
         report_directions(file, notes);
-    else if (file->tiff.orientation == ORIENTATION_BOTLEFT)
-        file->south_first = !file->south_first;
-    else if (file->tiff.orientation != ORIENTATION_TOPLEFT)
-        return io_invalid(error, "its orientation tag says that it is stored turned or mirrored; "
+    if (file->ground.spacing[0] > 0 || file->weights)
+        return LOAM_OK;
+    if (code > ORIENTATION_BOTLEFT)
+        return io_invalid(error, "its orientation tag says that it is stored turned on its side; "
                                  "open it in an editor and save it upright");
+    file->south_first ^= code == ORIENTATION_BOTRIGHT || code == ORIENTATION_BOTLEFT;
+    file->east_first ^= code == ORIENTATION_BOTRIGHT || code == ORIENTATION_TOPRIGHT;
     return LOAM_OK;
+}
+
+/* GDAL keeps a mask of the valid pixels as a further image in the file, or beside it as .msk. */
+static loam_status open_mask(elevation_file *file, loam_error *error) {
+    if (!TIFFLastDirectory(file->tiff.stream.tiff))
+        IO_TRY(loam_io_tiff_open_mask(file->context, &file->input, file->columns, file->rows,
+                                      &file->valid, error));
+    loam_path beside;
+    if (file->valid.stream.tiff ||
+        snprintf(beside.text, LOAM_MAX_PATH, "%s.msk", file->input.path) >= LOAM_MAX_PATH ||
+        loam_file_stat(beside.text).kind != LOAM_FILE_REGULAR)
+        return LOAM_OK;
+    IO_TRY(loam_io_input_open(file->context, beside.text, &file->valid_input, error));
+    file->valid_input.path = NULL;
+    if (loam_io_tiff_open(file->context, &file->valid_input, &file->valid, error) != LOAM_OK ||
+        file->valid.width != file->columns || file->valid.height != file->rows)
+        return io_invalid(error, "the mask beside it, in a .msk file, is damaged or of another "
+                                 "size; remove it, or export both again");
+    return LOAM_OK;
+}
+
+loam_status loam_io_geotiff_mask(elevation_file *file, int x, int y, const loam_image *window,
+                                 loam_error *error) {
+    int left = x % file->valid.block_width, top = y % file->valid.block_height;
+    loam_image valid;
+    IO_TRY(loam_image_allocate(file->context, left + window->width, top + window->height, 1,
+                               LOAM_F32, &valid, error));
+    loam_status status = loam_io_tiff_read(&file->valid, x - left, y - top, &valid, error);
+    for (int row = 0; row < window->height && status == LOAM_OK; row++) {
+        const float *flags = (const float *)io_row(&valid, top + row) + left;
+        float *values = io_row(window, row);
+        for (int i = 0; i < window->width; i++)
+            values[i] = flags[i] > 0 ? values[i] : NAN;
+    }
+    loam_image_release(file->context, &valid);
+    return status;
 }
 
 static loam_status read_window(elevation_file *file, int x, int y, const loam_image *window,
@@ -226,6 +301,8 @@ loam_status loam_io_geotiff_open(elevation_file *file, const loam_elevation_desc
     file->number = tiff->number;
     file->columns = tiff->width;
     file->rows = tiff->height;
+    file->channels = tiff->palette[0] ? 1 : tiff->channels;
+    file->has_alpha = file->channels > 1 && loam_io_tiff_has_alpha(tiff);
     /* Thin strips and small tiles are taken several at a time. */
     int64_t together = 65536 / ((int64_t)tiff->block_width * tiff->block_height);
     file->block_columns = IO_MIN(tiff->block_width, tiff->width);
@@ -233,7 +310,10 @@ loam_status loam_io_geotiff_open(elevation_file *file, const loam_elevation_desc
     file->read = read_window;
     geo_keys keys = loam_io_geo_keys(tiff->stream.tiff);
     read_ground(file, &keys, desc);
-    read_altitudes(file, &keys, desc);
     read_nodata(file);
+    if (!file->weights)
+        read_altitudes(file, &keys, desc);
+    if (!file->weights && !desc->has_nodata)
+        IO_TRY(open_mask(file, error));
     return read_orientation(file, &desc->notes, error);
 }

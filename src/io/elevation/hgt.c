@@ -2,13 +2,15 @@
 #include "elevation/file.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* Far from the equator, tiles of one arc second may keep every other column. */
 #define HALVED_COLUMNS 1801
 #define HALVED_ROWS 3601
 
 /* Finds "N42E0" or the like anywhere in the name. */
-static bool south_edge(const char *name, int *latitude) {
+static bool find_corner(const char *name, int *latitude, int *longitude) {
     for (const char *at = name; *at; at++) {
         char hemisphere = loam_io_lower(at[0]);
         if ((hemisphere != 'n' && hemisphere != 's') || !loam_io_is_digit(at[1]) ||
@@ -19,6 +21,7 @@ static bool south_edge(const char *name, int *latitude) {
         if ((side == 'e' || side == 'w') && loam_io_is_digit(at[4]) && degrees >= -90 &&
             degrees < 90) {
             *latitude = degrees;
+            *longitude = (int)(strtol(at + 4, NULL, 10) % 360) * (side == 'e' ? 1 : -1);
             return true;
         }
     }
@@ -32,10 +35,11 @@ loam_status loam_io_hgt_open(elevation_file *file, const loam_elevation_desc *de
     if (!halved && (side < 2 || side > LOAM_MAX_TERRAIN_SIDE || 2 * side * side != size))
         return io_invalid(error,
                           "has %llu bytes, but an .hgt file has 2884802 (1201 x 1201) or 25934402 "
-                          "(3601 x 3601); unzip it or download it again",
+                          "(3601 x 3601); download it again",
                           (unsigned long long)size);
-    int south = 0;
-    if (!south_edge(loam_path_name(file->input.path), &south) && desc->width == 0)
+    int south = 0, west = 0;
+    if (!find_corner(loam_path_name(file->input.path), &south, &west) && desc->width == 0 &&
+        !file->weights)
         loam_io_note(&desc->notes, LOAM_NOTE_GUESS, "latitude",
                      "%s: is not named like N42E001.hgt, so it is taken to lie on the equator; "
                      "rename it, or set `width` and `depth`",
@@ -48,10 +52,13 @@ loam_status loam_io_hgt_open(elevation_file *file, const loam_elevation_desc *de
     file->unit = 1;
     file->has_nodata = true;
     file->nodata = INT16_MIN;
-    file->ground = (ground){.spacing = {1.0 / (file->columns - 1), 1.0 / (file->rows - 1)},
-                            .degrees = true,
-                            .north = south + 1,
-                            .north_step = -1.0 / (file->rows - 1)};
+    file->ground =
+        (ground){.spacing = {1.0 / (file->columns - 1), 1.0 / (file->rows - 1)},
+                 .degrees = true,
+                 .north = south + 1,
+                 .north_step = -1.0 / (file->rows - 1),
+                 .place = {west * (file->columns - 1.0), -(south + 1) * (file->rows - 1.0)}};
+    memcpy(file->ground.cell, file->ground.spacing, sizeof file->ground.cell);
     loam_io_raw_attach(file);
     return LOAM_OK;
 }

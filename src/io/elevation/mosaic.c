@@ -1,6 +1,7 @@
 #include "elevation/mosaic.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 /* Work goes down the grid in bands, so the cache holds a band of these rows across all of it. */
@@ -10,15 +11,24 @@
 #define STRIP_CACHE_ROWS 1280
 #define MOST_CACHE_BYTES ((size_t)256 << 20U)
 
-static loam_status use_tile(mosaic *grid, int tile, loam_error *error) {
-    if (grid->current_tile == tile)
-        return LOAM_OK;
+static loam_status open_tile(mosaic *grid, int tile, const loam_elevation_desc *desc, bool weights,
+                             const elevation_file *like, loam_error *error) {
+    const tile_file *file = &grid->tiles.files[tile];
     loam_io_elevation_file_close(&grid->current);
-    grid->current_tile = -1;
-    IO_TRY(loam_io_elevation_file_open(grid->context, grid->tiles.paths[tile], &grid->desc,
-                                       &grid->first, &grid->current, error));
-    grid->current_tile = tile;
-    return LOAM_OK;
+    grid->current_path = NULL;
+    loam_status status = loam_io_elevation_file_open(grid->context, file->path, desc, weights, like,
+                                                     &grid->current, error);
+    if (grid->current.input.stamp != file->stamp && file->path[0])
+        return io_fail(error, LOAM_ERROR_IO, "%s: " IO_CHANGED, file->path);
+    if (status == LOAM_OK)
+        grid->current_path = file->path;
+    return status;
+}
+
+loam_status loam_io_mosaic_use(mosaic *grid, int tile, loam_error *error) {
+    if (grid->current_path == grid->tiles.files[tile].path)
+        return LOAM_OK;
+    return open_tile(grid, tile, &grid->desc, grid->first.weights, &grid->first, error);
 }
 
 static loam_image window_of(const loam_image *image, int x, int y, int columns, int rows) {
@@ -32,9 +42,10 @@ static loam_status find_block(mosaic *grid, int tile, int x, int y, const cached
     const elevation_file *file = &grid->first;
     x -= x % file->block_columns;
     y -= y % file->block_rows;
+    const char *path = grid->tiles.files[tile].path;
     cached_block *oldest = grid->blocks;
     for (cached_block *block = grid->blocks; block < grid->blocks + grid->block_count; block++) {
-        if (block->used && block->tile == tile && block->x == x && block->y == y) {
+        if (block->used && block->path == path && block->x == x && block->y == y) {
             block->used = ++grid->clock;
             *found = block;
             return LOAM_OK;
@@ -49,9 +60,9 @@ static loam_status find_block(mosaic *grid, int tile, int x, int y, const cached
     loam_image part =
         window_of(&oldest->samples, 0, 0, IO_MIN(file->block_columns, file->columns - x),
                   IO_MIN(file->block_rows, file->rows - y));
-    IO_TRY(use_tile(grid, tile, error));
+    IO_TRY(loam_io_mosaic_use(grid, tile, error));
     IO_TRY(loam_io_elevation_file_read(&grid->current, x, y, &part, error));
-    *oldest = (cached_block){tile, x, y, ++grid->clock, oldest->samples};
+    *oldest = (cached_block){path, x, y, ++grid->clock, oldest->samples};
     *found = oldest;
     return LOAM_OK;
 }
@@ -62,10 +73,20 @@ static loam_image upside_down(const loam_image *image) {
     return flipped;
 }
 
-/* Reads a window of one tile, whose corner is counted from the tile's north-west. */
-static loam_status read_tile(mosaic *grid, int tile, int x, int y, loam_image window,
-                             loam_error *error) {
+static void reverse_rows(const loam_image *image) {
+    for (int y = 0; y < image->height; y++)
+        for (float *a = io_row(image, y), *b = a + image->width - 1; a < b; a++, b--) {
+            float kept = *a;
+            *a = *b;
+            *b = kept;
+        }
+}
+
+loam_status loam_io_mosaic_read_tile(mosaic *grid, int tile, int x, int y, loam_image window,
+                                     loam_error *error) {
     const elevation_file *file = &grid->first;
+    if (file->east_first)
+        x = file->columns - x - window.width;
     if (file->south_first) {
         y = file->rows - y - window.height;
         window = upside_down(&window);
@@ -84,6 +105,8 @@ static loam_status read_tile(mosaic *grid, int tile, int x, int y, loam_image wi
                        io_row_size(&from));
         }
     }
+    if (file->east_first)
+        reverse_rows(&window);
     return LOAM_OK;
 }
 
@@ -106,10 +129,10 @@ static loam_status read_tiles(mosaic *grid, int x, int y, const loam_image *wind
         for (int left = x, right = 0; left < x + window->width; left = right) {
             int across = tile_along(grid, 0, left, &right);
             right = IO_MIN(right, x + window->width);
-            IO_TRY(read_tile(grid, down * grid->tiles.across + across,
-                             left - across * grid->step[0], top - down * grid->step[1],
-                             window_of(window, left - x, top - y, right - left, bottom - top),
-                             error));
+            IO_TRY(loam_io_mosaic_read_tile(
+                grid, down * grid->tiles.across + across, left - across * grid->step[0],
+                top - down * grid->step[1],
+                window_of(window, left - x, top - y, right - left, bottom - top), error));
         }
     }
     return LOAM_OK;
@@ -130,8 +153,10 @@ loam_status loam_io_mosaic_load(mosaic *grid, const loam_image *whole, loam_erro
                                       grid->first.columns, grid->first.rows);
         if (grid->first.south_first)
             window = upside_down(&window);
-        IO_TRY(use_tile(grid, tile, error));
+        IO_TRY(loam_io_mosaic_use(grid, tile, error));
         IO_TRY(loam_io_elevation_file_read(&grid->current, 0, 0, &window, error));
+        if (grid->first.east_first)
+            reverse_rows(&window);
     }
     return LOAM_OK;
 }
@@ -161,60 +186,6 @@ loam_status loam_io_mosaic_scan(mosaic *grid,
     return status;
 }
 
-/* How the far edge of one tile meets the near edge of another. */
-typedef struct seam {
-    double step;   /* the sum of the differences across it */
-    double relief; /* and along it */
-} seam;
-
-static loam_status add_seam(mosaic *grid, int axis, int before, int after, seam *sum,
-                            loam_error *error) {
-    const elevation_file *file = &grid->first;
-    float a[256], b[256];
-    int length = axis ? file->columns : file->rows, count = IO_MIN(length, IO_COUNT(a));
-    int start = (length - count) / 2;
-    loam_image edge = {a, axis ? count : 1, axis ? 1 : count, 1, LOAM_F32, 0};
-    IO_TRY(read_tile(grid, before, axis ? start : file->columns - 1, axis ? file->rows - 1 : start,
-                     edge, error));
-    edge.pixels = b;
-    IO_TRY(read_tile(grid, after, axis ? start : 0, axis ? 0 : start, edge, error));
-    for (int i = 0; i < count; i++)
-        if (!isnan(a[i] - b[i] + a[0])) {
-            sum->step += fabsf(a[i] - b[i]);
-            sum->relief += fabsf(a[i] - a[0]);
-        }
-    return LOAM_OK;
-}
-
-/* Looks at the seams round the middle of the set, where land is likeliest. */
-static loam_status find_overlap(mosaic *grid, const loam_elevation_desc *desc, int *overlap,
-                                loam_error *error) {
-    int across = grid->tiles.across, down = grid->tiles.down;
-    int middle = (down - 1) / 2 * across + (across - 1) / 2;
-    seam east = {0}, south = {0}, north = {0};
-    if (across > 1)
-        IO_TRY(add_seam(grid, 0, middle, middle + 1, &east, error));
-    if (down > 1) {
-        IO_TRY(add_seam(grid, 1, middle, middle + across, &south, error));
-        IO_TRY(add_seam(grid, 1, middle + across, middle, &north, error));
-    }
-    if (north.step * 8 < south.step)
-        loam_io_note(
-            &desc->notes, LOAM_NOTE_WARNING, "tile-order",
-            "%s: the rows of tiles meet far better in the other order; set `flip_tiles: %s`",
-            desc->path, desc->flip_tiles ? "false" : "true");
-    *overlap = IO_MAX(desc->overlap, 0);
-    if (desc->overlap != 0)
-        return LOAM_OK;
-    /* Flat edges are equal either way; tiles of 2^n + 1 samples are made to share one. */
-    *overlap = east.step + fmin(south.step, north.step) == 0 &&
-               (east.relief + south.relief > 0 || grid->first.columns % 2 == 1);
-    loam_io_note(&desc->notes, LOAM_NOTE_GUESS, "tile-overlap",
-                 "%s: its %d x %d tiles are taken to share %s; set `overlap` if that is wrong",
-                 desc->path, across, down, *overlap ? "their edge rows" : "no rows");
-    return LOAM_OK;
-}
-
 static loam_status make_cache(mosaic *grid, loam_error *error) {
     const elevation_file *file = &grid->first;
     uint64_t row = (uint64_t)file->block_columns * sizeof(float);
@@ -228,21 +199,41 @@ static loam_status make_cache(mosaic *grid, loam_error *error) {
     return grid->blocks && grid->lock ? LOAM_OK : io_no_memory(error);
 }
 
+/* The first tile stays open, since it may have been decoded already; the copy has its facts. */
+static loam_status open_first(mosaic *grid, const loam_elevation_desc *desc, bool weights,
+                              loam_error *error) {
+    IO_TRY(open_tile(grid, 0, desc, weights, NULL, error));
+    elevation_file *first = &grid->first;
+    *first = grid->current;
+    first->input = first->valid_input = (io_input){.size = first->input.size};
+    first->tiff = first->valid = (tiff_reader){0};
+    first->decoded = (loam_image){0};
+    return LOAM_OK;
+}
+
 loam_status loam_io_mosaic_open(const loam_context *context, const loam_elevation_desc *desc,
-                                mosaic *grid, loam_error *error) {
-    *grid = (mosaic){.context = context, .desc = *desc, .current_tile = -1};
+                                bool weights, mosaic *grid, loam_error *error) {
+    *grid = (mosaic){.context = context, .desc = *desc};
+    if (!desc->path)
+        return io_invalid(error, "the path is NULL");
+    if (!loam_encoding_name(desc->encoding))
+        return io_invalid(error, "%d is not a loam_encoding", (int)desc->encoding);
+    if (desc->channel && desc->encoding > LOAM_ENCODING_PLAIN)
+        return io_invalid(error, "%s: give `channel` or `encoding`, not both", desc->path);
+    if (desc->channel) {
+        snprintf(grid->channel, sizeof grid->channel, "%s", desc->channel);
+        grid->desc.channel = grid->channel;
+    }
+    loam_elevation_desc first = grid->desc;
     grid->desc.path = NULL;
     grid->desc.raw.type = desc->raw.type ? "" : NULL;
     grid->desc.notes = (loam_notes){0};
-    IO_TRY(loam_io_tiles_find(context, desc->path, desc->flip_tiles, &grid->tiles, error));
-    loam_status status =
-        loam_io_elevation_file_open(context, grid->tiles.paths[0], desc, NULL, &grid->first, error);
-    loam_io_elevation_file_close(&grid->first);
-    IO_TRY(status);
+    IO_TRY(loam_io_tiles_find(context, desc, &grid->tiles, error));
+    IO_TRY(open_first(grid, &first, weights, error));
     IO_TRY(make_cache(grid, error));
     int overlap = 0;
     if (grid->tiles.across * grid->tiles.down > 1)
-        IO_TRY(find_overlap(grid, desc, &overlap, error));
+        IO_TRY(loam_io_mosaic_fit(grid, desc, &overlap, error));
     grid->step[0] = grid->first.columns - overlap;
     grid->step[1] = grid->first.rows - overlap;
     if (grid->step[0] < 1 || grid->step[1] < 1)
@@ -261,6 +252,7 @@ loam_status loam_io_mosaic_open(const loam_context *context, const loam_elevatio
 
 void loam_io_mosaic_close(mosaic *grid) {
     loam_io_elevation_file_close(&grid->current);
+    grid->current_path = NULL;
     for (int i = 0; grid->blocks && i < grid->block_count; i++)
         loam_image_release(grid->context, &grid->blocks[i].samples);
     loam_context_release(grid->context, grid->blocks);

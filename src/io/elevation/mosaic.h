@@ -5,34 +5,50 @@
 
 #include "elevation/file.h"
 
+typedef struct tile_file {
+    char *path;
+    uint64_t stamp; /* before any of the set was read */
+} tile_file;
+
 typedef struct tile_set {
-    char **paths; /* row by row from the north-west */
+    tile_file *files; /* row by row from the north-west */
     int across, down;
 } tile_set;
 
+/* Another way to lay a set: x and y are swapped, and then each may be reversed. */
+typedef struct tile_turn {
+    bool swapped, reversed[2];
+} tile_turn;
+
 /* Finds the files of a pattern with {x} and {y}; any other path is a set of one. Release the set
  * even if this fails. */
-loam_status loam_io_tiles_find(const loam_context *context, const char *pattern, bool y_runs_north,
+loam_status loam_io_tiles_find(const loam_context *context, const loam_elevation_desc *desc,
                                tile_set *tiles, loam_error *error);
+loam_status loam_io_tiles_turn(const loam_context *context, tile_set *tiles, tile_turn turn,
+                               loam_error *error);
+void loam_io_tiles_tell(const tile_set *tiles, const io_sources *sources);
 void loam_io_tiles_release(const loam_context *context, tile_set *tiles);
 
 typedef struct cached_block {
-    int tile, x, y; /* its corner, in the file */
-    uint64_t used;  /* when, by the clock; 0 while it is empty */
+    const char *path; /* of its tile */
+    int x, y;         /* its corner, in the file */
+    uint64_t used;    /* when, by the clock; 0 while it is empty */
     loam_image samples;
 } cached_block;
 
 typedef struct mosaic {
     const loam_context *context;
     loam_elevation_desc desc; /* for opening tiles later: it borrows nothing */
+    char channel[256];
     tile_set tiles;
+    tile_turn turn;       /* that their edges called for */
     elevation_file first; /* closed */
     int columns, rows;
     int step[2]; /* samples from one tile's corner to the next's */
 
     os_lock *lock; /* guards the rest */
     elevation_file current;
-    int current_tile;
+    const char *current_path; /* NULL if none is open */
     cached_block *blocks;
     int block_count;
     uint64_t clock;
@@ -40,7 +56,15 @@ typedef struct mosaic {
 
 /* Close it even if this fails. It must not move. */
 loam_status loam_io_mosaic_open(const loam_context *context, const loam_elevation_desc *desc,
-                                mosaic *grid, loam_error *error);
+                                bool weights, mosaic *grid, loam_error *error);
+/* Makes that tile the current one. */
+loam_status loam_io_mosaic_use(mosaic *grid, int tile, loam_error *error);
+/* Reads a window of one tile, whose corner is counted from the tile's north-west. */
+loam_status loam_io_mosaic_read_tile(mosaic *grid, int tile, int x, int y, loam_image window,
+                                     loam_error *error);
+/* Puts a set of several tiles in order, and finds how many rows neighbours share. */
+loam_status loam_io_mosaic_fit(mosaic *grid, const loam_elevation_desc *desc, int *overlap,
+                               loam_error *error);
 /* Its paths and what is known of it stay, until loam_io_tiles_release. */
 void loam_io_mosaic_close(mosaic *grid);
 /* Reads all of it, past the cache. */

@@ -185,13 +185,15 @@ static const char *order_name(const layout *shape) {
 static void report(const elevation_file *file, const loam_elevation_desc *desc,
                    const layout *shape) {
     const char *path = file->input.path, *type = loam_io_number_name(shape->number);
+    char offset[40] = "";
+    if (file->offset)
+        snprintf(offset, sizeof offset, ", offset: %llu", (unsigned long long)file->offset);
     if (!desc->raw.type || !desc->raw.columns || !desc->raw.rows)
-        loam_io_note(
-            &desc->notes, LOAM_NOTE_GUESS, "raw-layout",
-            "%s: has no header; read as `raw: {size: [%d, %d], type: %s%s}`, %s first; set "
-            "`raw` or `flip` if that is wrong",
-            path, file->columns, file->rows, type, order_name(shape),
-            desc->flip ? "south" : "north");
+        loam_io_note(&desc->notes, LOAM_NOTE_GUESS, "raw-layout",
+                     "%s: %s; read as `raw: {size: [%d, %d], type: %s%s%s}`, %s first; set "
+                     "`raw` or `flip` if that is wrong",
+                     path, file->offset ? "is bare samples" : "has no header", file->columns,
+                     file->rows, type, order_name(shape), offset, desc->flip ? "south" : "north");
     layout swapped = *shape;
     swapped.big_endian = !shape->big_endian;
     double step = 0, swapped_step = 0;
@@ -204,6 +206,25 @@ static void report(const elevation_file *file, const loam_elevation_desc *desc,
                      type, order_name(&swapped));
 }
 
+/* Programs that dump an array often put its columns and rows first, as 32-bit numbers. Returns the
+ * size of such a header, having set the size that it gives; else 0. */
+static uint64_t read_own_size(const io_input *input, loam_raw_layout *found) {
+    uint8_t head[8];
+    float sides[2];
+    if (loam_io_input_read(input, 0, head, sizeof head, NULL) != LOAM_OK)
+        return 0;
+    loam_io_numbers_read((io_number){IO_UNSIGNED, 32}, false, head, 4, 2, sides, 1);
+    uint64_t count = (uint64_t)sides[0] * (uint64_t)sides[1];
+    if (fminf(sides[0], sides[1]) < 16 || fmaxf(sides[0], sides[1]) > LOAM_MAX_TERRAIN_SIDE)
+        return 0;
+    uint64_t size = input->size / count, header = input->size % count;
+    if ((size != 1 && size != 2 && size != 4) || header < sizeof head || header > 64)
+        return 0;
+    found->columns = (int)sides[0];
+    found->rows = (int)sides[1];
+    return header;
+}
+
 loam_status loam_io_raw_open(elevation_file *file, const loam_elevation_desc *desc,
                              loam_error *error) {
     const loam_raw_layout *given = &desc->raw;
@@ -214,11 +235,15 @@ loam_status loam_io_raw_open(elevation_file *file, const loam_elevation_desc *de
                           (unsigned long long)file->input.size,
                           given->offset ? " after its header" : "");
     file->offset = given->offset;
+    loam_elevation_desc sized = *desc;
+    if (!given->offset && !given->columns && !given->rows)
+        file->offset = read_own_size(&file->input, &sized.raw);
     layout shape = {0};
     if (IO_MAX(given->columns, given->rows) <= LOAM_MAX_TERRAIN_SIDE)
-        IO_TRY(choose_layout(file, desc, &shape, error));
+        IO_TRY(choose_layout(file, &sized, &shape, error));
     if (!shape.rows || IO_MAX(shape.columns, shape.rows) > LOAM_MAX_TERRAIN_SIDE)
-        return io_fail(error, LOAM_ERROR_LIMIT, "a heightmap may have up to %d samples a side",
+        return io_fail(error, LOAM_ERROR_LIMIT,
+                       "a file of bare samples may have up to %d samples a side",
                        LOAM_MAX_TERRAIN_SIDE);
     file->format = "raw";
     file->number = shape.number;

@@ -7,11 +7,18 @@
 #include "base/outputs.h"
 #include "image/pixels.h"
 
+#define IO_HEIGHT_CHANNELS "height heightfield heightmap elevation altitude displacement"
+
 /* One file being read. */
 typedef struct io_decoding {
     const loam_context *context;
     const io_input *input;
     bool header_only;
+    /* Where a format names its channels, one of these names, with spaces between, is read alone. */
+    const char *wanted;
+    bool named;       /* there was one */
+    bool passed_over; /* some channels were not read */
+    char first_channel[64], all_channels[256];
     loam_format format;
     io_number number; /* of a sample in the file */
     int orientation;  /* TIFF's code for how the pixels are to be shown; 0 if there is none */
@@ -31,7 +38,11 @@ int loam_io_exif_orientation(const uint8_t *bytes, size_t size);
 loam_status loam_io_orient(io_decoding *decoding, loam_error *error);
 /* The format that the file's first bytes, or else its extension, show; LOAM_FORMAT_AUTO if none. */
 loam_format loam_io_format_of(const io_input *input);
-/* Fills `decoding` from its first three fields. Errors do not name the file. */
+/* Fails, with its name and a remedy, if the file is of a format that Loam knows and does not read.
+ * With `bare`, it would otherwise be taken as bare samples, and only a long signature counts. */
+loam_status loam_io_foreign_check(const io_input *input, bool bare, loam_error *error);
+loam_status loam_io_dds_decode(io_decoding *decoding, loam_error *error);
+/* Fills `decoding` from its first four fields. Errors do not name the file. */
 loam_status loam_io_decode(io_decoding *decoding, loam_error *error);
 
 /* One file being written. */
@@ -94,7 +105,7 @@ typedef struct io_codec {
 const io_codec *loam_io_codec(loam_format format);
 
 extern const io_codec loam_io_png, loam_io_tiff, loam_io_exr, loam_io_jpeg, loam_io_dds,
-    loam_io_ktx2, loam_io_tga, loam_io_bmp;
+    loam_io_ktx2, loam_io_tga, loam_io_bmp, loam_io_webp;
 extern const io_encoder loam_io_png_encoder, loam_io_tiff_encoder, loam_io_exr_encoder;
 
 #endif

@@ -88,4 +88,4 @@ static bool recognise(const uint8_t head[4]) {
 static const io_encoder encoder = {
     sizeof(texture),        LOAM_MAX_IMAGE_SIDE, begin, loam_io_texture_add, NULL,
     loam_io_texture_release};
-const io_codec loam_io_dds = {"dds", {"dds"}, recognise, NULL, &encoder};
+const io_codec loam_io_dds = {"dds", {"dds"}, recognise, loam_io_dds_decode, &encoder};

@@ -5,6 +5,7 @@
 
 #include <ImfCRgbaFile.h>
 #include <openexr.h>
+#include <stdio.h>
 #include <string.h>
 
 #define RGBA_ROWS 256 /* the tallest DWA chunk */
@@ -24,7 +25,7 @@ static int64_t read_bytes(exr_const_context_t exr, void *user, void *bytes, uint
     (void)report;
     const exr_reader *reader = user;
     size_t got = 0;
-    return loam_io_os_read(reader->decoding->input->file, at, bytes, (size_t)size, &got)
+    return loam_io_input_take(reader->decoding->input, at, bytes, (size_t)size, &got, NULL)
                ? -1
                : (int64_t)got;
 }
@@ -57,6 +58,23 @@ static const char *own_name(const char *name) {
     return dot ? dot + 1 : name;
 }
 
+/* A channel with one of these names, or else the R, the Y or the last of a layer with one; or -1.
+ */
+static int find_named(const exr_attr_chlist_t *list, const char *names) {
+    int found = -1;
+    for (int i = 0; names && i < list->num_channels; i++) {
+        const char *name = list->entries[i].name.str;
+        if (loam_io_same_word(name, names) || loam_io_is_among(own_name(name), names))
+            return i;
+        char layer[64];
+        snprintf(layer, sizeof layer, "%.*s", (int)strcspn(name, "."), name);
+        if (loam_io_is_among(layer, names) &&
+            (found < 0 || !loam_io_is_among(own_name(list->entries[found].name.str), "R Y")))
+            found = i;
+    }
+    return found;
+}
+
 /* The channel that picks the layer: an R or else a Y, outside all layers if possible. */
 static int find_lead(const exr_attr_chlist_t *list) {
     for (int k = 0; k < 4; k++)
@@ -65,6 +83,9 @@ static int find_lead(const exr_attr_chlist_t *list) {
             if (loam_io_same_word(k < 2 ? name : own_name(name), k % 2 ? "Y" : "R"))
                 return i;
         }
+    int height = find_named(list, IO_HEIGHT_CHANNELS);
+    if (height >= 0)
+        return height;
     return list->num_channels > 1 && loam_io_same_word(own_name(list->entries[0].name.str), "A");
 }
 
@@ -83,6 +104,10 @@ static int find_channel(const exr_attr_chlist_t *list, int lead, const char *wan
 /* Returns how many channels the image gets. */
 static int choose_channels(exr_reader *reader, const exr_attr_chlist_t *list) {
     int *sources = reader->sources, lead = find_lead(list), count = 3;
+    sources[0] = find_named(list, reader->decoding->wanted);
+    reader->decoding->named = sources[0] >= 0;
+    if (sources[0] >= 0)
+        return 1;
     bool luma = lead == find_channel(list, lead, "Y");
     int x = find_channel(list, lead, "X"), z = find_channel(list, lead, "Z");
     sources[0] = lead;
@@ -100,6 +125,16 @@ static int choose_channels(exr_reader *reader, const exr_attr_chlist_t *list) {
     if (alpha >= 0 && alpha != lead)
         sources[count++] = alpha;
     return count;
+}
+
+static void name_channels(io_decoding *decoding, const exr_attr_chlist_t *list, int first) {
+    snprintf(decoding->first_channel, sizeof decoding->first_channel, "%s",
+             list->entries[first].name.str);
+    for (int i = 0; i < list->num_channels; i++) {
+        size_t used = strlen(decoding->all_channels);
+        snprintf(decoding->all_channels + used, sizeof decoding->all_channels - used, "%s%s",
+                 i ? ", " : "", list->entries[i].name.str);
+    }
 }
 
 static io_number number_of(int type) {
@@ -198,7 +233,7 @@ static bool read_rgba_rows(const exr_reader *reader, ImfInputFile *file, ImfRgba
     return true;
 }
 
-static loam_status read_rgba(const exr_reader *reader, loam_error *error) {
+static loam_status read_rgba_at(const exr_reader *reader, const char *path, loam_error *error) {
     const io_decoding *decoding = reader->decoding;
     const loam_image *image = &decoding->image;
     ImfRgba *pixels =
@@ -206,7 +241,7 @@ static loam_status read_rgba(const exr_reader *reader, loam_error *error) {
     if (!pixels)
         return io_no_memory(error);
     loam_path room;
-    ImfInputFile *file = ImfOpenInputFile(loam_io_os_library_path(decoding->input->path, &room));
+    ImfInputFile *file = ImfOpenInputFile(loam_io_os_library_path(path, &room));
     bool good = file != NULL;
     for (int y = 0; good && y < image->height; y += RGBA_ROWS)
         good = read_rgba_rows(reader, file, pixels, y, IO_MIN(RGBA_ROWS, image->height - y));
@@ -214,6 +249,18 @@ static loam_status read_rgba(const exr_reader *reader, loam_error *error) {
         ImfCloseInputFile(file);
     loam_context_release(decoding->context, pixels);
     return good ? LOAM_OK : damaged("its pixels are damaged or cut short", error);
+}
+
+/* That interface opens files by name alone. */
+static loam_status read_rgba(const exr_reader *reader, loam_error *error) {
+    const io_input *input = reader->decoding->input;
+    if (!input->member)
+        return read_rgba_at(reader, input->path, error);
+    loam_path copy;
+    IO_TRY(loam_io_input_spill(reader->decoding->context, input, &copy, error));
+    loam_status status = read_rgba_at(reader, copy.text, error);
+    loam_io_os_remove(copy.text);
+    return status;
 }
 
 static loam_status read_part(exr_reader *reader, loam_error *error) {
@@ -235,6 +282,8 @@ static loam_status read_part(exr_reader *reader, loam_error *error) {
     const exr_attr_box2i_t *window = &reader->window;
     int channels = choose_channels(reader, list);
     const exr_attr_chlist_entry_t *first = &list->entries[reader->sources[0]];
+    name_channels(decoding, list, reader->sources[0]);
+    decoding->passed_over = !reader->chroma && list->num_channels > channels;
     bool halves = subsampled || reader->chroma || compression == EXR_COMPRESSION_DWAA ||
                   compression == EXR_COMPRESSION_DWAB;
     if (halves && strcmp(first->name.str, "R") != 0 && strcmp(first->name.str, "Y") != 0)

@@ -2,10 +2,11 @@
 #include "image/codec.h"
 
 static const io_codec *const codecs[] = {
-    [LOAM_FORMAT_PNG] = &loam_io_png, [LOAM_FORMAT_TIFF] = &loam_io_tiff,
-    [LOAM_FORMAT_EXR] = &loam_io_exr, [LOAM_FORMAT_JPEG] = &loam_io_jpeg,
-    [LOAM_FORMAT_DDS] = &loam_io_dds, [LOAM_FORMAT_KTX2] = &loam_io_ktx2,
-    [LOAM_FORMAT_TGA] = &loam_io_tga, [LOAM_FORMAT_BMP] = &loam_io_bmp,
+    [LOAM_FORMAT_PNG] = &loam_io_png,   [LOAM_FORMAT_TIFF] = &loam_io_tiff,
+    [LOAM_FORMAT_EXR] = &loam_io_exr,   [LOAM_FORMAT_JPEG] = &loam_io_jpeg,
+    [LOAM_FORMAT_DDS] = &loam_io_dds,   [LOAM_FORMAT_KTX2] = &loam_io_ktx2,
+    [LOAM_FORMAT_TGA] = &loam_io_tga,   [LOAM_FORMAT_BMP] = &loam_io_bmp,
+    [LOAM_FORMAT_WEBP] = &loam_io_webp,
 };
 
 const io_codec *loam_io_codec(loam_format format) {

@@ -43,6 +43,11 @@ REFUSE_BOTH(EXR, "EXR")
 const io_codec loam_io_exr = {"exr", {"exr"}, NULL, refuse_reading_EXR, &encoder_EXR};
 #endif
 
+#ifdef LOAM_WITHOUT_WEBP
+REFUSE_READING(WEBP, "WebP")
+const io_codec loam_io_webp = {"webp", {"webp"}, NULL, refuse_reading_WEBP, NULL};
+#endif
+
 #ifdef LOAM_WITHOUT_TGA_BMP
 REFUSE_READING(TGA_BMP, "TGA or BMP")
 const io_codec loam_io_tga = {"tga", {"tga"}, NULL, refuse_reading_TGA_BMP, NULL};

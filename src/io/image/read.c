@@ -1,16 +1,17 @@
 /* Reading an image of any format. */
 #include "image/codec.h"
 
+#include <loam/io/elevation.h>
+
 #include <math.h>
-#include <string.h>
 
 loam_status loam_io_expansion_check(const io_input *input, double bytes, loam_error *error) {
-    if (bytes <= fmax(LOAM_MAX_FREE_EXPANSION, LOAM_MAX_EXPANSION * (double)input->size))
+    if (bytes <= fmax(LOAM_MAX_FREE_EXPANSION, LOAM_MAX_EXPANSION * (double)input->stored))
         return LOAM_OK;
     return io_fail(error, LOAM_ERROR_LIMIT,
                    "its %llu bytes would unpack to %.0f MiB, past the limit of %d times a file's "
                    "size; if it is not damaged, crop it or compress it less",
-                   (unsigned long long)input->size, bytes / (1U << 20U), LOAM_MAX_EXPANSION);
+                   (unsigned long long)input->stored, bytes / (1U << 20U), LOAM_MAX_EXPANSION);
 }
 
 loam_status loam_io_decoding_begin(io_decoding *decoding, int64_t width, int64_t height,
@@ -37,15 +38,15 @@ loam_status loam_io_decoding_begin(io_decoding *decoding, int64_t width, int64_t
 }
 
 static loam_status not_an_image(const io_input *input, loam_error *error) {
-    static const char pointer[] = "version https://git-lfs";
-    char head[sizeof pointer] = "";
     if (input->size == 0)
         return io_invalid(error, "the file is empty; copy or download it again");
-    if (loam_io_input_read(input, 0, head, sizeof head - 1, NULL) == LOAM_OK &&
-        strcmp(head, pointer) == 0)
-        return io_invalid(error, "is a Git LFS pointer, not the image; run `git lfs pull`");
-    return io_invalid(error, "is not a PNG, JPEG, TIFF, EXR, TGA or BMP image, or its first bytes "
-                             "are damaged");
+    IO_TRY(loam_io_foreign_check(input, false, error));
+    if (loam_path_is_elevation(input->path))
+        return io_invalid(error,
+                          "is named as a heightmap, which can be a terrain or a mask, but not "
+                          "a material's map; save it as PNG");
+    return io_invalid(error, "is not a PNG, JPEG, TIFF, EXR, WebP, DDS, TGA or BMP image%s",
+                      loam_path_is_image(input->path) ? ", or its first bytes are damaged" : "");
 }
 
 loam_status loam_io_decode(io_decoding *decoding, loam_error *error) {
@@ -69,11 +70,12 @@ loam_status loam_image_read(const loam_context *context, const char *path, loam_
     if (image)
         *image = (loam_image){0};
     io_input input;
-    IO_TRY(loam_io_input_open(path, &input, error));
+    IO_TRY(loam_io_input_open(context, path, &input, error));
     io_decoding decoding = {.context = context, .input = &input, .header_only = !image};
-    loam_status status = loam_io_decode(&decoding, error);
+    loam_status status = loam_io_input_verdict(&input, loam_io_decode(&decoding, error), error);
     loam_io_input_close(&input);
     if (status != LOAM_OK) {
+        loam_image_release(context, &decoding.image);
         loam_io_prefix(error, path);
         return status;
     }

@@ -47,9 +47,15 @@ typedef struct tiff_reader {
 /* Close it even if this fails. */
 loam_status loam_io_tiff_open(const loam_context *context, const io_input *input,
                               tiff_reader *reader, loam_error *error);
+/* Opens instead the mask that GDAL keeps in a file for an image of that size. If there is none, the
+ * reader is left closed. */
+loam_status loam_io_tiff_open_mask(const loam_context *context, const io_input *input, int width,
+                                   int height, tiff_reader *reader, loam_error *error);
+/* Whether the last channel is declared as alpha. */
+bool loam_io_tiff_has_alpha(const tiff_reader *reader);
 void loam_io_tiff_close(tiff_reader *reader);
 /* Fills `window` from the file's pixels at (x, y), which is a block's corner. The window has
- * either the reader's channels and type, or one LOAM_F32 channel for the first sample's value. */
+ * the reader's channels and type; or LOAM_F32, for the samples' values, and all channels or one. */
 loam_status loam_io_tiff_read(tiff_reader *reader, int x, int y, const loam_image *window,
                               loam_error *error);
 

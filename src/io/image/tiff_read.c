@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define MOST_BLOCK_BYTES ((uint64_t)1 << 32U)
+#define MOST_IMAGES 64 /* that are searched for a mask */
 
 static int short_field(TIFF *tiff, uint32_t tag, uint16_t preset) {
     TIFFGetField(tiff, tag, &preset);
@@ -103,6 +104,22 @@ loam_status loam_io_tiff_open(const loam_context *context, const io_input *input
     IO_TRY(read_samples(reader, error));
     IO_TRY(read_colors(reader, error));
     return read_blocks(reader, error);
+}
+
+loam_status loam_io_tiff_open_mask(const loam_context *context, const io_input *input, int width,
+                                   int height, tiff_reader *reader, loam_error *error) {
+    *reader = (tiff_reader){.stream.input = input, .context = context};
+    IO_TRY(loam_io_tiff_stream_open(&reader->stream, "rmD", error));
+    TIFF *tiff = reader->stream.tiff;
+    for (int i = 0; i < MOST_IMAGES && TIFFReadDirectory(tiff); i++)
+        if ((uint32_t)long_field(tiff, TIFFTAG_SUBFILETYPE, 0) & FILETYPE_MASK &&
+            long_field(tiff, TIFFTAG_IMAGEWIDTH, 0) == width &&
+            long_field(tiff, TIFFTAG_IMAGELENGTH, 0) == height) {
+            IO_TRY(read_samples(reader, error));
+            return read_blocks(reader, error);
+        }
+    loam_io_tiff_close(reader);
+    return LOAM_OK;
 }
 
 void loam_io_tiff_close(tiff_reader *reader) {
@@ -218,11 +235,20 @@ loam_status loam_io_tiff_read(tiff_reader *reader, int x, int y, const loam_imag
     return LOAM_OK;
 }
 
-static bool has_associated_alpha(const tiff_reader *reader) {
+/* What the last channel that is read is declared as. */
+static int last_channel_kind(const tiff_reader *reader) {
     uint16_t count = 0, *kinds = NULL;
     TIFFGetField(reader->stream.tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
-    return count > 0 && kinds[0] == EXTRASAMPLE_ASSOCALPHA && reader->channels % 2 == 0 &&
-           reader->samples - count == reader->channels - 1;
+    int extra = reader->channels - 1 - (reader->samples - count);
+    return extra >= 0 && extra < count ? kinds[extra] : EXTRASAMPLE_UNSPECIFIED;
+}
+
+bool loam_io_tiff_has_alpha(const tiff_reader *reader) {
+    return last_channel_kind(reader) != EXTRASAMPLE_UNSPECIFIED;
+}
+
+static bool has_associated_alpha(const tiff_reader *reader) {
+    return last_channel_kind(reader) == EXTRASAMPLE_ASSOCALPHA && reader->channels % 2 == 0;
 }
 
 /* Associated alpha has been multiplied into the colours. Some programs give every alpha that name,

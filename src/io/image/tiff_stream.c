@@ -7,7 +7,7 @@ static tmsize_t read_bytes(thandle_t user, void *bytes, tmsize_t size) {
     tiff_stream *stream = user;
     size_t got = 0;
     if (stream->input &&
-        loam_io_os_read(stream->input->file, stream->at, bytes, (size_t)size, &got))
+        loam_io_input_take(stream->input, stream->at, bytes, (size_t)size, &got, NULL) != LOAM_OK)
         return -1;
     stream->at += got;
     return (tmsize_t)got;

@@ -1,12 +1,18 @@
 #include "material/folder.h"
 
+#include "base/archive.h"
 #include "base/io.h"
 
+#include <stdio.h>
 #include <string.h>
+
+#define MOST_DEPTH 3 /* of the folders of editions */
 
 typedef struct candidate {
     char *name; /* within the material's folder */
     map_name parsed;
+    loam_format format; /* by its extension */
+    bool readable;
 } candidate;
 
 typedef struct search {
@@ -17,6 +23,7 @@ typedef struct search {
     int count, capacity;
     char stem[NAME_STEM_SIZE]; /* the colour map's */
     bool shared;               /* the folder holds other materials too */
+    bool deep;                 /* the maps are in folders such as "2K" */
     bool starved;              /* memory ran out while a header was read */
 } search;
 
@@ -57,35 +64,57 @@ static loam_status add_file(search *in, const char *subfolder, const char *name,
     files[in->count].name = loam_io_copy_text(in->context, inner.text);
     if (!files[in->count].name)
         return io_no_memory(error);
-    loam_io_map_name_parse(name, NULL, &files[in->count++].parsed);
+    candidate *file = &files[in->count++];
+    file->format = loam_format_find(loam_path_extension(name));
+    file->readable = loam_format_readable(file->format);
+    loam_io_map_name_parse(name, NULL, &file->parsed);
     return LOAM_OK;
 }
 
-static bool is_texture_folder(const char *name) {
-    static const char *const names[] = {"textures", "texture", "maps", "tex"};
-    for (int i = 0; i < IO_COUNT(names); i++)
-        if (loam_io_same_word(name, names[i]))
-            return true;
-    return false;
+static loam_status gather(search *in, const char *subfolder, int depth, loam_error *error);
+
+/* Whether the name is that of the only folder in a part of an archive. */
+static bool wraps_archive(const char *path, const loam_listing *listing, int index) {
+    loam_path inner, archive;
+    int folders = 0;
+    for (int i = 0; i < listing->count && folders < 2; i++) {
+        if (loam_path_join(path, listing->names[i], &inner, NULL) != LOAM_OK ||
+            !loam_io_archive_split(inner.text, &archive))
+            return false;
+        if (i != index && listing->names[i][0] != '.' && !loam_path_is_image(inner.text))
+            folders += 2 * loam_path_is_folder(inner.text);
+    }
+    return folders == 0;
 }
 
-/* Gathers the images of the folder, and of one named like "textures" inside it. */
-static loam_status gather(search *in, const char *subfolder, loam_error *error) {
+static loam_status gather_entry(search *in, const char *subfolder, int depth, const char *path,
+                                const loam_listing *listing, int index, loam_error *error) {
+    const char *name = listing->names[index];
+    /* Hidden files include the "._" twins that macOS leaves in archives. */
+    if (name[0] == '.')
+        return LOAM_OK;
+    if (loam_path_is_image(name))
+        return add_file(in, subfolder, name, error);
+    bool enter = in->deep ? depth < MOST_DEPTH && (loam_io_names_an_edition(name) ||
+                                                   wraps_archive(path, listing, index))
+                          : depth == 0 && loam_io_is_among(name, "textures texture maps tex");
+    if (!enter)
+        return LOAM_OK;
+    loam_path inner;
+    IO_TRY(loam_path_join(subfolder, name, &inner, error));
+    return gather(in, inner.text, depth + 1, error);
+}
+
+static loam_status gather(search *in, const char *subfolder, int depth, loam_error *error) {
     loam_path path;
     loam_listing listing;
-    IO_TRY(loam_path_join(in->folder, subfolder ? subfolder : "", &path, error));
-    if (subfolder && loam_file_stat(path.text).kind != LOAM_FILE_FOLDER)
+    IO_TRY(loam_path_join(in->folder, subfolder, &path, error));
+    if (depth > 0 && loam_file_stat(path.text).kind != LOAM_FILE_FOLDER)
         return LOAM_OK;
-    IO_TRY(loam_folder_list(in->context, path.text, &listing, error));
+    IO_TRY(loam_folder_list(in->context, depth > 0 ? path.text : in->folder, &listing, error));
     loam_status status = LOAM_OK;
-    for (int i = 0; i < listing.count && status == LOAM_OK; i++) {
-        const char *name = listing.names[i];
-        /* Hidden files include the "._" twins that macOS leaves in archives. */
-        if (name[0] != '.' && loam_format_readable(loam_format_find(loam_path_extension(name))))
-            status = add_file(in, subfolder, name, error);
-        else if (!subfolder && is_texture_folder(name))
-            status = gather(in, name, error);
-    }
+    for (int i = 0; i < listing.count && status == LOAM_OK; i++)
+        status = gather_entry(in, subfolder, depth, path.text, &listing, i, error);
     loam_listing_release(in->context, &listing);
     return status;
 }
@@ -94,6 +123,43 @@ static void release(search *in) {
     for (int i = 0; i < in->count; i++)
         loam_context_release(in->context, in->files[i].name);
     loam_context_release(in->context, in->files);
+    in->files = NULL;
+    in->count = in->capacity = 0;
+}
+
+static bool names_color(const candidate *file) {
+    return file->readable && channel_for(file->parsed.kind, LOAM_ROLE_COLOR) &&
+           file->parsed.match >= NAME_LETTER;
+}
+
+static bool has_color(const search *in) {
+    for (int i = 0; i < in->count; i++)
+        if (names_color(&in->files[i]))
+            return true;
+    return false;
+}
+
+/* The images of the folder, and of one named like "textures" inside it; or, if none is a colour
+ * map, also of the folders of its editions. */
+static loam_status gather_all(search *in, loam_error *error) {
+    IO_TRY(gather(in, "", 0, error));
+    if (has_color(in))
+        return LOAM_OK;
+    search deeper = {
+        .context = in->context, .folder = in->folder, .notes = in->notes, .deep = true};
+    loam_status status = gather(&deeper, "", 0, error);
+    bool better = status == LOAM_OK && (has_color(&deeper) || in->count == 0);
+    release(better ? in : &deeper);
+    if (better)
+        *in = deeper;
+    return status == LOAM_ERROR_MEMORY ? status : LOAM_OK;
+}
+
+/* DDS and WebP files are mostly lossy copies of others, so like the rarer words they count only
+ * where nothing else gives the role. */
+static bool is_spare(const candidate *file) {
+    return file->parsed.spare || file->format == LOAM_FORMAT_DDS ||
+           file->format == LOAM_FORMAT_WEBP;
 }
 
 /* Zeroed if the header cannot be read; decoding will then say why. */
@@ -114,19 +180,21 @@ static bool own_stem(const search *in, const candidate *file) {
 static int fit_of(search *in, const candidate *file, loam_role role) {
     const map_name *parsed = &file->parsed;
     char channel = channel_for(parsed->kind, role);
-    if (!channel)
+    if (!channel || !file->readable)
         return 0;
+    int usual = is_spare(file) ? 0 : 8;
     if (role == LOAM_ROLE_COLOR)
-        return (int)parsed->match;
-    bool own = own_stem(in, file);
-    if (!own && (in->shared || parsed->match == NAME_LOOSE))
+        return usual + (int)parsed->match;
+    /* A "heightmap" of another name is likely a terrain's. */
+    bool own = own_stem(in, file), nameless = !parsed->stem[0] && role != LOAM_ROLE_HEIGHT;
+    if (!own && (in->shared || parsed->match == NAME_LOOSE || (!usual && !nameless)))
         return 0;
     if (parsed->kind->packing || loam_io_lower(channel) == 'a') {
         int channels = header_of(in, file).channels;
         if (channels % 2 != 0 || (parsed->kind->packing && channels == 2))
             return 0;
     }
-    return 2 * own + 1 + (parsed->match > NAME_LOOSE);
+    return usual + 2 * own + 1 + (parsed->match > NAME_LOOSE);
 }
 
 /* Between files of one material and kind: the larger, then the deeper, then the lossless. */
@@ -195,24 +263,36 @@ static loam_status no_images(const search *in, loam_error *error) {
     if (found)
         return io_invalid(error, "%s: holds material folders; name one of them, such as %s",
                           in->folder, inner.text);
-    return io_invalid(error,
-                      "%s: holds no PNG, JPEG, TIFF, EXR, TGA or BMP image; give the folder that "
-                      "holds one material's maps, unpacked",
-                      in->folder);
+    return io_invalid(
+        error,
+        "%s: holds no PNG, JPEG, TIFF, EXR, WebP, DDS, TGA or BMP image; give the folder "
+        "that holds one material's maps",
+        in->folder);
 }
 
 /* With no file named as colour, the only image with no role in its name is taken. */
 static loam_status choose_unnamed(const search *in, const candidate **chosen, loam_error *error) {
-    if (in->count == 0)
-        return no_images(in, error);
-    for (name_match match = NAME_NONE; match <= NAME_LOOSE && !*chosen; match++)
+    bool readable = false;
+    for (int i = 0; i < in->count; i++)
+        readable = readable || in->files[i].readable;
+    for (int turn = 0; turn < 4 && !*chosen; turn++)
         for (int i = 0; i < in->count; i++) {
-            if (in->files[i].parsed.match != match)
+            const candidate *file = &in->files[i];
+            if (!file->readable || is_spare(file) != turn / 2 ||
+                file->parsed.match != (turn % 2 ? NAME_LOOSE : NAME_NONE))
                 continue;
             if (*chosen)
                 return ambiguous(in, LOAM_ROLE_COLOR, *chosen, &in->files[i], error);
             *chosen = &in->files[i];
         }
+    /* Reading such a file will name its format and the remedy. */
+    for (int i = 0; i < in->count && !*chosen; i++)
+        if (!in->files[i].readable && channel_for(in->files[i].parsed.kind, LOAM_ROLE_COLOR)) {
+            *chosen = &in->files[i];
+            return LOAM_OK;
+        }
+    if (!readable)
+        return no_images(in, error);
     if (!*chosen)
         return io_invalid(error,
                           "%s: has no color map; its name should end in color, albedo, basecolor "
@@ -240,14 +320,63 @@ static loam_status plan_color(search *in, map_plan *plan, loam_error *error) {
     return LOAM_OK;
 }
 
+static bool has_usual_color(const search *in) {
+    for (int i = 0; i < in->count; i++)
+        if (names_color(&in->files[i]) && !is_spare(&in->files[i]))
+            return true;
+    return false;
+}
+
+/* Warns if the file would have given a map that the material now lacks. */
+static bool report_unreadable(const search *in, const candidate *file,
+                              const map_plan plans[LOAM_ROLE_COUNT]) {
+    for (loam_role role = 0; role < LOAM_ROLE_COUNT && !file->readable; role++) {
+        loam_path path;
+        loam_error cause = {0};
+        if (!channel_for(file->parsed.kind, role) || plans[role].path || plans[role].settled ||
+            loam_path_join(in->folder, file->name, &path, NULL) != LOAM_OK ||
+            loam_image_read(in->context, path.text, NULL, NULL, &cause) == LOAM_OK)
+            continue;
+        loam_io_note(in->notes, LOAM_NOTE_WARNING, "map-unreadable",
+                     "%s; until then the material has no %s map", cause.message,
+                     loam_role_name(role));
+        return true;
+    }
+    return false;
+}
+
+static void report_unused(const search *in, const map_plan plans[LOAM_ROLE_COUNT]) {
+    char names[1200] = "", rest[32] = "";
+    int unnamed = 0;
+    for (const candidate *file = in->files; file < in->files + in->count; file++) {
+        bool used = in->shared && !own_stem(in, file);
+        for (int role = 0; role < LOAM_ROLE_COUNT; role++)
+            used = used || (plans[role].path && (strcmp(plans[role].name, file->name) == 0));
+        if (used || report_unreadable(in, file, plans))
+            continue;
+        size_t length = strlen(names);
+        if (length + strlen(file->name) + 3 > sizeof names)
+            snprintf(rest, sizeof rest, " and %d more", ++unnamed);
+        else
+            snprintf(names + length, sizeof names - length, "%s%s", length ? ", " : "", file->name);
+    }
+    if (names[0])
+        loam_io_note(in->notes, LOAM_NOTE_GUESS, "maps-unused", "%s: not used: %s%s", in->folder,
+                     names, rest);
+}
+
 static loam_status plan_all(search *in, map_plan plans[LOAM_ROLE_COUNT], loam_error *error) {
-    IO_TRY(gather(in, NULL, error));
+    IO_TRY(gather_all(in, error));
+    /* Not every kind of these is read. */
+    for (candidate *file = in->files; file < in->files + in->count; file++)
+        if (file->format == LOAM_FORMAT_DDS || file->format == LOAM_FORMAT_WEBP)
+            file->readable = header_of(in, file).width > 0;
     IO_TRY(plan_color(in, &plans[LOAM_ROLE_COLOR], error));
     const candidate *other = NULL;
     for (int i = 0; i < in->count; i++) {
         candidate *file = &in->files[i];
         loam_io_map_name_parse(loam_path_name(file->name), in->stem, &file->parsed);
-        if (fit_of(in, file, LOAM_ROLE_COLOR) < NAME_LETTER)
+        if (!names_color(file) || (is_spare(file) && has_usual_color(in)))
             continue;
         if (other && strcmp(file->parsed.stem, other->parsed.stem) != 0)
             in->shared = true;
@@ -260,7 +389,10 @@ static loam_status plan_all(search *in, map_plan plans[LOAM_ROLE_COUNT], loam_er
         if (file)
             IO_TRY(loam_io_map_plan_set(in->context, in->folder, file->name, file->parsed.kind,
                                         role, &plans[role], error));
+        if (file)
+            plans[role].depth = file->parsed.kind->depth;
     }
+    report_unused(in, plans);
     return LOAM_OK;
 }
 
@@ -275,10 +407,7 @@ loam_status loam_io_folder_plan(const loam_context *context, const char *folder,
 
 bool loam_folder_is_material(const loam_context *context, const char *path) {
     search in = {.context = context, .folder = path};
-    bool found = false;
-    if (gather(&in, NULL, NULL) == LOAM_OK)
-        for (int i = 0; i < in.count && !found; i++)
-            found = fit_of(&in, &in.files[i], LOAM_ROLE_COLOR) >= NAME_LETTER;
+    bool found = gather_all(&in, NULL) == LOAM_OK && has_color(&in);
     release(&in);
     return found;
 }

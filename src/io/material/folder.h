@@ -2,6 +2,7 @@
 #ifndef LOAM_IO_MATERIAL_FOLDER_H
 #define LOAM_IO_MATERIAL_FOLDER_H
 
+#include "base/input.h"
 #include "material/names.h"
 
 /* One role's source. */
@@ -11,6 +12,7 @@ typedef struct map_plan {
     char channel;     /* 0 for the whole image */
     bool invert;
     bool if_varied; /* an alpha that is height only if it is not flat */
+    bool depth;     /* which way it runs is for its pixels to show */
     bool settled;   /* by the caller, so the folder is not searched for it */
     loam_convention convention;
 } map_plan;
@@ -24,5 +26,7 @@ loam_status loam_io_map_plan_set(const loam_context *context, const char *folder
 loam_status loam_io_folder_plan(const loam_context *context, const char *folder,
                                 const loam_notes *notes, map_plan plans[LOAM_ROLE_COUNT],
                                 loam_error *error);
+/* Tells of each file that was read, once. */
+void loam_io_material_files_tell(const loam_material_files *files, const io_sources *sources);
 
 #endif

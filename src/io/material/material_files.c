@@ -2,6 +2,7 @@
 #include "base/io.h"
 #include "image/pixels.h"
 #include "material/folder.h"
+#include "material/normal_maps.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,7 @@
 /* One file, decoded once however many roles it gives. */
 typedef struct decoded {
     const char *path;
+    uint64_t stamp; /* before it was read */
     loam_image image;
     loam_image_info info;
     loam_error error;
@@ -110,15 +112,18 @@ static loam_status plan_maps(loam_material_files *files, const loam_material_fil
                              loam_error *error) {
     const char *source = desc->source;
     loam_file_kind kind = source ? loam_file_stat(source).kind : LOAM_FILE_MISSING;
+    if (source && loam_path_is_folder(source))
+        kind = LOAM_FILE_FOLDER;
+    files->plans[LOAM_ROLE_NORMAL].settled = desc->normal_from_height;
     loam_map_choice choice;
     for (int i = 0; i < desc->choice_count; i++) {
         IO_TRY(read_choice(desc, i, &choice, error));
+        if (desc->normal_from_height && choice.role == LOAM_ROLE_NORMAL)
+            return io_invalid(error, "a normal map is either chosen or derived from the height");
         IO_TRY(settle(files, &choice, kind == LOAM_FILE_FOLDER ? source : NULL, error));
     }
     if (kind == LOAM_FILE_FOLDER)
         IO_TRY(loam_io_folder_plan(files->context, source, &desc->notes, files->plans, error));
-    else if (source && loam_path_has_extension(source, "zip"))
-        return io_invalid(error, "%s: is an archive; unpack it, and give the folder", source);
     else if (kind != LOAM_FILE_MISSING)
         IO_TRY(plan_image(files, source, error));
     else if (source && source[0] == '#')
@@ -154,6 +159,7 @@ static loam_status decode_maps(loam_material_files *files, loam_error *error) {
             index++;
         files->file_count = IO_MAX(files->file_count, index + 1);
         files->files[index].path = path;
+        files->files[index].stamp = loam_io_file_stamp(path);
         files->sources[role] = &files->files[index];
     }
     loam_context_run(files->context, files->file_count, decode_file, files);
@@ -192,48 +198,36 @@ static loam_status take_channel(loam_material_files *files, loam_role role, cons
     return LOAM_OK;
 }
 
-/* Brings a map stored as -1 to 1, or without its blue, to the usual encoding. */
-static loam_status mend_normal(loam_material_files *files, const loam_notes *notes,
-                               loam_error *error) {
-    const loam_image *from = &files->desc.normal;
-    const char *path = files->plans[LOAM_ROLE_NORMAL].path;
-    /* Every seventh row tells as much as all of them. */
-    loam_image some = *from;
-    some.stride = 7 * io_stride(from);
-    some.height = (from->height + 6) / 7;
-    float red[2] = {0, 0}, blue[2];
-    if (from->type == LOAM_F32)
-        loam_io_channel_range(&some, 0, red);
-    loam_io_channel_range(&some, 2, blue);
-    bool is_signed = red[0] < 0 && red[0] + red[1] < 0.5F, no_blue = blue[1] < 0.5F;
-    if (!is_signed && !no_blue)
-        return LOAM_OK;
-    loam_io_note(notes, LOAM_NOTE_GUESS, "normal-encoding", "%s: %s", path,
-                 is_signed ? "has negative values, so it is read as -1 to 1"
-                           : "has no blue, so z is derived from red and green");
-    loam_image *to = &files->mended_normal;
-    IO_TRY(
-        loam_image_allocate(files->context, from->width, from->height, 2, from->type, to, error));
-    for (size_t i = 0; i < 2 * (size_t)from->width * (size_t)from->height; i++) {
-        float value = io_sample(from->pixels, from->type, i / 2 * from->channels + i % 2);
-        io_set_sample(to->pixels, to->type, i, is_signed ? 0.5F + value / 2 : value);
-    }
-    files->desc.normal = *to;
-    return LOAM_OK;
-}
-
 static loam_status take_normal(loam_material_files *files, const loam_material_files_desc *desc,
                                loam_error *error) {
     const map_plan *plan = &files->plans[LOAM_ROLE_NORMAL];
+    const loam_channel *height = &files->desc.height;
+    if (desc->normal_from_height && !height->image.pixels)
+        return io_invalid(error, "%s: has no height map to derive a normal map from",
+                          desc->source ? desc->source : "the material");
+    if (files->sources[LOAM_ROLE_NORMAL]) {
+        files->desc.normal = files->sources[LOAM_ROLE_NORMAL]->image;
+        IO_TRY(loam_io_normal_mend(files->context, &files->desc.normal, plan->path, &desc->notes,
+                                   &files->mended_normal, error));
+        if (files->mended_normal.pixels)
+            files->desc.normal = files->mended_normal;
+    }
+    map_plan *relief = &files->plans[LOAM_ROLE_HEIGHT];
+    if (relief->depth &&
+        loam_io_depth_runs_down(height, &files->desc.normal, relief->path, &desc->notes))
+        files->desc.height.invert = relief->invert = !relief->invert;
+    if (desc->normal_from_height) {
+        IO_TRY(loam_io_normal_derive(files->context, height, &files->mended_normal, error));
+        files->desc.normal = files->mended_normal;
+    } else if (height->image.pixels && !plan->path && !plan->settled) {
+        loam_io_note(
+            &desc->notes, LOAM_NOTE_GUESS, "normal-missing",
+            "%s: has no normal map beside it, so the material is shaded flat; in a recipe, "
+            "the material's `normal: height` derives one",
+            relief->path);
+    }
     if (!files->sources[LOAM_ROLE_NORMAL])
         return LOAM_OK;
-    files->desc.normal = files->sources[LOAM_ROLE_NORMAL]->image;
-    if (files->desc.normal.channels < 3)
-        return io_invalid(error,
-                          "%s: is grey, so it is no normal map; if it is a bump map, name it "
-                          "as the height",
-                          plan->path);
-    IO_TRY(mend_normal(files, &desc->notes, error));
     loam_convention convention = desc->convention ? desc->convention : plan->convention;
     if (convention == LOAM_CONVENTION_AUTO) {
         loam_normal_fit fit = loam_normal_measure(&files->desc.normal, &files->desc.height);
@@ -329,4 +323,9 @@ bool loam_material_files_source(const loam_material_files *files, loam_role role
                              .bits = files->sources[role]->info.bits};
     loam_io_desc_write(source, &found, sizeof found);
     return true;
+}
+
+void loam_io_material_files_tell(const loam_material_files *files, const io_sources *sources) {
+    for (int i = 0; i < files->file_count; i++)
+        sources->add(sources->user, files->files[i].path, files->files[i].stamp);
 }

@@ -38,17 +38,30 @@ static const map_kind kinds[] = {
      .channels = "--Agrb",
      .packing = "Unity's terrain mask: metalness, occlusion, height and smoothness"},
     {.words = "bump", .channels = "-----r"},
+    {.words = "coll clr dff difuse", .channels = "*-----", .spare = true},
+    {.words = "nmap nm ddn", .channels = "-*----", .spare = true},
+    {.words = "roughnes rgns", .channels = "--r---", .spare = true},
+    {.words = "ambocc occl ambientoccl", .channels = "---r--", .spare = true},
+    {.words = "mtl metallness", .channels = "----r-", .spare = true},
+    {.words = "dsp displ displacment hgt hght heigth parallax",
+     .channels = "-----r",
+     .spare = true},
+    {.words = "depth", .channels = "-----r", .spare = true, .depth = true},
+    {.words = "albedobump", .channels = "*----a", .spare = true},
+    {.words = "albedoroughness", .channels = "*-a---", .spare = true},
 };
 
 static const char unused_words[] =
     "preview prev thumb thumbnail sphere cube render opacity alpha cavity specular spec refl "
     "reflection translucency translucent transmission emission emissive curvature fuzz thickness "
     "bentnormal roughao specularcolor emissivecolor subsurfacecolor sss idmap";
-static const char format_words[] = "png jpg jpeg exr tif tiff tga bmp";
+static const char format_words[] = "png jpg jpeg exr tif tiff tga bmp webp dds";
 /* These may follow a kind without casting doubt on it. */
 static const char filler_words[] = "map tex texture bit bits lod var v k x px srgb linear raw";
 /* Poliigon ends every name with its workflow. */
 static const char workflow_words[] = "metalness specular";
+static const char edition_words[] =
+    "textures texture maps tex regular metalness specular hires source sourceimages";
 
 typedef struct word {
     int start, length; /* in `letters` */
@@ -145,6 +158,36 @@ static int words_of_stem(const sentence *text, const char *stem) {
     return 0;
 }
 
+static bool cut_ending(const char *letters, int *length, const char *ending, size_t size) {
+    bool ends = (size_t)*length >= size && memcmp(letters + *length - size, ending, size) == 0;
+    *length -= ends ? (int)size : 0;
+    return ends;
+}
+
+/* A kind's word with "map" run on after it or, if it is long, a name before it. */
+static bool match_joined(const sentence *text, int last, map_name *parsed) {
+    const char *letters = text->letters + text->words[last].start;
+    int length = text->words[last].length;
+    cut_ending(letters, &length, "map", 3);
+    size_t longest = 0;
+    for (int kind = 0; kind < IO_COUNT(kinds); kind++)
+        for (const char *list = kinds[kind].words; *list && !kinds[kind].packing;) {
+            size_t size = strcspn(list, " ");
+            int rest = length;
+            if (size > IO_MAX(longest, 1) && cut_ending(letters, &rest, list, size) &&
+                (rest == 0 || size >= 6 || (size == 5 && memcmp(list, "color", 5) == 0))) {
+                longest = size;
+                *parsed = (map_name){NAME_WORD, &kinds[kind], .spare = true, .order = kind};
+            }
+            list += size + (list[size] == ' ');
+        }
+    if (longest == 0)
+        return false;
+    join_stem(text, last, parsed->stem);
+    strncat(parsed->stem, letters, (size_t)length - longest);
+    return true;
+}
+
 /* Tries the runs of words that end with `last`, longest first. */
 static bool match_at(const sentence *text, int least, int last, bool loose, map_name *parsed) {
     for (int first = IO_MAX(least, last - MOST_JOINED + 1); first <= last; first++) {
@@ -161,6 +204,7 @@ static bool match_at(const sentence *text, int least, int last, bool loose, map_
                 parsed->match = NAME_LOOSE;
             parsed->kind = &kinds[kind];
             parsed->order = kind;
+            parsed->spare = kinds[kind].spare;
         } else if (listed(unused_words, text, first, last)) {
             parsed->match = NAME_UNUSED;
         } else {
@@ -177,6 +221,8 @@ static void match_from(const sentence *text, int least, int last, map_name *pars
     bool loose = false;
     for (int i = last; i >= least; i--) {
         if (match_at(text, least, i, loose, parsed))
+            return;
+        if (!loose && match_joined(text, i, parsed))
             return;
         if (!text->words[i].number && !is_variant(text, i) && !listed(filler_words, text, i, i))
             loose = true;
@@ -195,6 +241,15 @@ void loam_io_map_name_parse(const char *name, const char *stem, map_name *parsed
             return;
     }
     match_from(&text, least, last, parsed);
+}
+
+bool loam_io_names_an_edition(const char *name) {
+    sentence text = {0};
+    split(name, &text);
+    for (int i = 0; i < text.count; i++)
+        if (!is_variant(&text, i) && !listed(edition_words, &text, i, i))
+            return false;
+    return text.count > 0;
 }
 
 bool loam_path_has_role(const char *path, loam_role role) {

@@ -12,6 +12,8 @@ typedef struct map_kind {
     char channels[LOAM_ROLE_COUNT + 1];
     loam_convention convention;
     const char *packing; /* set if the name leaves doubt about the channels: what is assumed */
+    bool spare;          /* a rarer word, which counts only where no usual one gives the role */
+    bool depth;          /* white may be low or high */
 } map_kind;
 
 typedef enum name_match {
@@ -27,6 +29,7 @@ typedef enum name_match {
 typedef struct map_name {
     name_match match;
     const map_kind *kind; /* NULL for NAME_NONE and NAME_UNUSED */
+    bool spare;           /* the kind is, or its word was joined to another: "rocknormalmap" */
     int order;            /* of the kind: where two give one role, the lower is the better */
     /* The material's name: what comes before the kind, in lower case, without separators,
      * resolutions or formats. */
@@ -36,5 +39,7 @@ typedef struct map_name {
 /* `name` has no folder. `stem`, which may be NULL, is the colour map's: words that belong to it are
  * not taken for a kind, so "Metal032.png" beside "Metal032_Color.png" is no metalness map. */
 void loam_io_map_name_parse(const char *name, const char *stem, map_name *parsed);
+/* Whether a folder's name only says which edition it holds: "2K", "PNG", "Regular". */
+bool loam_io_names_an_edition(const char *name);
 
 #endif

@@ -1,5 +1,11 @@
 #include "recipe/assets.h"
 
+#include "elevation/elevation.h"
+#include "material/folder.h"
+#include "splat/weights.h"
+
+#include <loam/io/values.h>
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -30,9 +36,8 @@ struct asset_loader {
 };
 
 uint64_t loam_file_stamp(uint64_t stamp, const char *path) {
-    loam_file_status status = loam_file_stat(path);
-    uint64_t facts[] = {status.kind, status.size, (uint64_t)status.modified};
-    return loam_hash_bytes(stamp, facts, sizeof facts);
+    uint64_t now = loam_io_file_stamp(path);
+    return loam_hash_bytes(stamp, &now, sizeof now);
 }
 
 uint64_t loam_asset_stamp(const recipe_asset *asset) {
@@ -42,15 +47,36 @@ uint64_t loam_asset_stamp(const recipe_asset *asset) {
     return stamp;
 }
 
-static void add_file(recipe_asset *asset, const char *path, bool is_folder) {
+/* The first of its files that was saved after the reading began, or NULL. */
+static const char *find_changed(const recipe_asset *asset, bool folders_too) {
+    for (const asset_file *file = asset->files; file; file = file->next)
+        if ((folders_too || !file->is_folder) && file->stamp != loam_io_file_stamp(file->path))
+            return file->path;
+    return NULL;
+}
+
+loam_status loam_assets_check(const recipe_assets *assets, loam_error *error) {
+    for (int i = 0; i < assets->count; i++) {
+        const char *path = find_changed(assets->all[i], false);
+        if (path)
+            return io_fail(error, LOAM_ERROR_IO, "%s: " IO_CHANGED, path);
+    }
+    return LOAM_OK;
+}
+
+static void add_path(recipe_asset *asset, const char *path, uint64_t stamp, bool is_folder) {
     asset_file *file = loam_store_take(&asset->store, 1, sizeof *file);
     const char *copy = loam_store_format(&asset->store, "%s", path);
     asset->out_of_memory |= !file || !copy;
     if (!file || !copy)
         return;
-    *file = (asset_file){copy, is_folder, NULL};
+    *file = (asset_file){copy, stamp, is_folder, NULL};
     *asset->files_end = file;
     asset->files_end = &file->next;
+}
+
+static void add_file(void *asset, const char *path, uint64_t stamp) {
+    add_path(asset, path, stamp, false);
 }
 
 /* Notes are kept, to be passed on in order and on the caller's thread. */
@@ -73,26 +99,15 @@ static loam_status read_surface(const asset_loader *loader, const void *source, 
         loader->context, {keep_note, asset}, loader->desc->survey, loader->desc->window_above};
     recipe_ground *ground = &asset->ground;
     asset->surface_type = loader->plan->surface;
+    /* The surface's job comes first. */
+    const char *path = loader->jobs[0].path;
+    uint64_t stamp = path ? loam_io_file_stamp(path) : 0;
     IO_TRY(asset->surface_type->open(&opening, source, ground, error));
     if (ground->file)
-        add_file(asset, ground->file, false);
-    const char *path;
-    for (int i = 0; ground->elevation && (path = loam_elevation_file(ground->elevation, i)); i++)
-        add_file(asset, path, false);
+        add_file(asset, ground->file, path ? stamp : loam_io_file_stamp(ground->file));
+    if (ground->elevation)
+        loam_io_elevation_tell(ground->elevation, &(io_sources){add_file, asset});
     return LOAM_OK;
-}
-
-static void add_material_files(recipe_asset *asset, const loam_material_files *files) {
-    const char *paths[LOAM_ROLE_COUNT];
-    int count = 0;
-    for (int role = 0; role < LOAM_ROLE_COUNT; role++) {
-        loam_map_source map = {.struct_size = sizeof map};
-        bool fresh = loam_material_files_source(files, (loam_role)role, &map);
-        for (int i = 0; fresh && i < count; i++)
-            fresh = strcmp(paths[i], map.path) != 0;
-        if (fresh)
-            add_file(asset, paths[count++] = map.path, false);
-    }
 }
 
 static loam_status read_material(const asset_loader *loader, const void *source,
@@ -100,10 +115,10 @@ static loam_status read_material(const asset_loader *loader, const void *source,
     loam_material_files_desc wanted = *(const loam_material_files_desc *)source;
     wanted.notes = (loam_notes){keep_note, asset};
     loam_material_files *files;
-    IO_TRY(loam_material_files_read(loader->context, &wanted, &files, error));
-    add_material_files(asset, files);
     if (wanted.source && loam_file_stat(wanted.source).kind == LOAM_FILE_FOLDER)
-        add_file(asset, wanted.source, true);
+        add_path(asset, wanted.source, loam_io_file_stamp(wanted.source), true);
+    IO_TRY(loam_material_files_read(loader->context, &wanted, &files, error));
+    loam_io_material_files_tell(files, &(io_sources){add_file, asset});
     loam_material_desc desc = {.struct_size = sizeof desc};
     loam_material_files_describe(files, &desc);
     desc.mip_filter = loam_blend_mip_filter(&loader->plan->blend);
@@ -113,21 +128,31 @@ static loam_status read_material(const asset_loader *loader, const void *source,
     return status;
 }
 
+/* The heightmap that the mask or splat maps of `node` are fitted to, or NULL. */
+static const char *heightmap_under(const asset_loader *loader, const recipe_node *node) {
+    const recipe_node *surface = loader->plan->surface_node;
+    bool stretch = false;
+    const recipe_node *given = loam_node_find(node, "stretch");
+    if (given)
+        loam_bool_parse(given->text, &stretch, NULL);
+    return !stretch && loam_node_find(surface, "heightmap") ? loader->jobs[0].path : NULL;
+}
+
 static loam_status read_mask(const asset_loader *loader, const void *source, recipe_asset *asset,
                              loam_error *error) {
     const plan_mask *mask = source;
-    loam_notes notes = {keep_note, asset};
-    add_file(asset, mask->path, false);
-    return loam_mask_read(loader->context, mask->path, mask->channel, &notes, &asset->mask, error);
+    weights_use use = {{add_file, asset}, heightmap_under(loader, mask->node)};
+    loam_elevation_desc desc = mask->file;
+    desc.notes = (loam_notes){keep_note, asset};
+    return loam_io_mask_open(loader->context, &desc, &use, &asset->mask, error);
 }
 
 static loam_status read_splat(const asset_loader *loader, const void *source, recipe_asset *asset,
                               loam_error *error) {
     loam_splat_desc desc = *(const loam_splat_desc *)source;
     desc.notes = (loam_notes){keep_note, asset};
-    for (int i = 0; i < desc.path_count; i++)
-        add_file(asset, desc.paths[i], false);
-    return loam_splat_read(loader->context, &desc, &asset->splat, error);
+    weights_use use = {{add_file, asset}, heightmap_under(loader, loader->plan->splat_node)};
+    return loam_io_splat_read(loader->context, &desc, &use, &asset->splat, error);
 }
 
 static recipe_asset *find_asset(const recipe_assets *assets, const char *key) {
@@ -146,7 +171,7 @@ static recipe_asset *want(asset_loader *loader, const char *key, asset_job job) 
     if (asset)
         return asset;
     asset = find_asset(loader->previous, key);
-    if (asset && asset->stamp == loam_asset_stamp(asset)) {
+    if (asset && !find_changed(asset, true)) {
         job.read = NULL;
     } else {
         recipe_store store = {loader->context, NULL};
@@ -203,19 +228,36 @@ static recipe_asset *want_material(asset_loader *loader, const plan_layer *layer
     return want(loader, key, job);
 }
 
+/* A map in a format that can say where it lies depends on where the heightmap does. */
+static uint64_t ground_stamp(const asset_loader *loader, const char *path) {
+    const char *heightmap = loader->jobs[0].path;
+    if (!heightmap || !loam_io_is_among(loam_path_extension(path), "tif tiff asc hgt zip"))
+        return 0;
+    return loam_file_stamp(loam_hash_bytes(0, heightmap, strlen(heightmap)), heightmap);
+}
+
 static recipe_asset *want_mask(asset_loader *loader, plan_mask *mask) {
+    /* Conditions that differ only in their thresholds share one mask. */
+    uint64_t hash = ground_stamp(loader, mask->file.path);
+    for (const char *const *key = loam_plan_mask_keys; *key; key++) {
+        const recipe_node *node = loam_node_find(mask->node, *key);
+        bool counts = node && strcmp(*key, "file") != 0 && strcmp(*key, "invert") != 0;
+        hash = loam_hash_bytes(hash, counts ? &node->hash : &(uint64_t){0}, sizeof hash);
+    }
+    const char *path = mask->file.path;
     if (!mask->asset)
-        mask->asset = want(
-            loader,
-            loam_store_format(loader->plan->parser.store, "mask %d %s", mask->channel, mask->path),
-            (asset_job){.node = mask->node, .path = mask->path, .read = read_mask, .source = mask});
+        mask->asset =
+            want(loader,
+                 loam_store_format(loader->plan->parser.store, "mask %" PRIx64 " %s", hash, path),
+                 (asset_job){.node = mask->node, .path = path, .read = read_mask, .source = mask});
     return mask->asset;
 }
 
 static recipe_asset *want_splat(asset_loader *loader) {
     const recipe_plan *plan = loader->plan;
-    const char *key = loam_store_format(plan->parser.store, "splat %" PRIx64 " %s",
-                                        plan->splat_node->hash, plan->parser.folder);
+    const char *key = loam_store_format(
+        plan->parser.store, "splat %" PRIx64 " %s",
+        plan->splat_node->hash + ground_stamp(loader, plan->splat.paths[0]), plan->parser.folder);
     asset_job job = {.node = plan->splat_node,
                      .path = plan->splat.paths[0],
                      .read = read_splat,
@@ -248,7 +290,6 @@ static void run_job(void *data, int index) {
         return;
     loam_error error = {0};
     job->status = job->read(loader, job->source, job->asset, &error);
-    job->asset->stamp = loam_asset_stamp(job->asset);
     if (job->status != LOAM_OK &&
         (job->error = loam_store_take(&job->asset->store, 1, sizeof error)))
         *job->error = error;
@@ -294,7 +335,7 @@ loam_status loam_assets_load(recipe_assets *assets, recipe_plan *plan, const loa
         *mask->target = mask->asset->mask;
         mask->target->invert ^= invert;
     }
-    return LOAM_OK;
+    return loam_assets_check(assets, plan->parser.error);
 }
 
 static void release_asset(recipe_asset *asset) {

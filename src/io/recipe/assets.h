@@ -9,6 +9,7 @@
 
 typedef struct asset_file {
     const char *path;
+    uint64_t stamp; /* before it was read */
     bool is_folder; /* watched for new maps, but not read */
     struct asset_file *next;
 } asset_file;
@@ -23,7 +24,6 @@ typedef struct recipe_asset {
     recipe_store store;
     const char *key; /* equal for equal settings */
     asset_file *files, **files_end;
-    uint64_t stamp; /* of the files when they were read */
     asset_note *notes, **notes_end;
     bool out_of_memory; /* while a note or a file was being added */
 
@@ -46,6 +46,8 @@ typedef struct recipe_assets {
 loam_status loam_assets_load(recipe_assets *assets, recipe_plan *plan, const loam_recipe_desc *desc,
                              const recipe_assets *previous);
 void loam_assets_release(recipe_assets *assets);
+/* Fails if a file has been saved since it was read. */
+loam_status loam_assets_check(const recipe_assets *assets, loam_error *error);
 
 /* Folds a file's present size and time into `stamp`. */
 uint64_t loam_file_stamp(uint64_t stamp, const char *path);

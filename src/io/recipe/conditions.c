@@ -8,7 +8,8 @@
 
 #define MAX_FIELDS 32
 
-const char *const loam_plan_mask_keys[] = {"file", "channel", "invert", NULL};
+const char *const loam_plan_mask_keys[] = {"file",    "channel",        "invert", "white",
+                                           "stretch", RECIPE_GRID_KEYS, NULL};
 
 loam_status loam_plan_mask(recipe_plan *plan, const recipe_node *node, loam_channel *target) {
     const recipe_parser *parser = &plan->parser;
@@ -19,8 +20,11 @@ loam_status loam_plan_mask(recipe_plan *plan, const recipe_node *node, loam_chan
     const recipe_node *file = node;
     if (node->kind == RECIPE_MAP)
         IO_TRY(loam_node_require(parser, node, "file", &file));
-    IO_TRY(loam_node_path(parser, file, &mask->path));
-    IO_TRY(loam_node_channel(parser, loam_node_find(node, "channel"), &mask->channel));
+    IO_TRY(loam_node_path(parser, file, &mask->file.path));
+    IO_TRY(loam_recipe_parse_grid(parser, node, &mask->file));
+    double white = 0;
+    IO_TRY(loam_node_number(parser, loam_node_find(node, "white"), 1e-9, 1e12, &white));
+    mask->file.scale = white > 0 ? 1 / white : 0;
     IO_TRY(loam_node_bool(parser, loam_node_find(node, "invert"), &target->invert));
     plan->masks = mask;
     plan->mask_count++;

@@ -1,4 +1,4 @@
-/* The keys that say how to read a heightmap, for every surface that has one. */
+/* The keys that say how to read a heightmap, for every surface that has one, and a mask. */
 #include "recipe/surface.h"
 
 #include <float.h>
@@ -26,7 +26,6 @@ static loam_status parse_units(const recipe_parser *parser, const recipe_node *n
                                loam_elevation_desc *desc) {
     const recipe_node *altitude = loam_node_find(node, "altitude");
     const recipe_node *scale = loam_node_find(node, "scale");
-    const recipe_node *nodata = loam_node_find(node, "nodata");
     if (altitude && scale)
         return node_fail(parser, scale, "give this or 'altitude', not both");
     if (altitude)
@@ -35,28 +34,46 @@ static loam_status parse_units(const recipe_parser *parser, const recipe_node *n
         IO_TRY(loam_node_metres(parser, &altitude->items[i], -MAX_ALTITUDE, MAX_ALTITUDE,
                                 &desc->altitude[i]));
     desc->has_altitude = altitude != NULL;
-    desc->has_nodata = nodata != NULL;
-    IO_TRY(loam_node_metres(parser, scale, 1e-9, MAX_ALTITUDE, &desc->scale));
-    return loam_node_number(parser, nodata, -DBL_MAX, DBL_MAX, &desc->nodata);
+    return loam_node_metres(parser, scale, 1e-9, MAX_ALTITUDE, &desc->scale);
 }
 
-loam_status loam_recipe_parse_heightmap(const recipe_parser *parser, const recipe_node *node,
-                                        const char *const *own_keys, loam_elevation_desc *desc) {
-    static const char *const keys[] = {"heightmap", "raw",        "altitude", "scale", "nodata",
-                                       "flip",      "flip_tiles", "overlap",  NULL};
-    const recipe_node *heightmap, *raw = loam_node_find(node, "raw");
+loam_status loam_recipe_parse_grid(const recipe_parser *parser, const recipe_node *node,
+                                   loam_elevation_desc *desc) {
+    const recipe_node *raw = loam_node_find(node, "raw"), *nodata = loam_node_find(node, "nodata");
     const recipe_node *overlap = loam_node_find(node, "overlap");
+    const recipe_node *flip_tiles = loam_node_find(node, "flip_tiles");
     desc->struct_size = sizeof *desc;
-    IO_TRY(loam_node_keys(parser, node, keys, own_keys));
-    IO_TRY(loam_node_require(parser, node, "heightmap", &heightmap));
-    IO_TRY(loam_node_path(parser, heightmap, &desc->path));
     if (raw)
         IO_TRY(parse_raw(parser, raw, &desc->raw));
-    IO_TRY(parse_units(parser, node, desc));
+    desc->has_nodata = nodata != NULL;
+    IO_TRY(loam_node_number(parser, nodata, -DBL_MAX, DBL_MAX, &desc->nodata));
+    IO_TRY(loam_node_text(parser, loam_node_find(node, "channel"), &desc->channel));
     IO_TRY(loam_node_bool(parser, loam_node_find(node, "flip"), &desc->flip));
-    IO_TRY(loam_node_bool(parser, loam_node_find(node, "flip_tiles"), &desc->flip_tiles));
+    IO_TRY(loam_node_bool(parser, loam_node_find(node, "mirror"), &desc->mirror));
+    IO_TRY(loam_node_bool(parser, loam_node_find(node, "stretch"), &(bool){false}));
+    desc->tiles_as_named = flip_tiles != NULL;
+    IO_TRY(loam_node_bool(parser, flip_tiles, &desc->flip_tiles));
     IO_TRY(loam_node_int(parser, overlap, 0, 1024, &desc->overlap));
     if (overlap && desc->overlap == 0)
         desc->overlap = -1;
     return LOAM_OK;
+}
+
+loam_status loam_recipe_parse_heightmap(const recipe_parser *parser, const recipe_node *node,
+                                        const char *const *own_keys, loam_elevation_desc *desc) {
+    static const char *const keys[] = {"heightmap", "altitude", "scale",          "channel",
+                                       "encoding",  "smooth",   RECIPE_GRID_KEYS, NULL};
+    const char *encodings[LOAM_ENCODING_RG + 2];
+    for (int i = 0; i < IO_COUNT(encodings); i++)
+        encodings[i] = loam_encoding_name((loam_encoding)i);
+    const recipe_node *heightmap;
+    int encoding = LOAM_ENCODING_AUTO;
+    IO_TRY(loam_node_keys(parser, node, keys, own_keys));
+    IO_TRY(loam_node_require(parser, node, "heightmap", &heightmap));
+    IO_TRY(loam_node_path(parser, heightmap, &desc->path));
+    IO_TRY(loam_recipe_parse_grid(parser, node, desc));
+    IO_TRY(parse_units(parser, node, desc));
+    IO_TRY(loam_node_choice(parser, loam_node_find(node, "encoding"), encodings, &encoding));
+    desc->encoding = (loam_encoding)encoding;
+    return loam_node_bool(parser, loam_node_find(node, "smooth"), &desc->smooth);
 }

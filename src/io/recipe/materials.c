@@ -20,9 +20,10 @@ static loam_status parse_source(const recipe_parser *parser, const recipe_node *
 
 static loam_status parse_map(const recipe_parser *parser, const recipe_node *node,
                              loam_map_choice *choice) {
+    static const char *const keys[] = {"file", "channel", "invert", NULL};
     const recipe_node *file = node;
     if (node->kind == RECIPE_MAP) {
-        IO_TRY(loam_node_keys(parser, node, loam_plan_mask_keys, NULL));
+        IO_TRY(loam_node_keys(parser, node, keys, NULL));
         IO_TRY(loam_node_channel(parser, loam_node_find(node, "channel"), &choice->channel));
         IO_TRY(loam_node_bool(parser, loam_node_find(node, "invert"), &choice->invert));
         file = loam_node_find(node, "file");
@@ -56,7 +57,9 @@ loam_status loam_plan_material(const recipe_parser *parser, const recipe_node *n
     material->choices = choices;
     for (int role = 0; role < LOAM_ROLE_COUNT; role++) {
         const recipe_node *map = loam_node_find(node, roles[role]);
-        if (!map)
+        bool derived = map && role == LOAM_ROLE_NORMAL && strcmp(map->text, "height") == 0;
+        material->normal_from_height |= derived;
+        if (!map || derived)
             continue;
         loam_map_choice *choice = &choices[material->choice_count++];
         *choice = (loam_map_choice){sizeof *choice, .role = (loam_role)role};

@@ -81,9 +81,7 @@ static loam_status unknown_key(const recipe_parser *parser, const recipe_node *e
         snprintf(list + used, sizeof list - used, "%s%s", i ? ", " : "", known[i]);
     }
     return node_fail(parser, &place,
-                     "unknown key '%.60s' (the nearest is '%s'). Check its indentation; the keys "
-                     "here are %s",
-                     key, nearest, list);
+                     "unknown key '%.60s'. Check its indentation; the keys here are %s", key, list);
 }
 
 static int append_keys(const char **known, int count, const char *const *keys) {

@@ -52,7 +52,7 @@ static loam_status parse_blend(recipe_plan *plan, const recipe_node *node) {
 }
 
 static loam_status parse_splat(recipe_plan *plan, const recipe_node *node) {
-    static const char *const keys[] = {"files", "alpha", NULL};
+    static const char *const keys[] = {"files", "alpha", "stretch", RECIPE_GRID_KEYS, NULL};
     static const char *const alphas[] = {"auto", "weight", "ignore", NULL};
     const recipe_parser *parser = &plan->parser;
     const recipe_node *files = node, *items;
@@ -66,12 +66,15 @@ static loam_status parse_splat(recipe_plan *plan, const recipe_node *node) {
     if (count < 1 || count > MAX_SPLAT_FILES)
         return node_fail(parser, node, "give from 1 to %d files", MAX_SPLAT_FILES);
     const char **paths = loam_store_take(parser->store, (size_t)count, sizeof *paths);
-    if (!paths)
+    loam_elevation_desc *layout = loam_store_take(parser->store, 1, sizeof *layout);
+    if (!paths || !layout)
         return io_no_memory(parser->error);
+    IO_TRY(loam_recipe_parse_grid(parser, node, layout));
     for (int i = 0; i < count; i++)
         IO_TRY(loam_node_path(parser, &items[i], &paths[i]));
     plan->splat_node = node;
-    plan->splat = (loam_splat_desc){sizeof plan->splat, paths, count, .alpha = alpha};
+    plan->splat =
+        (loam_splat_desc){sizeof plan->splat, paths, count, .alpha = alpha, .layout = layout};
     return LOAM_OK;
 }
 

@@ -9,8 +9,7 @@
 /* A mask file, and the place that is waiting for its pixels. */
 typedef struct plan_mask {
     const recipe_node *node;
-    const char *path;
-    char channel;
+    loam_elevation_desc file;
     loam_channel *target;       /* its `invert` is already set */
     struct recipe_asset *asset; /* once loaded */
     struct plan_mask *next;
@@ -62,7 +61,7 @@ loam_status loam_plan_material(const recipe_parser *parser, const recipe_node *n
 /* `where` may be NULL. */
 loam_status loam_plan_conditions(recipe_plan *plan, const recipe_node *where,
                                  const recipe_node *mask, loam_condition **conditions, int *count);
-/* A path, or a mapping with `file`, `channel` and `invert`, whose keys the caller has checked. */
+/* A path, or a mapping whose keys the caller has checked to be loam_plan_mask_keys. */
 loam_status loam_plan_mask(recipe_plan *plan, const recipe_node *node, loam_channel *target);
 
 /* Keeps a warning for each of `keys` (ending with NULL) that the mapping has: "'<key>' is ignored,

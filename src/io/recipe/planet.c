@@ -3,9 +3,12 @@
 
 #include <loam/planet.h>
 
+#include <math.h>
+
 typedef struct planet_plan {
     loam_elevation_desc elevation;
     double radius, west;
+    bool has_west;
 } planet_plan;
 
 static loam_status parse(const recipe_parser *parser, const recipe_node *node, void *data) {
@@ -15,6 +18,7 @@ static loam_status parse(const recipe_parser *parser, const recipe_node *node, v
     IO_TRY(loam_recipe_parse_heightmap(parser, node, keys, &plan->elevation));
     plan->elevation.planet = true;
     plan->west = -180;
+    plan->has_west = loam_node_find(node, "west") != NULL;
     IO_TRY(loam_node_require(parser, node, "radius", &radius));
     IO_TRY(loam_node_metres(parser, radius, 1e-3, 1e10, &plan->radius));
     return loam_node_number(parser, loam_node_find(node, "west"), -360, 360, &plan->west);
@@ -39,6 +43,15 @@ static loam_status open_planet(const recipe_opening *opening, const void *data,
                                .altitudes = map.altitudes,
                                .columns = map.columns,
                                .rows = map.rows};
+    loam_elevation_info info = {.struct_size = sizeof info};
+    loam_elevation_describe(ground->elevation, &info);
+    /* Maps differ by half a sample in what they call their edge. */
+    if (info.has_west && !plan->has_west && fabs(info.west) <= 360 &&
+        fabs(remainder(info.west - plan->west, 360)) > 360.0 / map.columns) {
+        planet.west = info.west;
+        loam_io_note(&opening->notes, LOAM_NOTE_GUESS, "west",
+                     "%s: says that its left edge is at `west: %.6g`", elevation.path, info.west);
+    }
     ground->has_latitude = true;
     if (opening->survey) {
         planet.has_range = true;

@@ -324,6 +324,10 @@ uint64_t loam_recipe_stamp(const loam_recipe *recipe) {
     return stamp;
 }
 
+loam_status loam_recipe_check_files(const loam_recipe *recipe, loam_error *error) {
+    return loam_assets_check(&recipe->assets, error);
+}
+
 uint64_t loam_recipe_digest(const loam_recipe *recipe) {
     return recipe->plan.digest;
 }

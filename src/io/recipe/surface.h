@@ -61,9 +61,13 @@ typedef struct recipe_surface_type {
 extern const recipe_surface_type *const loam_recipe_surfaces[];
 
 /* For a surface with a heightmap: checks that the node's keys are those that every heightmap takes
- * (heightmap, raw, altitude, scale, nodata, flip, flip_tiles, overlap) or in `own_keys`, and reads
- * the former. */
+ * or in `own_keys`, and reads the former. */
 loam_status loam_recipe_parse_heightmap(const recipe_parser *parser, const recipe_node *node,
                                         const char *const *own_keys, loam_elevation_desc *desc);
+
+/* The keys that heightmaps, masks and splat maps share. This reads them, and `channel`. */
+#define RECIPE_GRID_KEYS "raw", "nodata", "flip", "mirror", "flip_tiles", "overlap"
+loam_status loam_recipe_parse_grid(const recipe_parser *parser, const recipe_node *node,
+                                   loam_elevation_desc *desc);
 
 #endif

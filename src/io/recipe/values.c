@@ -137,8 +137,11 @@ int loam_name_nearest(const char *text, const char *const *names, bool *close) {
             fewest = edits;
         }
     }
+    /* Those who slip more than once still get the first letter right. */
     if (close)
-        *close = nearest >= 0 && (size_t)fewest <= (length + 2) / 3;
+        *close = nearest >= 0 && (size_t)fewest <= (length + 2) / 3 &&
+                 (fewest <= 1 ||
+                  ((size_t)fewest <= (length + 3) / 4 && fold(text[0]) == fold(names[nearest][0])));
     return nearest;
 }
 

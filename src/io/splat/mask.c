@@ -1,7 +1,7 @@
-#include <loam/io/splat.h>
+#include "elevation/file.h"
+#include "splat/weights.h"
 
-#include "base/io.h"
-#include "image/pixels.h"
+#include <math.h>
 
 static bool is_flat(const loam_image *image, int index) {
     float range[2];
@@ -28,17 +28,50 @@ static int guess_channel(const loam_image *image, const char *path, const loam_n
     return 0;
 }
 
+/* A GIS saves yes and no as 1 and 0, and shares as percentages or in metres. */
+static void check_range(const loam_channel *mask, const loam_elevation_desc *desc) {
+    if (desc->scale != 0 || !desc->notes.report)
+        return;
+    float range[2];
+    loam_io_channel_range(&mask->image, mask->index, range);
+    loam_type type = mask->image.type;
+    double most = range[1] * (type == LOAM_F32 ? 1.0 : type == LOAM_U8 ? UINT8_MAX : UINT16_MAX);
+    if (type == LOAM_F32 ? most >= 2 : fabs(most - 1) < 0.01)
+        loam_io_note(&desc->notes, LOAM_NOTE_WARNING, "mask-range",
+                     "%s: its greatest value, %.5g, is %s white; give the mask `white: %.5g` in a "
+                     "recipe if that value is meant as full",
+                     desc->path, most, type == LOAM_F32 ? "far past" : "next to black, not", most);
+}
+
+loam_status loam_io_mask_open(const loam_context *context, const loam_elevation_desc *desc,
+                              const weights_use *use, loam_channel *mask, loam_error *error) {
+    *mask = (loam_channel){0};
+    bool named = false;
+    IO_TRY(loam_io_weights_read(context, desc, use, &mask->image, &named, error));
+    if (!desc->channel) {
+        mask->index = guess_channel(&mask->image, desc->path, &desc->notes);
+    } else if (!named && loam_io_channel_find(desc->channel, mask->image.channels, &mask->index,
+                                              error) != LOAM_OK) {
+        loam_image_release(context, &mask->image);
+        loam_io_prefix(error, desc->path);
+        return LOAM_ERROR_INVALID;
+    }
+    check_range(mask, desc);
+    return LOAM_OK;
+}
+
+loam_status loam_mask_open(const loam_context *context, const loam_elevation_desc *desc,
+                           loam_channel *mask, loam_error *error) {
+    *mask = (loam_channel){0};
+    loam_elevation_desc ours = {0};
+    IO_TRY(loam_io_desc_read(&ours, sizeof ours, desc, "loam_elevation_desc", error));
+    return loam_io_mask_open(context, &ours, NULL, mask, error);
+}
+
 loam_status loam_mask_read(const loam_context *context, const char *path, char channel,
                            const loam_notes *notes, loam_channel *mask, loam_error *error) {
-    *mask = (loam_channel){0};
-    IO_TRY(loam_image_read(context, path, &mask->image, NULL, error));
-    int index = channel ? loam_io_channel_index(&mask->image, channel)
-                        : guess_channel(&mask->image, path, notes);
-    if (index < 0) {
-        const char *has = io_has_alpha(&mask->image) ? "r, g, b and a" : "r, g and b";
-        loam_image_release(context, &mask->image);
-        return io_invalid(error, "%s: has no channel '%c'; it has %s", path, channel, has);
-    }
-    mask->index = index;
-    return LOAM_OK;
+    const char name[] = {channel, 0};
+    loam_elevation_desc desc = {sizeof desc, path, .notes = notes ? *notes : (loam_notes){0},
+                                .channel = channel ? name : NULL};
+    return loam_io_mask_open(context, &desc, NULL, mask, error);
 }

@@ -1,7 +1,6 @@
-#include <loam/io/splat.h>
-
 #include "base/io.h"
 #include "image/pixels.h"
+#include "splat/weights.h"
 
 #include <loam/world.h>
 
@@ -60,10 +59,17 @@ static bool is_empty(const loam_splat *splat, int x, int y) {
     return true;
 }
 
-static loam_status read_maps(loam_splat *splat, const loam_splat_desc *desc, loam_error *error) {
+static loam_status read_maps(loam_splat *splat, const loam_splat_desc *desc, const weights_use *use,
+                             loam_error *error) {
+    loam_elevation_desc file = {0};
+    if (desc->layout)
+        IO_TRY(loam_io_desc_read(&file, sizeof file, desc->layout, "loam_elevation_desc", error));
+    file.notes = desc->notes;
     for (int i = 0; i < desc->path_count; i++) {
         loam_image *image = &splat->images[splat->image_count++];
-        IO_TRY(loam_image_read(splat->context, desc->paths[i], image, NULL, error));
+        bool named = false;
+        file.path = desc->paths[i];
+        IO_TRY(loam_io_weights_read(splat->context, &file, use, image, &named, error));
         int count = image->channels;
         if (io_has_alpha(image) && !keeps_alpha(desc, desc->paths[i], image))
             count--;
@@ -85,8 +91,8 @@ static loam_status read_maps(loam_splat *splat, const loam_splat_desc *desc, loa
     return LOAM_OK;
 }
 
-loam_status loam_splat_read(const loam_context *context, const loam_splat_desc *desc,
-                            loam_splat **splat, loam_error *error) {
+loam_status loam_io_splat_read(const loam_context *context, const loam_splat_desc *desc,
+                               const weights_use *use, loam_splat **splat, loam_error *error) {
     *splat = NULL;
     loam_splat_desc ours = {0};
     IO_TRY(loam_io_desc_read(&ours, sizeof ours, desc, "loam_splat_desc", error));
@@ -98,12 +104,17 @@ loam_status loam_splat_read(const loam_context *context, const loam_splat_desc *
     if (!made)
         return io_no_memory(error);
     made->context = context;
-    loam_status status = read_maps(made, &ours, error);
+    loam_status status = read_maps(made, &ours, use, error);
     if (status == LOAM_OK)
         *splat = made;
     else
         loam_splat_destroy(made);
     return status;
+}
+
+loam_status loam_splat_read(const loam_context *context, const loam_splat_desc *desc,
+                            loam_splat **splat, loam_error *error) {
+    return loam_io_splat_read(context, desc, NULL, splat, error);
 }
 
 void loam_splat_destroy(loam_splat *splat) {

@@ -51,7 +51,7 @@ static loam_status digest_world(tool_run *tool, const loam_recipe *recipe, uint6
         /* A map's name says how it is read, and a heightmap's where it lies. */
         *world = loam_digest(digest_text(*world, loam_path_name(path)), &content, sizeof content);
     }
-    return LOAM_OK;
+    return loam_recipe_check_files(recipe, tool->error);
 }
 
 loam_status fingerprint_load(tool_run *tool, const loam_recipe_desc *plain, const manifest *earlier,

@@ -193,7 +193,7 @@ def test_init_takes_a_header_and_names_a_splat_map(loam, tmp_path):
     write(tmp_path / "Splat.png", [[[255, 0, 0], [0, 255, 0]]] * 2)
     assert "--raw-offset" in loam.fails("init", ".")
     made = loam.json("init", ".", "--raw-size", "10", "--raw-offset", "12", "--name", "mine")
-    assert any("Splat.png: not used" in note for note in made["notes"])
+    assert any("Splat.png: taken as the splat map" in note for note in made["notes"])
     assert loam.json("inspect", "mine.yaml")["heightmap"]["min"] == 256
 
 

@@ -1,5 +1,7 @@
 #include "baking/advice.h"
 
+#include "inputs.h"
+
 #include <loam/io/image.h>
 
 #include <math.h>
@@ -13,6 +15,34 @@ static int last_to_settle(const loam_world_desc *desc) {
         if (desc->layers[i].firmness <= desc->layers[last].firmness)
             last = i;
     return last;
+}
+
+static float softness_of(const loam_world_desc *desc, int index) {
+    float own = desc->layers[index].softness;
+    return own < 0 ? desc->blend->softness : own;
+}
+
+static void warn_of_idle_softness(tool_run *tool, const loam_world_desc *desc, loam_notes notes) {
+    int last = last_to_settle(desc), before = last == 0;
+    for (int i = 0; i < desc->layer_count; i++)
+        if (i != last && desc->layers[i].firmness <= desc->layers[before].firmness)
+            before = i;
+    if (desc->layers[last].softness < 0 || softness_of(desc, last) == softness_of(desc, before))
+        return;
+    const char *name = desc->layers[last].name;
+    notes.report(
+        notes.user,
+        &(loam_note){LOAM_NOTE_WARNING, "key-ignored",
+                     tool_format(tool,
+                                 "the softness of %s does nothing, as it settles into the "
+                                 "others: an edge is drawn with the firmer layer's, such as "
+                                 "that of %s; set it there, or give %s more firmness",
+                                 name, desc->layers[before].name, name)});
+}
+
+void advise_on_layers(tool_run *tool, const loam_world_desc *desc, loam_notes notes) {
+    if (desc->blend->method == LOAM_METHOD_SETTLE && desc->layer_count > 1)
+        warn_of_idle_softness(tool, desc, notes);
 }
 
 static void advise_on_relief(tool_run *tool, const loam_world_desc *desc, int index,
@@ -89,10 +119,29 @@ void advise_on_world(tool_run *tool, const loam_world_desc *desc, const loam_wor
     loam_world_describe(world, &info);
     bool mask_mips = info.method == LOAM_METHOD_LAPLACIAN && info.levels > 0 &&
                      info.mask_levels == LOAM_MASK_LEVELS_MIP;
+    advise_on_layers(tool, desc, tool_notes(tool));
     for (int i = 0; i < desc->layer_count && desc->layer_count > 1; i++) {
         advise_on_relief(tool, desc, i, &info);
         if (mask_mips)
             advise_on_masks(tool, desc, i, &info);
+    }
+}
+
+void advise_on_size(tool_run *tool, const loam_layer_desc *layers, int count, int width,
+                    int height) {
+    for (int i = 0; i < count; i++) {
+        loam_material_info material = {.struct_size = sizeof material};
+        loam_material_describe(layers[i].material, &material);
+        double across = width / (double)layers[i].repeat;
+        double down = height / (double)layers[i].repeat * material.width / material.height;
+        if (layers[i].tiling != LOAM_TILING_REPEAT || layers[i].name[0] == '#' ||
+            fabs(across - round(across)) + fabs(down - round(down)) < 1e-6)
+            continue;
+        tool_note(tool,
+                  "--size crops the materials, whose repeat is %g pixels, so the result does not "
+                  "tile; --repeat %d scales them to its width",
+                  layers[i].repeat, width);
+        return;
     }
 }
 

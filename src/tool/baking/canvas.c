@@ -65,6 +65,8 @@ loam_status canvas_load(canvas_job *job, const loam_image *fallback) {
         if (!tool_given(tool, "repeat"))
             job->layers[i].repeat = (float)width;
     }
+    if (tool_given(tool, "size") && !tool_given(tool, "repeat") && !job->seamless && job->count > 1)
+        advise_on_size(tool, job->layers, job->count, job->width, job->height);
     return LOAM_OK;
 }
 

@@ -3,18 +3,16 @@
 
 #include <string.h>
 
-static bool is_folder(const char *path) {
-    return loam_file_stat(path).kind == LOAM_FILE_FOLDER;
+/* An archive without a material is taken for a heightmap's. */
+static bool is_folder(tool_run *tool, const char *path) {
+    return loam_file_stat(path).kind == LOAM_FILE_FOLDER ||
+           (loam_path_is_folder(path) &&
+            (loam_folder_is_material(tool->context, path) || inspect_is_library(tool, path)));
 }
 
 static bool is_material(tool_run *tool, const char *path) {
-    return is_folder(path) ? !inspect_is_library(tool, path)
-                           : path[0] == '#' && loam_file_stat(path).kind == LOAM_FILE_MISSING;
-}
-
-static bool is_library(tool_run *tool, const char *path) {
-    (void)tool;
-    return is_folder(path);
+    return is_folder(tool, path) ? !inspect_is_library(tool, path)
+                                 : path[0] == '#' && loam_file_stat(path).kind == LOAM_FILE_MISSING;
 }
 
 static bool is_recipe(tool_run *tool, const char *path) {
@@ -29,8 +27,8 @@ static bool is_voxels(tool_run *tool, const char *path) {
 
 static bool is_heightmap(tool_run *tool, const char *path) {
     if (loam_path_is_elevation(path) || loam_path_has_extension(path, "bin") ||
-        strstr(path, "{x}") || tool_given(tool, "raw-size") || tool_given(tool, "raw-type") ||
-        tool_given(tool, "raw-offset"))
+        loam_path_is_folder(path) || strstr(path, "{x}") || tool_given(tool, "raw-size") ||
+        tool_given(tool, "raw-type") || tool_given(tool, "raw-offset"))
         return true;
     return inspect_is_heightmap(tool, path);
 }
@@ -42,7 +40,7 @@ static const struct {
     bool (*fits)(tool_run *tool, const char *path);
     loam_status (*inspect)(tool_run *tool, const char *path);
 } kinds[] = {{is_material, inspect_material},
-             {is_library, inspect_library},
+             {is_folder, inspect_library},
              {is_recipe, inspect_recipe},
              {is_voxels, inspect_voxels},
              {inspect_is_splat, inspect_splat},

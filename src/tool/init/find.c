@@ -1,6 +1,5 @@
-/* Finds the heightmap and the materials anywhere below a folder. */
+/* Lists the images and elevation files anywhere below a folder, and at the end those not used. */
 #include "init/init.h"
-#include "inspect/inspect.h"
 
 #include <loam/io/export.h>
 
@@ -8,13 +7,12 @@
 
 #define MAX_DEPTH 8
 #define MAX_FOLDERS 4096
-#define DIGITS "0123456789"
+#define MAX_FILES 4096 /* with a set of tiles as one */
 
 typedef struct search {
     init_project *project;
     const char *above[MAX_DEPTH + 1]; /* the folders that lead to the one being read */
-    int folder_count;
-    double best; /* the heightmap's score */
+    int folder_count, capacity;
 } search;
 
 const char *init_path(const init_project *project, const char *inner) {
@@ -24,114 +22,43 @@ const char *init_path(const init_project *project, const char *inner) {
     return tool_format(project->tool, "%s", path.text);
 }
 
-static const char *inside(tool_run *tool, const char *folder, const char *name) {
-    return tool_format(tool, "%s%s%s", folder, folder[0] ? "/" : "", name);
+bool init_is_readable(const char *name) {
+    return loam_format_readable(loam_format_find(loam_path_extension(name)));
 }
 
-/* "h_x3_y1.png" as "h_x{x}_y{y}.png"; NULL for a name of another form. */
-static const char *tile_pattern(tool_run *tool, const char *inner) {
-    for (const char *at = loam_path_name(inner); (at = strchr(at, '_')); at++) {
-        size_t x = at[1] == 'x' || at[1] == 'X' ? strspn(at + 2, DIGITS) : 0;
-        const char *next = at + (x ? 2 + x : 0);
-        size_t y = x && next[0] == '_' && (next[1] == 'y' || next[1] == 'Y')
-                       ? strspn(next + 2, DIGITS)
-                       : 0;
-        if (y)
-            return tool_format(tool, "%.*s{x}%.2s{y}%s", (int)(at + 2 - inner), inner, next,
-                               next + 2 + y);
-    }
-    return NULL;
+/* A heightmap may be in a format that is no image. */
+static bool is_of_interest(const char *name) {
+    return loam_path_is_image(name) || loam_path_is_elevation(name) ||
+           (init_mentions(name, "height") &&
+            init_mentions(loam_path_extension(name), "bin res asset uasset gz 7z rar"));
 }
 
-/* The name counts most, then more than 8 bits, then the file's size. */
-static double heightmap_score(tool_run *tool, const char *path) {
-    const char *name = loam_path_name(path);
-    loam_image_info info = {.struct_size = sizeof info, .bits = 16};
-    if (!loam_path_is_elevation(path))
-        loam_image_read(tool->context, path, NULL, &info, NULL);
-    double size = (double)loam_file_stat(path).size;
-    return 8 + 2 * init_mentions(name, "height elevation dem dtm dsm altitude") -
-           4 * init_mentions(name, "mask splat weight flow wear deposit slope path road planet") +
-           (info.bits > 8) + size / (size + 1e6);
-}
-
-static void consider_file(search *in, const char *inner) {
+static void add_file(search *in, const char *folder, const char *inner) {
     init_project *project = in->project;
-    tool_run *tool = project->tool;
-    const char *path = init_path(project, inner);
-    bool image = loam_format_readable(loam_format_find(loam_path_extension(inner)));
-    /* Beside a colour map, these names would otherwise pass for a material's height. */
-    bool named = init_mentions(loam_path_name(inner), "heightmap height_map elevation") &&
-                 loam_path_has_role(inner, LOAM_ROLE_HEIGHT);
-    if (!project->splat && inspect_is_splat(tool, path))
-        project->splat = inner;
-    if (!loam_path_is_elevation(path) && !(image && (named || inspect_is_heightmap(tool, path))))
-        return;
-    if (image && init_mentions(loam_path_name(inner), "path road")) {
-        project->path_mask = project->path_mask ? project->path_mask : inner;
-        return;
+    if (project->file_count == in->capacity) {
+        in->capacity = 2 * in->capacity + 64;
+        init_file *files = tool_allocate(project->tool, (size_t)in->capacity, sizeof *files);
+        if (project->files)
+            memcpy(files, project->files, (size_t)project->file_count * sizeof *files);
+        project->files = files;
     }
-    const char *pattern = tile_pattern(tool, inner);
-    if (pattern && project->heightmap && strcmp(pattern, project->heightmap) == 0)
-        return;
-    project->heightmap_count++;
-    double score = heightmap_score(tool, path);
-    if (score > in->best) {
-        in->best = score;
-        project->heightmap = pattern ? pattern : inner;
-    }
+    project->files[project->file_count++] =
+        (init_file){inner, inner, folder, loam_path_name(inner),
+                    .family = init_family(project->tool, loam_path_name(inner))};
 }
 
-static loam_status add_material(init_project *project, const char *folder, const char *color) {
-    if (project->material_count == INIT_MAX_MATERIALS)
-        return tool_fail(project->tool,
-                         "%s: holds more than %d materials; put those that you want in a folder "
-                         "with the heightmap",
-                         project->folder, INIT_MAX_MATERIALS);
-    project->materials[project->material_count++] =
-        (init_material){.source = folder[0] ? folder : ".", .color = color};
-    return LOAM_OK;
-}
-
-static bool is_color_map(const char *name) {
-    return name[0] != '.' && loam_format_readable(loam_format_find(loam_path_extension(name))) &&
-           loam_path_has_role(name, LOAM_ROLE_COLOR);
-}
-
-/* One material's maps may come in several sizes ("_1k", "_2k") and formats. */
-static bool names_differ(const char *a, const char *b) {
-    size_t same = 0;
-    while (a[same] && a[same] == b[same])
-        same++;
-    char after = a[same + strspn(a + same, DIGITS)];
-    return !(same > 0 && a[same - 1] == '.') && after != 'k' && after != 'K';
-}
-
-/* Several downloads may have been unpacked into one folder. */
-static loam_status add_materials(init_project *project, const char *folder,
-                                 const loam_listing *listing) {
-    int first = project->material_count;
-    const char *last = NULL;
-    for (int i = 0; i < listing->count; i++) {
-        const char *name = listing->names[i];
-        if (!is_color_map(name) || !init_is_nameable(name) || (last && !names_differ(last, name)))
-            continue;
-        TOOL_TRY(add_material(project, folder, inside(project->tool, folder, name)));
-        last = name;
-    }
-    if (project->material_count - first > 1)
-        return LOAM_OK;
-    project->material_count = first;
-    return add_material(project, folder, NULL);
+static bool holds(const loam_listing *listing, const char *start) {
+    for (int i = 0; i < listing->count; i++)
+        if (strncmp(listing->names[i], start, strlen(start)) == 0)
+            return true;
+    return false;
 }
 
 /* A bake looks like a material, and an export holds heightmaps and materials both. */
 static bool is_output(const loam_listing *listing) {
-    for (int i = 0; i < listing->count; i++)
-        if (strcmp(listing->names[i], LOAM_EXPORT_MANIFEST) == 0 ||
-            strncmp(listing->names[i], "weight_", strlen("weight_")) == 0)
-            return true;
-    return false;
+    return holds(listing, LOAM_EXPORT_MANIFEST) ||
+           (holds(listing, "weight_") &&
+            (holds(listing, "orm") || holds(listing, "preview") || holds(listing, "records")));
 }
 
 static loam_status visit(search *in, const char *folder, int depth);
@@ -144,29 +71,34 @@ static loam_status read_entries(search *in, const char *folder, int depth,
         tool_note(tool, "%s: left out, as it looks like Loam's own output", in->above[depth]);
         return LOAM_OK;
     }
-    bool material = loam_folder_is_material(tool->context, in->above[depth]), own_maps = false;
-    for (int i = 0; i < listing->count; i++)
-        own_maps |= is_color_map(listing->names[i]);
-    /* The top folder's "textures" is searched like any other. */
-    if (material && (depth > 0 || own_maps))
-        TOOL_TRY(add_materials(project, folder, listing));
-    for (int i = 0; i < listing->count && !(material && depth > 0); i++) {
-        if (listing->names[i][0] == '.')
+    int first = project->file_count, inner_count = 0;
+    const char **folders = tool_allocate(tool, (size_t)listing->count + 1, sizeof *folders);
+    for (int i = 0; i < listing->count; i++) {
+        const char *name = listing->names[i];
+        const char *inner = tool_format(tool, "%s%s%s", folder, folder[0] ? "/" : "", name);
+        bool file = is_of_interest(name);
+        if (name[0] == '.' || (!file && !loam_path_is_folder(init_path(project, inner))))
             continue;
-        const char *inner = inside(tool, folder, listing->names[i]);
-        loam_file_kind kind = loam_file_stat(init_path(project, inner)).kind;
         if (!init_is_nameable(inner))
             tool_warn(tool,
                       "%s: left out, as a recipe cannot hold its name; rename it without "
                       "backslashes and control characters, in UTF-8",
                       init_path(project, inner));
-        else if (kind == LOAM_FILE_FOLDER && depth < MAX_DEPTH)
-            TOOL_TRY(visit(in, inner, depth + 1));
-        else if (kind == LOAM_FILE_REGULAR && loam_path_has_extension(inner, "zip"))
-            tool_note(tool, "%s: not opened; unpack it if it holds a material", inner);
-        else if (kind == LOAM_FILE_REGULAR)
-            consider_file(in, inner);
+        else if (file)
+            add_file(in, folder, inner);
+        else if (depth < MAX_DEPTH)
+            folders[inner_count++] = inner;
     }
+    init_join_tiles(project, first);
+    if (project->file_count > MAX_FILES)
+        return tool_fail(tool,
+                         "%s: holds more than %d images; give a folder with just the terrain and "
+                         "the materials",
+                         project->folder, MAX_FILES);
+    for (int i = 0; i < inner_count; i++)
+        TOOL_TRY(visit(in, folders[i], depth + 1));
+    if (inner_count > 1)
+        init_join_tiles(project, first);
     return LOAM_OK;
 }
 
@@ -196,5 +128,32 @@ static loam_status visit(search *in, const char *folder, int depth) {
 }
 
 loam_status init_find(init_project *project) {
+    if (loam_file_stat(project->folder).kind == LOAM_FILE_REGULAR)
+        return tool_fail(project->tool, "%s: is a file; give the folder that holds it",
+                         project->folder);
     return visit(&(search){.project = project}, "", 0);
+}
+
+void init_list_unused(const init_project *project) {
+    tool_run *tool = project->tool;
+    json_t *unused = json_array();
+    json_object_set_new(tool->json, "unused", unused);
+    const char *names = "";
+    const init_file *end = project->files + project->file_count;
+    for (const init_file *file = project->files; file < end; file++) {
+        loam_error cause;
+        if (!file->used)
+            json_array_append_new(unused, json_string(file->path));
+        if (!file->used && !loam_path_is_elevation(file->name) && !init_is_readable(file->name) &&
+            loam_image_read(tool->context, init_path(project, file->one), NULL, NULL, &cause) !=
+                LOAM_OK)
+            tool_note(tool, "not used: %s", cause.message);
+        else if (!file->used)
+            names = tool_format(tool, "%s%s%s", names, names[0] ? ", " : "", file->path);
+        if (names[0] &&
+            (file + 1 == end || file[1].folder != file->folder || strlen(names) > 400)) {
+            tool_note(tool, "not used: %s", names);
+            names = "";
+        }
+    }
 }

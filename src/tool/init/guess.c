@@ -2,63 +2,19 @@
 #include "init/init.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define ROWS_READ 64
 
-const char *init_kind_name(init_kind kind) {
-    static const char *const names[INIT_KIND_COUNT] = {"soil", "grass",  "rock", "sand",
-                                                       "snow", "paving", "wall"};
-    return names[kind];
-}
-
-static bool is_upper(char c) {
-    return c >= 'A' && c <= 'Z';
-}
-
-static char lower(char c) {
-    return (char)(is_upper(c) ? c + ('a' - 'A') : c);
-}
-
-static bool starts_word(const char *name, size_t at) {
-    if (at == 0 || lower(name[at - 1]) < 'a' || lower(name[at - 1]) > 'z')
-        return true;
-    return is_upper(name[at]) && !is_upper(name[at - 1]);
-}
-
-bool init_mentions(const char *name, const char *words) {
-    for (size_t length; (length = strcspn(words, " ")); words += length + (words[length] != 0))
-        for (size_t at = 0; name[at]; at++) {
-            size_t same = 0;
-            while (same < length && lower(name[at + same]) == words[same])
-                same++;
-            if (same == length && starts_word(name, at))
-                return true;
-        }
-    return false;
-}
-
-/* The first row that fits is taken: "grassy_cobblestone" is paving, and "sandstone" rock. */
-static bool kind_by_name(const char *name, init_kind *kind) {
-    static const struct {
-        init_kind kind;
-        const char *words;
-    } rows[] = {
-        {INIT_WALL, "wall brick masonry plaster roof wood plank metal fabric"},
-        {INIT_PAVING, "pav cobble flagstone tiles asphalt concrete road floor_tile"},
-        {INIT_SNOW, "snow ice glacier"},
-        {INIT_ROCK, "cliff sandstone limestone granite basalt slate boulder"},
-        {INIT_GRASS, "grass moss meadow lawn turf clover"},
-        {INIT_SOIL, "soil dirt mud earth clay forest leaves mulch"},
-        {INIT_SAND, "sand beach dune gravel pebble riverbed"},
-        {INIT_ROCK, "rock stone scree"},
-    };
-    for (int i = 0; i < TOOL_COUNT(rows); i++)
-        if (init_mentions(name, rows[i].words)) {
-            *kind = rows[i].kind;
-            return true;
-        }
-    return false;
+init_material init_flat_material(init_kind kind) {
+    static const char *const colors[INIT_KIND_COUNT] = {"#6b5a45", "#5f7037", "#77726c", "#c2b08a",
+                                                        "#eef2f6", "#8a8580", "#8f6f5c"};
+    init_material material = {.source = colors[kind], .flat = true, .kind = kind};
+    unsigned long bits = strtoul(colors[kind] + 1, NULL, 16);
+    for (unsigned k = 0; k < 3; k++)
+        material.mean[k] = (double)(bits >> (16 - 8 * k) & 255U) / 255;
+    return material;
 }
 
 static init_kind kind_by_color(const double mean[3], bool is_ground) {
@@ -88,15 +44,32 @@ static void measure(tool_run *tool, const loam_image *color, double mean[3]) {
     }
 }
 
+static void mark_used(const init_project *project, const loam_material_files *files) {
+    for (loam_role role = 0; role < LOAM_ROLE_COUNT; role++) {
+        loam_map_source map = {.struct_size = sizeof map};
+        for (int i = 0; i < project->file_count && loam_material_files_source(files, role, &map);
+             i++) {
+            init_file *file = &project->files[i];
+            if (strcmp(file->name, loam_path_name(map.path)) != 0)
+                continue;
+            const char *path = init_path(project, file->one);
+            file->used |= strcmp(path, map.path) == 0 || loam_file_same(path, map.path);
+        }
+    }
+}
+
 static loam_status guess_material(const init_project *project, init_material *material) {
     tool_run *tool = project->tool;
-    loam_map_choice choice = {.struct_size = sizeof choice,
-                              .role = LOAM_ROLE_COLOR,
-                              .file = material->color ? init_path(project, material->color) : NULL};
+    loam_map_choice choices[LOAM_ROLE_COUNT] = {
+        {sizeof *choices, LOAM_ROLE_COLOR,
+         .file = material->color ? init_path(project, material->color) : NULL}};
     loam_material_files_desc source = {.struct_size = sizeof source,
                                        .source = init_path(project, material->source),
-                                       .choices = &choice,
-                                       .choice_count = material->color != NULL};
+                                       .choices = choices,
+                                       .choice_count = 1};
+    for (loam_role role = 0; role < LOAM_ROLE_COUNT; role++)
+        if (material->omitted >> role & 1U)
+            choices[source.choice_count++] = (loam_map_choice){sizeof *choices, role, .omit = true};
     loam_material_files *files;
     TOOL_TRY(loam_material_files_read(tool->context, &source, &files, tool->error));
     loam_material_desc maps = {.struct_size = sizeof maps};
@@ -106,9 +79,11 @@ static loam_status guess_material(const init_project *project, init_material *ma
     measure(tool, &maps.color, material->mean);
     const char *name = tool_format(
         tool, "%s %s", material->color ? "" : loam_path_name(material->source), color.name);
+    material->lacks_normal = maps.height.image.pixels && !maps.normal.pixels;
+    mark_used(project, files);
     loam_material_files_destroy(files);
 
-    bool named = kind_by_name(name, &material->kind);
+    bool named = init_kind_by_name(name, &material->kind);
     if (!named)
         material->kind = kind_by_color(material->mean, init_mentions(name, "ground"));
     tool_note(tool, "%s: taken as %s, by its %s",
@@ -133,12 +108,9 @@ loam_status init_guess(init_project *project) {
     project->material_count = kept;
     if (kept > 0)
         return LOAM_OK;
-    static const init_material plain[] = {{.source = "#6b5a45", .flat = true, .kind = INIT_SOIL},
-                                          {.source = "#5f7037", .flat = true, .kind = INIT_GRASS},
-                                          {.source = "#77726c", .flat = true, .kind = INIT_ROCK},
-                                          {.source = "#eef2f6", .flat = true, .kind = INIT_SNOW}};
-    memcpy(project->materials, plain, sizeof plain);
-    project->material_count = TOOL_COUNT(plain);
+    static const init_kind plain[] = {INIT_SOIL, INIT_GRASS, INIT_ROCK, INIT_SNOW};
+    for (int i = 0; i < TOOL_COUNT(plain); i++)
+        project->materials[project->material_count++] = init_flat_material(plain[i]);
     tool_warn(tool,
               "%s: has no materials, so the recipe uses flat colours; a material is a folder with "
               "a map named like rock_color.jpg",

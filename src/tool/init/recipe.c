@@ -67,6 +67,15 @@ static void put_terrain(writing *out) {
     const loam_elevation_info *ground = &out->project->ground;
     put(out, 0, NULL, "terrain:");
     PUT(out, 2, NULL, "heightmap: %s", quoted(out->tool, out->project->heightmap));
+    if (ground->encoding != LOAM_ENCODING_PLAIN)
+        PUT(out, 2, "a guess; plain reads red alone", "encoding: %s",
+            loam_encoding_name(ground->encoding));
+    if (ground->terraced)
+        put(out, 2, "8 bits would leave terraces", "smooth: true");
+    if (asked->flip)
+        put(out, 2, "a guess: its first row is the southernmost", "flip: true");
+    if (ground->flipped_tiles)
+        put(out, 2, "a guess: y runs north", "flip_tiles: true");
     if (asked->raw.columns || asked->raw.type || asked->raw.offset)
         put(out, 2, NULL, "raw:");
     if (asked->raw.columns)
@@ -167,12 +176,11 @@ static void put_snow(writing *out, bool ruled) {
 }
 
 static void put_built(writing *out, bool ruled) {
-    const char *mask = out->margin[0] ? "path.png" : out->project->path_mask;
     put(out, 4, NULL, "repeat: 2.5");
     put(out, 4, "shuffled tiles would cut through stones", "tiling: repeat");
     put(out, 4, NULL, "firmness: 3");
     if (ruled)
-        PUT(out, 4, "white where it lies", "mask: %s", quoted(out->tool, mask));
+        put(out, 4, "white where it lies", "mask: 'path.png'");
 }
 
 static void (*const put_settings[INIT_KIND_COUNT])(writing *out, bool ruled) = {
@@ -183,9 +191,16 @@ static void put_material(writing *out, const init_material *material) {
     bool hashed = material->source[0] == '#' && !material->flat;
     const char *source =
         quoted(out->tool, tool_format(out->tool, "%s%s", hashed ? "./" : "", material->source));
-    if (material->color)
-        PUT(out, 4, NULL, "material: {source: %s, color: %s}", source,
-            quoted(out->tool, material->color));
+    const char *maps =
+        material->color ? tool_format(out->tool, ", color: %s", quoted(out->tool, material->color))
+                        : "";
+    for (loam_role role = LOAM_ROLE_NORMAL; role < LOAM_ROLE_COUNT; role++)
+        if (role == LOAM_ROLE_NORMAL && material->lacks_normal)
+            maps = tool_format(out->tool, "%s, normal: height", maps);
+        else if (material->omitted >> role & 1U)
+            maps = tool_format(out->tool, "%s, %s: none", maps, loam_role_name(role));
+    if (maps[0])
+        PUT(out, 4, NULL, "material: {source: %s%s}", source, maps);
     else
         PUT(out, 4, NULL, "material: %s", source);
 }
@@ -241,12 +256,22 @@ static void put_dry_grass(writing *out, const init_material *grass) {
         out->patch);
 }
 
+/* A set of tiles is laid as the heightmap's is. */
+static const char *picture(const writing *out, const init_file *file) {
+    const char *path = quoted(out->tool, init_tiles_path(out->project, file->path));
+    if (file->tiled && out->project->ground.flipped_tiles)
+        return tool_format(out->tool, "{file: %s, flip_tiles: true}", path);
+    return path;
+}
+
 /* `number` counts the materials of one kind, from 0. */
 static void put_layer(writing *out, const init_material *material, int number) {
-    bool ruled = out->laid > 0;
-    if (ruled)
+    bool painted = out->project->painted_count > 0, masked = out->laid > 0 && material->mask;
+    bool ruled = out->laid > 0 && !painted && !masked;
+    if (out->laid > 0)
         put(out, 0, NULL, "");
-    const char *comment = !ruled           ? "the first layer lies everywhere"
+    const char *comment = painted      ? (out->laid ? NULL : "one layer for each channel, in order")
+                          : !out->laid ? "the first layer lies everywhere"
                           : out->laid == 1 ? "each later one is laid over those before it"
                                            : NULL;
     PUT(out, 2, out->margin[0] ? NULL : comment, "- name: %s%s", init_kind_name(material->kind),
@@ -254,7 +279,13 @@ static void put_layer(writing *out, const init_material *material, int number) {
     put_material(out, material);
     put_calmer(out, material);
     put_settings[material->kind](out, ruled);
-    if (number && material->kind < INIT_PAVING)
+    if (masked) {
+        PUT(out, 4, "white where it lies", "mask: %s", picture(out, material->mask));
+        material->mask->used = true;
+        tool_note(out->tool, "%s: taken as the mask for %s", material->mask->path,
+                  init_kind_name(material->kind));
+    }
+    if (ruled && number && material->kind < INIT_PAVING)
         PUT(out, 6, "in patches", "noise: {above: 0.55, fade: 0.1, size: %g, seed: %d}",
             6 * out->patch, out->laid);
     out->laid++;
@@ -271,18 +302,21 @@ static int count_kind(const init_project *project, init_kind kind, int before) {
 static int choose_base(const init_project *project) {
     static const init_kind order[] = {INIT_SOIL, INIT_GRASS,  INIT_SAND, INIT_ROCK,
                                       INIT_SNOW, INIT_PAVING, INIT_WALL};
-    for (int k = 0; k < TOOL_COUNT(order); k++)
-        for (int i = 0; i < project->material_count; i++)
-            if (project->materials[i].kind == order[k])
-                return i;
+    /* One with a mask is taken only if no other natural ground is left. */
+    for (int masked = 0; masked < 2; masked++)
+        for (int k = 0; k < TOOL_COUNT(order) && (masked || order[k] < INIT_SNOW); k++)
+            for (int i = 0; i < project->material_count; i++)
+                if (project->materials[i].kind == order[k] &&
+                    (masked || !project->materials[i].mask))
+                    return i;
     return 0;
 }
 
 /* Why a material is only offered in a comment; NULL if it is laid. */
-static const char *reason_to_spare(const init_project *project, init_kind kind, int number) {
-    if (kind == INIT_PAVING && number == 0 && project->path_mask)
+static const char *reason_to_spare(const init_material *material, int number) {
+    if (material->mask)
         return NULL;
-    if (kind >= INIT_PAVING)
+    if (material->kind >= INIT_PAVING)
         return "it needs a painted mask";
     return number < MAX_OF_A_KIND ? NULL : "there are enough of its kind";
 }
@@ -293,7 +327,7 @@ static void put_layers(writing *out, int base, bool spare) {
         for (int i = 0; i < project->material_count; i++) {
             const init_material *material = &project->materials[i];
             int number = count_kind(project, kind, i);
-            const char *reason = i == base ? NULL : reason_to_spare(project, kind, number);
+            const char *reason = i == base ? NULL : reason_to_spare(material, number);
             if (material->kind != kind || spare != (reason != NULL))
                 continue;
             if (spare)
@@ -303,9 +337,49 @@ static void put_layers(writing *out, int base, bool spare) {
             if (i != base)
                 put_layer(out, material, number);
             out->margin = "";
-            if (is_lush(material) && count_kind(project, kind, project->material_count) == 1)
+            if (is_lush(material) && !material->mask &&
+                count_kind(project, kind, project->material_count) == 1)
                 put_dry_grass(out, material);
         }
+}
+
+static void put_ruled(writing *out) {
+    put(out, 0, NULL, "\nlayers:");
+    int base = choose_base(out->project);
+    put_layer(out, &out->project->materials[base], 0);
+    put_layers(out, base, false);
+    put_layers(out, base, true);
+}
+
+static void put_painted(writing *out) {
+    const init_project *project = out->project;
+    put(out, 0, NULL, "\nsplat:");
+    const char *files = "";
+    for (int i = 0; i < project->splat_count; i++)
+        files = tool_format(out->tool, "%s%s%s", files, i ? ", " : "",
+                            quoted(out->tool, init_tiles_path(project, project->splats[i]->path)));
+    PUT(out, 2, NULL, "files: [%s]", files);
+    if (project->splat_flipped)
+        put(out, 2, "a guess: its first row is the southernmost", "flip: true");
+    if (project->splats[0]->tiled && project->ground.flipped_tiles)
+        put(out, 2, NULL, "flip_tiles: true");
+    put(out, 0, NULL, "\nlayers:");
+    for (int i = 0; i < project->material_count; i++) {
+        const init_material *material = &project->materials[i];
+        out->margin = i < project->painted_count ? "" : "# ";
+        if (out->margin[0])
+            tool_note(out->tool, "%s: left in a comment, as no channel is left for it",
+                      material->color ? material->color : material->source);
+        put_layer(out, material, count_kind(project, material->kind, i));
+    }
+    out->margin = "";
+}
+
+static void put_color_map(writing *out) {
+    const init_file *map = out->project->color_map;
+    if (!map)
+        return;
+    tool_note(out->tool, "%s: taken as the terrain's colour map, so it is no material", map->path);
 }
 
 const char *init_recipe(const init_project *project) {
@@ -316,11 +390,11 @@ const char *init_recipe(const init_project *project) {
     put(&out, 0, NULL, "# A first recipe. Change it and save while `loam view` shows it.");
     put(&out, 0, NULL, "loam: 1");
     put_terrain(&out);
-    put(&out, 0, NULL, "\nlayers:");
-    int base = choose_base(project);
-    put_layer(&out, &project->materials[base], 0);
-    put_layers(&out, base, false);
-    put_layers(&out, base, true);
+    put_color_map(&out);
+    if (project->painted_count > 0)
+        put_painted(&out);
+    else
+        put_ruled(&out);
     put(&out, 0, NULL, "");
     put(&out, 0, "or linear, height, laplacian", "blend: {method: settle}");
     return out.text;

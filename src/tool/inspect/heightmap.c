@@ -10,6 +10,9 @@ void inspect_elevation(tool_run *tool, const char *path, const loam_elevation *e
     inspect_line(tool, "%s: a heightmap (%s, %d x %d, %s%s)", path, info.format, info.columns,
                  info.rows, info.type,
                  info.file_count > 1 ? tool_format(tool, ", %d tiles", info.file_count) : "");
+    if (info.encoding != LOAM_ENCODING_PLAIN)
+        inspect_line(tool, "  encoding   %s", loam_encoding_name(info.encoding));
+    json_object_set_new(json, "encoding", json_string(loam_encoding_name(info.encoding)));
     inspect_line(tool, "  values     %g to %g", info.least, info.most);
     inspect_line(tool, "  altitude   %g to %g m%s", info.lowest, info.highest,
                  info.guessed_altitude ? " (guessed)" : "");

@@ -33,6 +33,22 @@ static bool is_grey(tool_run *tool, const char *path) {
     return grey;
 }
 
+bool inspect_holds_altitudes(tool_run *tool, const char *path, loam_encoding *encoding) {
+    loam_elevation_desc desc = {.struct_size = sizeof desc, .path = path};
+    loam_elevation_info found = {.struct_size = sizeof found};
+    loam_elevation *elevation;
+    if (loam_elevation_open(tool->context, &desc, &elevation, NULL) != LOAM_OK)
+        return false;
+    loam_elevation_describe(elevation, &found);
+    loam_elevation_destroy(elevation);
+    *encoding = found.encoding;
+    if (found.colored || found.encoding != LOAM_ENCODING_PLAIN)
+        return !found.colored;
+    /* Terrain tools often leave green and blue empty, and a GIS adds an alpha. */
+    return found.georeferenced || (found.least < found.most && !found.terraced) ||
+           is_grey(tool, path);
+}
+
 bool inspect_is_heightmap(tool_run *tool, const char *path) {
     loam_image_info info = {.struct_size = sizeof info};
     loam_status status = loam_image_read(tool->context, path, NULL, &info, NULL);
@@ -44,7 +60,8 @@ bool inspect_is_heightmap(tool_run *tool, const char *path) {
          loam_path_folder(path, &folder, NULL) == LOAM_OK &&
          loam_folder_is_material(tool->context, folder.text)))
         return false;
-    return info.channels == 1 || is_grey(tool, path);
+    loam_encoding encoding;
+    return info.channels == 1 || inspect_holds_altitudes(tool, path, &encoding);
 }
 
 /* In the file's own units, without NaN or infinity; NaN if that leaves nothing. */

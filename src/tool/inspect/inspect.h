@@ -41,6 +41,8 @@ bool inspect_is_library(tool_run *tool, const char *path);
 loam_status inspect_library(tool_run *tool, const char *path);
 /* Whether an image file is more likely a terrain's heightmap than a texture. */
 bool inspect_is_heightmap(tool_run *tool, const char *path);
+/* Whether its pixels alone say so, and how they hold the altitudes. */
+bool inspect_holds_altitudes(tool_run *tool, const char *path, loam_encoding *encoding);
 loam_status inspect_image(tool_run *tool, const char *path);
 bool inspect_is_splat(tool_run *tool, const char *path);
 loam_status inspect_splat(tool_run *tool, const char *path);

@@ -12,7 +12,7 @@ static void find_below(tool_run *tool, const char *path, int depth, json_t *foun
     for (int i = 0; i < listing.count; i++) {
         if (listing.names[i][0] == '.' ||
             loam_path_join(path, listing.names[i], &inner, NULL) != LOAM_OK ||
-            loam_file_stat(inner.text).kind != LOAM_FILE_FOLDER)
+            !loam_path_is_folder(inner.text))
             continue;
         if (loam_folder_is_material(tool->context, inner.text))
             json_array_append_new(found, json_string_nocheck(inner.text));

@@ -5,11 +5,11 @@
 #include <math.h>
 
 #define MOST_GRAIN 0.7 /* scanned grass reaches 0.5 */
-#define MOST_SEAM 1.5
-#define MOST_TILT 3.0 /* degrees */
+#define MOST_TILT 3.0  /* degrees */
 
 bool inspect_tiling(tool_run *tool, const char *path, const loam_channel *channel) {
-    bool sides = measure_seam(channel, 0) > MOST_SEAM, ends = measure_seam(channel, 1) > MOST_SEAM;
+    bool sides = measure_seam(channel, 0) > MEASURE_MOST_SEAM,
+         ends = measure_seam(channel, 1) > MEASURE_MOST_SEAM;
     if (sides || ends)
         inspect_find(tool, LOAM_NOTE_WARNING, "not-tileable",
                      "%s: does not tile: its %s edges do not meet, so lines will show; use the "
@@ -47,7 +47,10 @@ static void list_maps(tool_run *tool, const loam_material_files *files,
         loam_map_source source = source_of(files, role);
         const char *name = loam_role_name(role), *detail = "";
         if (!source.path) {
-            inspect_line(tool, "  %-10s %s", name, role == LOAM_ROLE_COLOR ? "flat" : "none");
+            inspect_line(tool, "  %-10s %s", name,
+                         role == LOAM_ROLE_COLOR ? "flat"
+                         : images[role]->pixels  ? "derived from the height"
+                                                 : "none");
             continue;
         }
         const loam_image *image = images[role];
@@ -182,8 +185,7 @@ void inspect_height_scales(tool_run *tool, const inspect_height *heights, int co
 loam_status inspect_material(tool_run *tool, const char *path) {
     loam_material_files_desc source = {.struct_size = sizeof source, .source = path};
     inspect_height height;
-    bool named = loam_file_stat(path).kind != LOAM_FILE_FOLDER ||
-                 loam_folder_is_material(tool->context, path);
+    bool named = !loam_path_is_folder(path) || loam_folder_is_material(tool->context, path);
     inspect_line(tool, named ? "%s: a material" : "%s: no file's name says that it is a colour map",
                  path);
     loam_status status = inspect_maps(tool, &source, path, false, tool->json, &height);

@@ -84,6 +84,10 @@ double measure_seam(const loam_channel *channel, int axis) {
     return line_step(channel, axis, side - 1, 0) / (inside + 1.0 / 255);
 }
 
+bool measure_tiles(const loam_channel *channel) {
+    return fmax(measure_seam(channel, 0), measure_seam(channel, 1)) <= MEASURE_MOST_SEAM;
+}
+
 double measure_tilt(const loam_image *normal) {
     const loam_channel red = {*normal, 0, false}, green = {*normal, 1, false};
     double sum[3] = {0};

@@ -15,6 +15,9 @@ double measure_correlation(const loam_channel *a, const loam_channel *b);
 /* The step where the right edge meets the left (`axis` 0) or the bottom meets the top (1), over the
  * largest steps inside the map. About 1 or less if it tiles. */
 double measure_seam(const loam_channel *channel, int axis);
+#define MEASURE_MOST_SEAM 1.5
+/* Whether neither seam is past that. */
+bool measure_tiles(const loam_channel *channel);
 /* Degrees between the mean normal and straight up. */
 double measure_tilt(const loam_image *normal);
 

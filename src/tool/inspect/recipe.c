@@ -1,4 +1,5 @@
 /* Recipes: the surface, each layer's material, and settings that will look wrong. */
+#include "baking/advice.h"
 #include "inputs.h"
 #include "inspect/inspect.h"
 
@@ -107,6 +108,7 @@ static loam_status describe(tool_run *tool, const char *path, const loam_recipe 
     inspect_add(tool->json, json_pack("{s:s, s:[]}", "method", loam_method_name(method), "layers"));
     loam_surface_kind surface = describe_surface(tool, recipe, world.surface);
     check_blend(tool, path, world.blend);
+    advise_on_layers(tool, &world, inspect_notes(tool));
 
     double coverage[LOAM_MAX_LAYERS];
     inspect_height heights[LOAM_MAX_LAYERS];

@@ -11,11 +11,22 @@
 #define MATERIAL(maps, slice, bias) READ(maps, slice, 1.0 / REPEAT, 0.0, float(bias))
 #define WEIGHTS(bias) READ(loam_weights, 0, MAP_SCALE, MAP_MIP, float(bias))
 
+#ifdef GROUND
+layout(binding = GROUND) uniform sampler2DArray shapes;
+#endif
+
 Pixel shade(vec3 position, vec4 right, vec4 down) {
     Pixel p = Pixel(vec4(0.0), vec4(0.0));
 
 #if defined(LOAM) || defined(COUNT)
+#ifdef GROUND
+    vec4 shape = textureLod(shapes, vec3(position.xz * MAP_SCALE, 0.0), 0.0);
+    LoamPoint at = loam_point(vec3(position.x, shape.w, position.z),
+                              vec3(right.x, -shape.x * right.x, 0.0),
+                              vec3(0.0, -shape.z * down.z, down.z), shape.xyz);
+#else
     LoamPoint at = loam_point(position, right.xyz, down.xyz, given[0].xyz);
+#endif
     LoamSample s = loam_material(at, vec4(0.0), 0.0);
     LoamTexel normal = loam_sample_normal(s);
     p.color = vec4(s.red, s.green, s.blue, s.height);

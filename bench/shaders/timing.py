@@ -16,6 +16,7 @@ TEXEL = REPEAT / 1024
 # Texels per pixel, to the right and down.
 VIEWS = {"flat": (1.0, 1.0), "minified": (1.4, 1.4), "oblique": (1.0, 4.0)}
 ANISOTROPY = 8
+RGBA32F = 109  # a VkFormat
 GROUP = 256  # pixels in a work group of frame.glsl
 
 
@@ -60,16 +61,21 @@ class Material:
     setup: Setup
     folder: Path
     shaders: list[Shader] = field(default_factory=list)
+    # The normal and the altitude over the surface; else it is level, at 0.
+    ground: NDArray[np.float32] | None = None
 
     def generate(self, recipe: dict[str, object], *flags: str) -> "Material":
         path = self.folder.with_suffix(".yaml")
         path.write_text(json.dumps({"loam": 1, **recipe}), encoding="utf-8")
+        return self.generate_from(path, *flags)
+
+    def generate_from(self, path: Path, *flags: str) -> "Material":
         call(self.setup.loam, "shader", path, "--lang", "glsl", "--format", "ktx2", *flags,
              "-o", self.folder)
         self.trilinear = "--trilinear" in flags
         self.manifest = json.loads((self.folder / "loam_material.json").read_bytes())
         self.source = (self.folder / "loam_material.glsl").read_text(encoding="ascii")
-        self.map = next(it for it in self.manifest["textures"] if it["name"] == "loam_weights")
+        self.map = self.manifest["textures"][0]  # the weights, unless they are live
         return self
 
     def add(self, shader: Shader) -> Shader:
@@ -92,6 +98,8 @@ class Material:
             "MAP_MIP": math.log2(TEXEL * self.map["width"] / surface["width"])}
         if not self.trilinear:
             defines["GRADIENTS"] = ""
+        if self.ground is not None:
+            defines["GROUND"] = len(self.manifest["textures"])
         own = [(HERE / name).read_text(encoding="ascii") for name in ("frame.glsl", "shaders.glsl")]
         return "\n".join(["#version 450", self.source,
                           *(f"#define {name} {value}" for name, value in defines.items()), *own])
@@ -106,17 +114,24 @@ class Material:
         given = [0.0, 1.0, 0.0, 0.0]
         for right, down in VIEWS.values():
             given += [right * TEXEL, 0, 0, math.log2(right), 0, 0, down * TEXEL, 0]
-        given += [0] * (32 - len(given))
+        given += [0] * (64 - len(given) + self.manifest.get("parameter_bytes", 0) // 4)
+        for it in self.manifest.get("parameters", []):
+            first, values = 64 + it["offset"] // 4, np.ravel(it["value"])
+            given[first:first + len(values)] = values
         pixels = self.setup.width * self.setup.height
         textures = self.manifest["textures"]
-        job = [struct.pack("<5I", pixels // GROUP, 4 * len(given), pixels * 8, len(textures),
-                           ANISOTROPY), struct.pack(f"<{len(given)}f", *given)]
+        job = [struct.pack("<5I", pixels // GROUP, 4 * len(given), pixels * 8,
+                           len(textures) + (self.ground is not None), ANISOTROPY),
+               struct.pack(f"<{len(given)}f", *given)]
         for it in textures:
             slices = [mips(self.folder / entry["files"][0]) for entry in it["slices"]]
             job.append(struct.pack("<6I", it["width"], it["height"], len(slices), it["levels"],
                                    43 if it["srgb"] else 37, it["wrap"] == "repeat"))
             for level in map(b"".join, zip(*slices)):
                 job += [struct.pack("<I", len(level)), level]
+        if self.ground is not None:
+            job += [struct.pack("<7I", *self.ground.shape[1::-1], 1, 1, RGBA32F, 0,
+                                self.ground.nbytes), self.ground.tobytes()]
         (self.folder / "job").write_bytes(b"".join(job))
         return self.folder / "job"
 

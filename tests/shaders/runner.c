@@ -4,9 +4,9 @@
  * and the anisotropy; the input; and for each texture its width, height, slices, levels, VkFormat
  * and whether it repeats, then each level as a count of bytes and the slices' texels.
  * Textures are bound from 0, a repeating and a clamping sampler at 100 and 101, and the input and
- * output at 102 and 103. The input's first 128 bytes are also the push constants.
- * It prints the device's name, then each shader's median time for a
- * dispatch, in milliseconds. */
+ * output at 102 and 103. The input's first 128 bytes are also the push constants, and those
+ * from 256 on a uniform buffer at 99. It prints the device's name, then each shader's median time
+ * for a dispatch, in milliseconds. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +15,10 @@
 enum {
     MAX_SHADERS = 256,
     MAX_TEXTURES = 32,
-    MAX_BINDINGS = MAX_TEXTURES + 4,
+    MAX_BINDINGS = MAX_TEXTURES + 5,
+    UNIFORMS = 99,
+    UNIFORMS_FROM = 256,
+    MAX_UNIFORM_BYTES = 16384,
     SAMPLERS = 100,
     BUFFERS = 102,
     ROUNDS = 31,
@@ -65,10 +68,10 @@ static VkDeviceMemory allocate(const gpu *g, VkMemoryRequirements needs,
 
 /* In the host's memory if `mapped` is given. */
 static VkBuffer make_buffer(const gpu *g, size_t size, void **mapped) {
-    VkBufferCreateInfo info = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size,
-                               .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                                        VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                                        VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+    VkBufferCreateInfo info = {
+        VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size,
+        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                 VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
     VkBuffer buffer;
     CHECK(vkCreateBuffer(g->device, &info, NULL, &buffer));
     VkMemoryRequirements needs;
@@ -221,9 +224,10 @@ static void write_descriptors(gpu *g) {
     CHECK(vkCreateDescriptorSetLayout(g->device, &set_info, NULL, &set_layout));
     VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_SAMPLER, 2},
                                     {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, MAX_TEXTURES},
-                                    {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2}};
+                                    {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2},
+                                    {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1}};
     VkDescriptorPoolCreateInfo pool = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1,
-                                       .poolSizeCount = 3, .pPoolSizes = sizes};
+                                       .poolSizeCount = 4, .pPoolSizes = sizes};
     VkDescriptorSetAllocateInfo wanted = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                           .descriptorSetCount = 1, .pSetLayouts = &set_layout};
     CHECK(vkCreateDescriptorPool(g->device, &pool, NULL, &wanted.descriptorPool));
@@ -321,8 +325,13 @@ int main(int count, char **arguments) {
     open_device(&g);
     begin(&g);
     add_samplers(&g, head.anisotropy);
-    vkCmdCopyBuffer(g.commands, read_buffer(&g, job, head.input),
-                    add_buffer(&g, BUFFERS, head.input), 1, &(VkBufferCopy){.size = head.input});
+    VkBuffer input = add_buffer(&g, BUFFERS, head.input);
+    vkCmdCopyBuffer(g.commands, read_buffer(&g, job, head.input), input, 1,
+                    &(VkBufferCopy){.size = head.input});
+    if (head.input > UNIFORMS_FROM)
+        g.buffers[bind(&g, UNIFORMS, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER)] = (VkDescriptorBufferInfo){
+            input, UNIFORMS_FROM,
+            head.input < MAX_UNIFORM_BYTES ? VK_WHOLE_SIZE : MAX_UNIFORM_BYTES - UNIFORMS_FROM};
     VkBuffer output = add_buffer(&g, BUFFERS + 1, head.output);
     for (uint32_t i = 0; i < head.textures; i++)
         add_texture(&g, job, i);

@@ -682,6 +682,11 @@ bool loam_test_needs_breakup(LoamTest test, float value, float blur, float break
             (test.has_below != 0 && abs(value - test.below) <= reach);
 }
 
+// How much passes one of two unrelated tests, or both.
+float loam_test_either(float first, float second) {
+    return 1.0 - (1.0 - first) * (1.0 - second);
+}
+
 // ---- Stack --------------------------------------------------------------------------------------
 
 // Internal: how opacities become weights. Layers are taken from the top down, each from what those
@@ -736,6 +741,38 @@ LoamStack loam_stack_shared(LoamStack so_far, float total, float full) {
 // The opacity that gives a layer this weight, where those under it have `under`.
 float loam_stack_opacity(float weight, float under) {
     return under > 0.0 ? weight / max(weight + under, exp2(-100.0)) : (weight > 0.0 ? 1.0 : 0.0);
+}
+
+// ---- Lines --------------------------------------------------------------------------------------
+
+// Internal: distances to lines, and what tests them. No taps.
+
+struct LoamAway {
+    float x;
+    float y;
+};
+
+// From the nearest point of a segment to (x, y). Both count from the segment's start.
+LoamAway loam_line_away(float x, float y, float end_x, float end_y) {
+    float along = (x * end_x + y * end_y) / max(end_x * end_x + end_y * end_y, exp2(-100.0));
+    LoamAway away;
+    away.x = x - loam_saturate(along) * end_x;
+    away.y = y - loam_saturate(along) * end_y;
+    return away;
+}
+
+// A pixel may reach across a line, so the far side is tested too, which keeps a band's mean width
+// at any blur. `value` is `metres` from the line, plus any breakup.
+float loam_line_passes(LoamTest test, float value, float metres, float blur) {
+    float passes = loam_test_passes(test, value, blur);
+    if (test.has_above + test.has_below == 0) {
+        return passes;
+    }
+    passes += loam_test_passes(test, value - 2.0 * metres, blur);
+    if (test.has_above == 0) {
+        passes -= 1.0;
+    }
+    return loam_saturate(passes);
 }
 
 // ---- Strongest ----------------------------------------------------------------------------------

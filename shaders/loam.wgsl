@@ -680,6 +680,11 @@ fn loam_test_needs_breakup(test: LoamTest, value: f32, blur: f32, breakup: f32) 
             (test.has_below != 0 && abs(value - test.below) <= reach);
 }
 
+// How much passes one of two unrelated tests, or both.
+fn loam_test_either(first: f32, second: f32) -> f32 {
+    return 1.0 - (1.0 - first) * (1.0 - second);
+}
+
 // ---- Stack --------------------------------------------------------------------------------------
 
 // Internal: how opacities become weights. Layers are taken from the top down, each from what those
@@ -734,6 +739,38 @@ fn loam_stack_shared(so_far: LoamStack, total: f32, full: f32) -> LoamStack {
 // The opacity that gives a layer this weight, where those under it have `under`.
 fn loam_stack_opacity(weight: f32, under: f32) -> f32 {
     return select(select(0.0, 1.0, weight > 0.0), weight / max(weight + under, 1e-30), under > 0.0);
+}
+
+// ---- Lines --------------------------------------------------------------------------------------
+
+// Internal: distances to lines, and what tests them. No taps.
+
+struct LoamAway {
+    x: f32,
+    y: f32,
+}
+
+// From the nearest point of a segment to (x, y). Both count from the segment's start.
+fn loam_line_away(x: f32, y: f32, end_x: f32, end_y: f32) -> LoamAway {
+    let along = (x * end_x + y * end_y) / max(end_x * end_x + end_y * end_y, 1e-30);
+    var away: LoamAway;
+    away.x = x - loam_saturate(along) * end_x;
+    away.y = y - loam_saturate(along) * end_y;
+    return away;
+}
+
+// A pixel may reach across a line, so the far side is tested too, which keeps a band's mean width
+// at any blur. `value` is `metres` from the line, plus any breakup.
+fn loam_line_passes(test: LoamTest, value: f32, metres: f32, blur: f32) -> f32 {
+    var passes = loam_test_passes(test, value, blur);
+    if (test.has_above + test.has_below == 0) {
+        return passes;
+    }
+    passes += loam_test_passes(test, value - 2.0 * metres, blur);
+    if (test.has_above == 0) {
+        passes -= 1.0;
+    }
+    return loam_saturate(passes);
 }
 
 // ---- Strongest ----------------------------------------------------------------------------------

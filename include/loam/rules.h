@@ -20,7 +20,11 @@ typedef enum loam_field {
     LOAM_FIELD_NOISE = 7,     /* 0 to 1, with mean 0.5 */
     LOAM_FIELD_MASK = 8,      /* 0 to 1, painted; stretched over the whole surface */
     /* Flow that never weakens downstream, so that a river runs on to the map's edge. */
-    LOAM_FIELD_JOINED_FLOW = 9
+    LOAM_FIELD_JOINED_FLOW = 9,
+    /* These two are for canvases, terrains and voxels, seen from above. Their 100% is the
+     * surface's width. */
+    LOAM_FIELD_LINE = 10, /* metres to a smooth curve through `points` */
+    LOAM_FIELD_NEAR = 11  /* metres to where `layer` lies, as the survey found it */
 } loam_field;
 
 typedef enum loam_unit {
@@ -39,6 +43,14 @@ typedef struct loam_quantity {
 
 #define LOAM_MAX_CURVE_POINTS 16
 #define LOAM_MAX_CONDITIONS 32 /* of one layer or group */
+#define LOAM_MAX_LINE_POINTS 1024
+
+/* How a condition goes with the one before it. "a, b OR, c AND, d" means (a or (b and c)) and d. */
+typedef enum loam_join {
+    LOAM_JOIN_ALL = 0, /* it must hold as well as all before it */
+    LOAM_JOIN_OR = 1,  /* it starts an alternative to those since the last LOAM_JOIN_ALL */
+    LOAM_JOIN_AND = 2  /* it belongs to the same alternative */
+} loam_join;
 
 /* A condition gives 0 to 1 at each point, and a rule multiplies its conditions. With neither
  * `above` nor `below` it gives the field itself, scaled so that its range is 0 to 1.
@@ -57,6 +69,19 @@ typedef struct loam_condition {
     loam_channel mask;          /* borrowed; for LOAM_FIELD_MASK */
     const float *curve; /* copied; (in, out) pairs in 0..1, `in` rising, to reshape the result */
     int curve_count;    /* pairs: 0, or 2 to LOAM_MAX_CURVE_POINTS */
+
+    /* Copied; for LOAM_FIELD_LINE, pairs of metres east and south of the map's north-west corner. A
+     * point given twice is a corner, and a last one equal to the first closes the curve. */
+    const double *points;
+    int point_count; /* pairs: 1 to LOAM_MAX_LINE_POINTS */
+    /* For LOAM_FIELD_NEAR: an earlier layer. It lies where its rule holds at season 0 or, if it has
+     * none, where the layers before this one leave it bare. */
+    int layer;
+    bool uphill; /* near: measure only up the slope, as for scree */
+    loam_join join;
+    /* Places `mask` at x, y, width and height, in metres as `points` are; it is black outside.
+     * Zeroed stretches it over the surface. Not on planets or meshes. */
+    double region[4];
 } loam_condition;
 
 /* A biome: consecutive layers that are stacked among themselves, the first lying everywhere, and

@@ -122,6 +122,8 @@ typedef struct loam_layer_desc {
     float patches;    /* settle: negative for the blend's; an edge takes the lesser of its sides' */
     float patch_size; /* 0 for the blend's */
     float thickness;  /* settle: metres that it stands over other layers, for a lip at its edge */
+
+    double paint_region[4]; /* places `paint`, as a condition's `region` does its mask */
 } loam_layer_desc;
 
 /* Start from loam_blend_default(). loam_parameters() has each number's range and default. */

@@ -207,6 +207,9 @@ fn loam_ground(at: LoamPoint, cell: vec3f, normal: vec3f) -> LoamGround {
     var test: LoamTest;
     var blur: f32;
     var factor: f32;
+    var either: f32;
+    var both: f32;
+    var found: vec2f;
 //: point_normal
     var facing = vec3f(at.normal_x, at.normal_y, at.normal_z);
 //: rules_ground
@@ -229,6 +232,73 @@ fn loam_ground(at: LoamPoint, cell: vec3f, normal: vec3f) -> LoamGround {
             $2);
     value = 0.5 + 0.5 * noise.value;
     blur = 0.5 * noise.blur;
+//: field_line
+    found = loam_line_distance(at, ground.place.xz - vec2f($1, $2), $3, $4,
+            max(test.above, test.below) + test.fade + 2.5 * $5 + 2.0 * ground.footprint);
+    value = found.x;
+    blur = found.y;
+//: placed_mask
+    value = loam_read_placed(at, ground.place.xz, vec4f($1, $2, $3, $4), $5).$6;
+    blur = 0.0;
+//: lines
+
+// Each line has three slices of loam_lines: for each cell of a square around it, two runs of the
+// segments that may be nearest there; then its vertices, from 0 to 1 in that square.
+fn loam_line_texel(x: f32, y: f32, slice: i32) -> vec4f {
+    return floor($1 * 255.0 + 0.5);
+}
+
+fn loam_line_vertex(vertex: f32, slice: i32) -> vec2f {
+    var row = floor(vertex / 128.0);
+    var column = 2.0 * vertex - 256.0 * row;
+    var bytes = vec4f(1.0, 256.0, 65536.0, 0.0) / 16777216.0;
+    return vec2f(dot(loam_line_texel(column, row, slice), bytes),
+            dot(loam_line_texel(column + 1.0, row, slice), bytes));
+}
+
+// The metres to the line, exact up to `reach`, and their blur across the pixel.
+fn loam_line_distance(at: LoamPoint, place: vec2f, side: f32, first: i32, reach: f32) -> vec2f {
+    var cell = floor(clamp(place / side * 256.0, vec2f(0.0, 0.0), vec2f(255.0, 255.0)));
+    var run = loam_line_texel(cell.x, cell.y, first);
+    var clear = max(run.a, length(place / side * 256.0 - cell - 0.5) - 1.0) * side / 256.0;
+    if (clear > reach) {
+        return vec2f(clear, 0.0);
+    }
+    var nearest = vec2f(1e15, 0.0);
+    for (var part = 1; part <= 2; part++) {
+        var vertex = run.r + 256.0 * run.g;
+        var start = loam_line_vertex(vertex, first + 2) * side;
+        for (var index = 1; index <= i32(run.b); index++) {
+            var end = loam_line_vertex(vertex + f32(index), first + 2) * side;
+            var away = loam_line_away(place.x - start.x, place.y - start.y, end.x - start.x,
+                    end.y - start.y);
+            if (away.x * away.x + away.y * away.y < dot(nearest, nearest)) {
+                nearest = vec2f(away.x, away.y);
+            }
+            start = end;
+        }
+        run = loam_line_texel(cell.x, cell.y, first + 1);
+    }
+    var across = normalize(nearest + vec2f(1e-9, 0.0));
+    return vec2f(length(nearest), 0.5 * length(vec2f(dot(across, vec2f(at.right_x, at.right_z)),
+            dot(across, vec2f(at.down_x, at.down_z)))));
+}
+//: placed
+
+// Four masks, each over a region of its own, and black outside it.
+fn loam_read_placed(at: LoamPoint, place: vec2f, region: vec4f, slice: i32) -> vec4f {
+    var uv = (place - region.xy) / region.zw;
+    var right = vec2f(at.right_x, at.right_z) / region.zw;
+    var down = vec2f(at.down_x, at.down_z) / region.zw;
+    var width = abs(right) + abs(down) + 1e-9;
+    var inside = (loam_saturate(uv.x / width.x + 0.5) -
+            loam_saturate((uv.x - 1.0) / width.x + 0.5)) *
+            (loam_saturate(uv.y / width.y + 0.5) - loam_saturate((uv.y - 1.0) / width.y + 0.5));
+    if (inside <= 0.0) {
+        return vec4f(0.0, 0.0, 0.0, 0.0);
+    }
+    return $1 * inside;
+}
 //: breakup
     if (loam_test_needs_breakup(test, value, blur + 0.4 * $3, $3)) {
         noise = loam_rule_breakup(ground.place.x, ground.place.y, ground.place.z, ground.footprint,

@@ -7,3 +7,4 @@
 #include "rules.glsl"
 #include "conditions.glsl"
 #include "stack.glsl"
+#include "lines.glsl"

@@ -76,3 +76,8 @@ LOAM_FN bool loam_test_needs_breakup(LoamTest test, float value, float blur, Loa
            (test.has_above != 0 && loam_any(abs(value - test.above) <= reach)) ||
            (test.has_below != 0 && loam_any(abs(value - test.below) <= reach));
 }
+
+// How much passes one of two unrelated tests, or both.
+LOAM_FN float loam_test_either(float first, float second) {
+    return 1.0f - (1.0f - first) * (1.0f - second);
+}

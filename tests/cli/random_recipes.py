@@ -9,7 +9,7 @@ WIDTH = 64
 # Each field's usual values.
 FIELDS = {"altitude": (4, 16), "slope": (8, 30), "aspect": (50, 130), "noise": (0.35, 0.65),
           "mask": (0.3, 0.7), "latitude": (42, 48), "flow": (0.2, 0.5), "cavity": (-0.1, 0.1),
-          "curvature": (-1, 1)}
+          "curvature": (-1, 1), "line": (6, 14), "near": (4, 10)}
 
 
 def altitude(x, z):
@@ -38,12 +38,12 @@ def write_files(folder):
     write_terraces(folder / "blocks.vox")
 
 
-def condition(random, field):
+def condition(random, field, index):
     least, most = FIELDS[field]
     span, chance = most - least, lambda part: random.random() < part
     first = random.uniform(least, most)
     made = [{"above": first}, {"below": first}, {"above": first - span / 2, "below": first + span},
-            {}][random.choice(4, p=[0.35, 0.25, 0.2, 0.2])]
+            {}][random.choice(3 if field in ("line", "near") else 4)]
     if made:
         made["fade"] = span * random.uniform(0.5, 1)
     if chance(0.4):
@@ -58,26 +58,36 @@ def condition(random, field):
         made["toward"] = random.uniform(0, 360)
     if field == "mask":
         made["file"] = f"mask{random.integers(3)}.png"
+    if field == "mask" and chance(0.5):
+        made |= {"region": [*random.uniform(-8, 16, 2).round(), 64, 64], "invert": chance(0.5)}
+    if field == "line":
+        made["points"] = random.uniform(0, WIDTH, (4, 2)).tolist()
+    if field == "near":
+        made |= {"layer": f"l{random.integers(index)}", "uphill": chance(0.3)}
     return made
 
 
-def rule(random, fields):
-    return {str(field): condition(random, field)
+def rule(random, fields, index, within_any=False):
+    fields = [field for field in fields if index > 0 or field != "near"]
+    made = {str(field): condition(random, field, index)
             for field in random.choice(fields, random.integers(1, 3), replace=False)}
+    if not within_any and random.random() < 0.2:
+        return {"any": [made, rule(random, fields, index, True)]}
+    return made
 
 
 def write_recipe(folder, seed):
     """Writes r.yaml with seven layers. Of every five seeds, one is on voxels and two are splat."""
     random = np.random.default_rng(seed)
     voxels, splat = seed % 5 == 4, seed % 5 in (1, 2)
-    fields = ["noise", "mask", "altitude", "slope"] if voxels else list(FIELDS)
+    fields = ["noise", "mask", "altitude", "slope", "line"] if voxels else list(FIELDS)
     layers = [{"name": f"l{i}", "material": f"#{0x3a77c5 * (i + 1) % (1 << 24):06x}",
                "tiling": "repeat"} for i in range(7)]
     grouped = [] if splat else [(first, int(random.integers(1, 4))) for first in (4, 1)
                                 if random.random() < 0.8]
     for i, layer in enumerate(layers):
         if splat or i not in [0] + [first for first, _ in grouped]:
-            layer["where"] = rule(random, fields)
+            layer["where"] = rule(random, fields, i)
             layer["amount"] = random.choice([1, random.uniform(0.4, 1)])
         if random.random() < 0.3 and (i > 0 or not voxels):
             layer["paint"] = f"paint{random.integers(3)}.png"
@@ -86,7 +96,7 @@ def write_recipe(folder, seed):
         if voxels and i > 0 and random.random() < 0.5:
             layer["palette"] = [int(value) for value in random.choice([1, 2, 3], 2, replace=False)]
     for first, count in grouped:
-        layers[first:first + count] = [{"group": f"g{first}", "where": rule(random, fields),
+        layers[first:first + count] = [{"group": f"g{first}", "where": rule(random, fields, first),
                                         "layers": layers[first:first + count]}]
     surface = {"terrain": {"heightmap": "ground.png", "width": WIDTH, "altitude": [0, 20],
                            "latitude": [50, 40]}}

@@ -21,6 +21,7 @@ typedef struct loam_split_desc {
     bool spread;         /* a tested field gets a second channel, for its mips' deviation */
     bool adjustable;     /* thresholds may move, so more of each field is kept */
     unsigned own_fields; /* a bit for each that the shader works out by itself */
+    bool own_placed;     /* and it reads placed masks by itself */
     int most_channels;   /* up to LOAM_MAX_LAYERS */
 } loam_split_desc;
 
@@ -30,8 +31,9 @@ typedef struct loam_live_test {
     bool has_above, has_below;       /* these five are a LoamTest */
     float above, below, fade;
     bool joined;        /* the next is the other threshold: multiply the two before the curve */
+    loam_join next;     /* how the step's next condition goes with this one */
     bool breakup;       /* the shader adds it; else the channel has it */
-    int channel;        /* holds the field; -1 for one of `own_fields` */
+    int channel;        /* holds the field; -1 for one of the shader's own */
     float lowest, span; /* what the channel's 0 and its range stand for */
     bool spread;        /* the next channel holds twice its deviation */
 } loam_live_test;

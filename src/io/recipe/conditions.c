@@ -8,10 +8,21 @@
 
 #define MAX_FIELDS 32
 
-const char *const loam_plan_mask_keys[] = {"file",    "channel",        "invert", "white",
-                                           "stretch", RECIPE_GRID_KEYS, NULL};
+const char *const loam_plan_mask_keys[] = {"file",    "channel", "invert",         "white",
+                                           "stretch", "region",  RECIPE_GRID_KEYS, NULL};
 
-loam_status loam_plan_mask(recipe_plan *plan, const recipe_node *node, loam_channel *target) {
+/* Of which those from `first_size` on are sizes. */
+static loam_status parse_metres(const recipe_parser *parser, const recipe_node *node, int count,
+                                int first_size, double *values) {
+    IO_TRY(loam_node_tuple(parser, node, count));
+    for (int k = 0; k < count; k++)
+        IO_TRY(loam_node_metres(parser, &node->items[k], k < first_size ? -1e11 : 1e-9, 1e11,
+                                &values[k]));
+    return LOAM_OK;
+}
+
+loam_status loam_plan_mask(recipe_plan *plan, const recipe_node *node, loam_channel *target,
+                           double region[4]) {
     const recipe_parser *parser = &plan->parser;
     plan_mask *mask = loam_store_take(parser->store, 1, sizeof *mask);
     if (!mask)
@@ -26,6 +37,8 @@ loam_status loam_plan_mask(recipe_plan *plan, const recipe_node *node, loam_chan
     IO_TRY(loam_node_number(parser, loam_node_find(node, "white"), 1e-9, 1e12, &white));
     mask->file.scale = white > 0 ? 1 / white : 0;
     IO_TRY(loam_node_bool(parser, loam_node_find(node, "invert"), &target->invert));
+    if ((mask->placed = loam_node_find(node, "region") != NULL))
+        IO_TRY(parse_metres(parser, loam_node_find(node, "region"), 4, 2, region));
     plan->masks = mask;
     plan->mask_count++;
     return LOAM_OK;
@@ -135,22 +148,74 @@ static loam_status note_idle_keys(recipe_plan *plan, const recipe_node *node,
     bool noisy = condition->field == LOAM_FIELD_NOISE || condition->breakup.value > 0;
     IO_TRY(plan_idle_if(!noisy, plan, node, "as it shapes the noise of a 'breakup'; add one",
                         "size", "seed"));
+    IO_TRY(plan_idle_if(condition->field != LOAM_FIELD_NEAR, plan, node,
+                        "as it is for 'near'; remove it", "uphill"));
     return plan_idle_if(condition->field != LOAM_FIELD_ASPECT, plan, node,
                         "as it is for 'aspect'; remove it", "toward");
+}
+
+static loam_status parse_points(const recipe_parser *parser, const recipe_node *node,
+                                loam_condition *condition) {
+    if (node->kind != RECIPE_LIST || node->count < 1 || node->count > LOAM_MAX_LINE_POINTS ||
+        node->items->kind != RECIPE_LIST)
+        return node_fail(
+            parser, node,
+            "give 1 to %d places in metres east and south, such as [[0, 20], [80, 45]]",
+            LOAM_MAX_LINE_POINTS);
+    double *points = loam_store_take(parser->store, (size_t)node->count, 2 * sizeof *points);
+    if (!points)
+        return io_no_memory(parser->error);
+    condition->points = points;
+    condition->point_count = node->count;
+    for (int i = 0; i < node->count; i++, points += 2)
+        IO_TRY(parse_metres(parser, &node->items[i], 2, 2, points));
+    return LOAM_OK;
+}
+
+static loam_status parse_distance(recipe_plan *plan, const recipe_node *node, const char *key,
+                                  loam_condition *condition) {
+    const recipe_parser *parser = &plan->parser;
+    const recipe_node *from;
+    IO_TRY(loam_node_require(parser, node, key, &from));
+    if (condition->above.unit == LOAM_UNIT_UNSET && condition->below.unit == LOAM_UNIT_UNSET)
+        return node_fail(parser, node, "say how far it reaches in metres, as in 'below: 3'");
+    if (condition->field == LOAM_FIELD_LINE)
+        return parse_points(parser, from, condition);
+    plan_near *link = loam_store_take(parser->store, 1, sizeof *link);
+    if (!link)
+        return io_no_memory(parser->error);
+    *link = (plan_near){from, condition, plan->earlier, plan->nears};
+    plan->nears = link;
+    return LOAM_OK;
+}
+
+loam_status loam_plan_link(recipe_plan *plan) {
+    for (plan_near *link = plan->nears; link; link = link->next) {
+        int layer = link->condition->layer = loam_plan_find_layer(plan, link->node->text);
+        if (layer < 0 || layer >= link->earlier)
+            return node_fail(&plan->parser, link->node,
+                             layer < 0 ? "no layer that is enabled has the name '%s'"
+                                       : "'%s' must be listed before what is near it",
+                             link->node->text);
+        link->earlier = LOAM_MAX_LAYERS; /* a surface may yet put layers of its own first */
+    }
+    return LOAM_OK;
 }
 
 static loam_status parse_condition(recipe_plan *plan, const recipe_node *node,
                                    loam_condition *condition) {
     static const char *const keys[] = {"above",  "below",   "between", "fade",
                                        "season", "breakup", "curve",   NULL};
-    static const char *const flow_keys[] = {"joined", NULL};
+    static const char *const field_keys[MAX_FIELDS][2] = {[LOAM_FIELD_FLOW] = {"joined"},
+                                                          [LOAM_FIELD_LINE] = {"points"},
+                                                          [LOAM_FIELD_NEAR] = {"layer"}};
     const recipe_parser *parser = &plan->parser;
     bool mask = condition->field == LOAM_FIELD_MASK;
     if (mask && node->kind == RECIPE_SCALAR)
-        return loam_plan_mask(plan, node, &condition->mask);
+        return loam_plan_mask(plan, node, &condition->mask, condition->region);
     recipe_node map = *node;
     IO_TRY(with_degrees(parser, &map));
-    const char *const *own_keys = condition->field == LOAM_FIELD_FLOW ? flow_keys : NULL;
+    const char *const *own_keys = field_keys[condition->field];
     IO_TRY(loam_node_parameters(parser, &map, keys, mask ? loam_plan_mask_keys : own_keys,
                                 LOAM_DESC_CONDITION, condition));
     bool joined = false;
@@ -158,11 +223,13 @@ static loam_status parse_condition(recipe_plan *plan, const recipe_node *node,
     if (joined)
         condition->field = LOAM_FIELD_JOINED_FLOW;
     IO_TRY(parse_thresholds(parser, node, condition));
+    if (condition->field == LOAM_FIELD_LINE || condition->field == LOAM_FIELD_NEAR)
+        IO_TRY(parse_distance(plan, node, own_keys[0], condition));
     IO_TRY(note_idle_keys(plan, node, condition));
     const recipe_node *curve = loam_node_find(node, "curve");
     if (curve)
         IO_TRY(parse_curve(parser, curve, condition));
-    return mask ? loam_plan_mask(plan, node, &condition->mask) : LOAM_OK;
+    return mask ? loam_plan_mask(plan, node, &condition->mask, condition->region) : LOAM_OK;
 }
 
 /* One condition on a field, or a list of them. With NULL `conditions` they are only counted. */
@@ -182,20 +249,53 @@ static loam_status parse_field(recipe_plan *plan, const recipe_node *node, loam_
     return LOAM_OK;
 }
 
-static loam_status parse_all(recipe_plan *plan, const recipe_node *where, const recipe_node *mask,
-                             loam_condition *conditions, int *count) {
+static loam_status parse_where(recipe_plan *plan, const recipe_node *where, bool within_any,
+                               loam_condition *conditions, int *count);
+
+/* Each item is an alternative, whose own conditions must all hold. */
+static loam_status parse_any(recipe_plan *plan, const recipe_node *node, loam_condition *conditions,
+                             int *count) {
+    if (node->kind != RECIPE_LIST || node->count == 0)
+        return node_fail(
+            &plan->parser, node,
+            "give a list of conditions, such as [{slope: {above: 40}}, {mask: a.png}]");
+    for (int i = 0; i < node->count; i++) {
+        int first = *count;
+        IO_TRY(parse_where(plan, &node->items[i], true, conditions, count));
+        if (*count == first)
+            return node_fail(&plan->parser, &node->items[i], "this alternative has no condition");
+        for (int k = first; conditions && k < *count; k++)
+            conditions[k].join = k > first ? LOAM_JOIN_AND : i > 0 ? LOAM_JOIN_OR : LOAM_JOIN_ALL;
+    }
+    return LOAM_OK;
+}
+
+static loam_status parse_where(recipe_plan *plan, const recipe_node *where, bool within_any,
+                               loam_condition *conditions, int *count) {
     const char *fields[MAX_FIELDS + 1] = {0};
     for (int i = 0; i < MAX_FIELDS; i++)
         fields[i] = loam_field_name((loam_field)i);
-    *count = 0;
     const recipe_node *maps;
     for (int i = 0, n = loam_node_items(where, &maps); i < n; i++) {
-        IO_TRY(loam_node_keys(&plan->parser, &maps[i], fields, NULL));
+        IO_TRY(loam_node_keys(&plan->parser, &maps[i], fields, (const char *[]){"any", NULL}));
+        const recipe_node *any = loam_node_find(&maps[i], "any");
+        if (any && within_any)
+            return node_fail(&plan->parser, any, "it cannot be inside another: list all in one");
         for (int k = 0; k < maps[i].count; k++) {
-            int field = loam_name_nearest(maps[i].items[k].key, fields, NULL);
-            IO_TRY(parse_field(plan, &maps[i].items[k], (loam_field)field, conditions, count));
+            const recipe_node *item = &maps[i].items[k];
+            IO_TRY(item == any ? parse_any(plan, item, conditions, count)
+                               : parse_field(plan, item,
+                                             (loam_field)loam_name_nearest(item->key, fields, NULL),
+                                             conditions, count));
         }
     }
+    return LOAM_OK;
+}
+
+static loam_status parse_all(recipe_plan *plan, const recipe_node *where, const recipe_node *mask,
+                             loam_condition *conditions, int *count) {
+    *count = 0;
+    IO_TRY(parse_where(plan, where, false, conditions, count));
     return parse_field(plan, mask, LOAM_FIELD_MASK, conditions, count);
 }
 

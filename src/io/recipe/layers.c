@@ -91,16 +91,25 @@ static loam_status note_idle_keys(recipe_plan *plan, const recipe_node *node,
 }
 
 static loam_status parse_layer(recipe_plan *plan, const recipe_node *node) {
-    static const char *const keys[] = {"material", "name", "where", "mask", "paint", NULL};
+    static const char *const keys[] = {"material", "name",    "where", "mask",
+                                       "paint",    "enabled", NULL};
     const recipe_parser *parser = &plan->parser;
+    bool enabled = true, over = false;
+    IO_TRY(loam_node_bool(parser, loam_node_find(node, "enabled"), &enabled));
+    if (!enabled) {
+        IO_TRY(loam_node_bool(parser, loam_node_find(node, "over"), &over));
+        plan->skipped += !over;
+        return LOAM_OK;
+    }
     if (plan->layer_count == LOAM_MAX_LAYERS)
         return io_fail(parser->error, LOAM_ERROR_LIMIT, "%s:%d: a recipe has at most %d layers",
                        parser->path, node->line, LOAM_MAX_LAYERS);
-    int index = plan->layer_count++;
+    int index = plan->earlier = plan->layer_count++;
     loam_layer_desc *layer = &plan->layers[index];
     plan_layer *source = &plan->sources[index];
     *layer = loam_layer_default();
     source->node = node;
+    source->skipped = plan->skipped;
     IO_TRY(loam_node_parameters(parser, node, keys, plan->surface->layer_keys, LOAM_DESC_LAYER,
                                 layer));
     IO_TRY(note_idle_keys(plan, node, layer));
@@ -116,7 +125,7 @@ static loam_status parse_layer(recipe_plan *plan, const recipe_node *node) {
     if (paint && paint->kind == RECIPE_MAP)
         IO_TRY(loam_node_keys(parser, paint, loam_plan_mask_keys, NULL));
     if (paint)
-        IO_TRY(loam_plan_mask(plan, paint, &layer->paint));
+        IO_TRY(loam_plan_mask(plan, paint, &layer->paint, layer->paint_region));
     if (!plan->surface->parse_layer)
         return LOAM_OK;
     return plan->surface->parse_layer(parser, node, index, layer, plan->surface_plan);
@@ -133,13 +142,17 @@ static loam_status check_list(const recipe_parser *parser, const recipe_node *li
 }
 
 static loam_status parse_group(recipe_plan *plan, const recipe_node *node) {
-    static const char *const keys[] = {"group", "where", "mask", "layers", NULL};
+    static const char *const keys[] = {"group", "where", "mask", "layers", "enabled", NULL};
     const recipe_parser *parser = &plan->parser;
     const recipe_node *list;
     IO_TRY(loam_node_keys(parser, node, keys, NULL));
     IO_TRY(loam_node_require(parser, node, "layers", &list));
     IO_TRY(check_list(parser, list));
-    loam_group_desc group = {sizeof group, plan->layer_count, .layer_count = list->count};
+    bool enabled = true;
+    IO_TRY(loam_node_bool(parser, loam_node_find(node, "enabled"), &enabled));
+    if (!enabled)
+        return LOAM_OK;
+    loam_group_desc group = {sizeof group, .first_layer = plan->earlier = plan->layer_count};
     loam_condition *conditions;
     IO_TRY(loam_plan_conditions(plan, loam_node_find(node, "where"), loam_node_find(node, "mask"),
                                 &conditions, &group.condition_count));
@@ -155,7 +168,8 @@ static loam_status parse_group(recipe_plan *plan, const recipe_node *node) {
                              "conditions of both");
         IO_TRY(parse_layer(plan, &list->items[i]));
     }
-    plan->groups[plan->group_count++] = group;
+    if ((group.layer_count = plan->layer_count - group.first_layer) > 0)
+        plan->groups[plan->group_count++] = group;
     return LOAM_OK;
 }
 
@@ -168,5 +182,7 @@ loam_status loam_plan_layers(recipe_plan *plan, const recipe_node *list) {
     for (int i = 0; i < plan->layer_count; i++)
         if (!plan->layers[i].name)
             IO_TRY(name_layer(plan, i));
-    return LOAM_OK;
+    if (plan->layer_count == 0 && !plan->surface->add_layers)
+        return node_fail(&plan->parser, list, "none of them is enabled: a recipe needs one");
+    return loam_plan_link(plan);
 }

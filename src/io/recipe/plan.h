@@ -12,8 +12,17 @@ typedef struct plan_mask {
     loam_elevation_desc file;
     loam_channel *target;       /* its `invert` is already set */
     struct recipe_asset *asset; /* once loaded */
+    bool placed;                /* it has a region */
     struct plan_mask *next;
 } plan_mask;
+
+/* A `near` condition, which is waiting for the number of the layer that it names. */
+typedef struct plan_near {
+    const recipe_node *node;
+    loam_condition *condition;
+    int earlier; /* layers that it may name */
+    struct plan_near *next;
+} plan_near;
 
 /* A key that does nothing where it stands. */
 typedef struct plan_idle {
@@ -27,6 +36,7 @@ typedef struct plan_layer {
     loam_material_files_desc material;
     loam_condition *conditions; /* the layer's, with room for one more: its splat channel */
     struct recipe_asset *asset; /* its material, once loaded */
+    int skipped; /* painted layers before it that are not enabled, and keep their channels */
 } plan_layer;
 
 typedef struct recipe_plan {
@@ -44,6 +54,9 @@ typedef struct recipe_plan {
     loam_group_desc groups[LOAM_MAX_LAYERS];
     int group_count;
 
+    int earlier; /* layers before the one, or the group, that is being parsed */
+    int skipped; /* see plan_layer */
+    plan_near *nears;
     plan_mask *masks;
     int mask_count;
     const recipe_node *splat_node; /* NULL if there are no splat maps */
@@ -62,7 +75,10 @@ loam_status loam_plan_material(const recipe_parser *parser, const recipe_node *n
 loam_status loam_plan_conditions(recipe_plan *plan, const recipe_node *where,
                                  const recipe_node *mask, loam_condition **conditions, int *count);
 /* A path, or a mapping whose keys the caller has checked to be loam_plan_mask_keys. */
-loam_status loam_plan_mask(recipe_plan *plan, const recipe_node *node, loam_channel *target);
+loam_status loam_plan_mask(recipe_plan *plan, const recipe_node *node, loam_channel *target,
+                           double region[4]);
+/* Sets the layer of each `near`, once all have their names and places. */
+loam_status loam_plan_link(recipe_plan *plan);
 
 /* Keeps a warning for each of `keys` (ending with NULL) that the mapping has: "'<key>' is ignored,
  * <reason>". */

@@ -82,7 +82,7 @@ static void crop_picture(const loam_recipe *recipe, loam_image *image) {
 /* Each layer that is not `over` is weighted by the next channel. */
 static loam_status deal_splat_channels(loam_recipe *recipe, const loam_notes *notes) {
     recipe_plan *plan = &recipe->plan;
-    int count, painted = 0;
+    int count, painted = plan->skipped;
     const loam_channel *channels = loam_splat_channels(recipe->assets.splat->splat, &count);
     for (int i = 0; i < plan->layer_count; i++)
         painted += !plan->layers[i].over;
@@ -93,7 +93,7 @@ static loam_status deal_splat_channels(loam_recipe *recipe, const loam_notes *no
     for (int i = 0, dealt = 0; i < plan->layer_count; i++) {
         if (plan->layers[i].over)
             continue;
-        if (dealt == count)
+        if (dealt + plan->sources[i].skipped >= count)
             return node_fail(&plan->parser, plan->splat_node,
                              "the maps have %d weight%s for %d layers: to lay '%s' over the "
                              "painting by its rule, give it 'over: true'; or add a map; or if an "
@@ -102,7 +102,7 @@ static loam_status deal_splat_channels(loam_recipe *recipe, const loam_notes *no
         loam_condition *added = &plan->sources[i].conditions[plan->layers[i].condition_count++];
         *added = loam_condition_default();
         added->field = LOAM_FIELD_MASK;
-        added->mask = channels[dealt++];
+        added->mask = channels[dealt++ + plan->sources[i].skipped];
         crop_picture(recipe, &added->mask.image);
     }
     return LOAM_OK;
@@ -225,12 +225,14 @@ static loam_status load(loam_recipe *recipe, const loam_recipe_desc *desc, loam_
     IO_TRY(loam_assets_load(&recipe->assets, &recipe->plan, desc,
                             previous ? &previous->assets : NULL));
     for (const plan_mask *mask = recipe->plan.masks; mask; mask = mask->next)
-        crop_picture(recipe, &mask->target->image);
+        if (!mask->placed)
+            crop_picture(recipe, &mask->target->image);
     if (recipe->assets.splat)
         IO_TRY(deal_splat_channels(recipe, &desc->notes));
     if (recipe->plan.surface->add_layers)
         IO_TRY(recipe->plan.surface->add_layers(&recipe->plan, &recipe->assets.surface->ground,
                                                 &desc->notes));
+    IO_TRY(loam_plan_link(&recipe->plan));
     if (desc->survey)
         IO_TRY(apply_survey(&recipe->plan, desc->survey));
     IO_TRY(make_world(recipe, desc, error));

@@ -65,7 +65,8 @@ static void warn_of_missing_rule(const recipe_plan *plan, int index, const loam_
     loam_io_note(notes, LOAM_NOTE_WARNING, "layer-hides-all",
                  "%s:%d: '%s' has no condition, so it lies over all the layers before it; %s",
                  plan->parser.path, plan->sources[index].node->line, layer->name,
-                 layer->paint.image.pixels ? "'paint' only adds to a rule, so write 'mask'"
+                 layer->paint.image.pixels ? "to show it just where it is painted, write 'mask:' "
+                                             "in place of 'paint:', or add 'amount: 0'"
                                            : "add a 'where' or a 'mask', or list it first");
 }
 
@@ -83,7 +84,8 @@ static loam_status warn_of_range(const recipe_plan *plan, const loam_world *worl
             "%s:%d: '%s' has a 'fade' on %s, but no 'above' or 'below' to fade across; add one",
             path, line, layer, name);
     /* The ranges of these two are found on a grid, which may miss a spot. */
-    if (condition->field == LOAM_FIELD_CURVATURE || condition->field == LOAM_FIELD_CAVITY)
+    if (condition->join != LOAM_JOIN_ALL || condition->field == LOAM_FIELD_CURVATURE ||
+        condition->field == LOAM_FIELD_CAVITY)
         return LOAM_OK;
     loam_field_info field = {.struct_size = sizeof field};
     IO_TRY(loam_world_field(world, condition->field, &field, plan->parser.error));

@@ -80,6 +80,7 @@ static const loam_parameter condition_parameters[] = {
     FLOAT(size, 1e-4, 1e9, 0, "metres across the largest blobs of noise and breakup"),
     INT(seed, 0, INT32_MAX, 0, "picks another noise"),
     FLOAT(toward, -360, 360, 0, "aspect: the direction faced, in degrees clockwise from north"),
+    BOOL(uphill, "near: measure only up the slope"),
 };
 #undef DESC
 

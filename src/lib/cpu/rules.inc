@@ -39,11 +39,12 @@ static bool test_condition(const loam_test *test, int count, float *opacity) {
     vfloat most = vsplat(0.0f), blur = vsplat(test->blur);
     const LoamTest thresholds = test->thresholds;
     for (int i = 0; i < count; i += LOAM_WIDTH) {
-        vfloat before = vload(opacity + i), value = vload(test->values + i);
+        vfloat before = vload(opacity + i), field = vload(test->values + i), value = field;
         if (test->breakup > 0 && vany(before > 0.0f) &&
             loam_test_needs_breakup(thresholds, value, blur, test->breakup))
             value += test->breakup * noise_at(&test->noise, i);
-        vfloat result = loam_test_passes(thresholds, value, blur);
+        vfloat result = test->of_line ? loam_line_passes(thresholds, value, field, blur)
+                                      : loam_test_passes(thresholds, value, blur);
         if (test->curve_count > 0) {
             const float *point = test->curve;
             vfloat shaped = vsplat(point[1]);

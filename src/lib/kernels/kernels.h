@@ -35,6 +35,7 @@ typedef struct loam_test {
     const float *values;
     LoamTest thresholds;
     float blur; /* the deviation of noise that is too fine for the sites */
+    bool of_line;
     float breakup;
     loam_noise noise; /* for the breakup */
     const float *curve;

@@ -1,6 +1,7 @@
 #include "rules/fields.h"
 
 #include "raster/flow.h"
+#include "rules/line.h"
 #include "rules/noise.h"
 
 #include <loam/parameters.h>
@@ -39,7 +40,19 @@ static loam_status stretch(const loam_field_query *query, const loam_channel *ma
 }
 
 static loam_status read_mask(loam_field_query *query, float *values) {
-    return stretch(query, &query->condition->mask, values);
+    loam_sites sites = *query->sites;
+    loam_field_query placed = *query;
+    placed.sites = &sites;
+    sites.region = loam_condition_is_placed(query->condition) ? query->condition->region : NULL;
+    return stretch(&placed, &query->condition->mask, values);
+}
+
+/* The survey keeps its map in the condition's `mask`. It is negative inside the layer. */
+static loam_status read_near(loam_field_query *query, float *values) {
+    LOAM_TRY(read_mask(query, values));
+    for (int i = 0, count = loam_sites_count(query->sites); i < count; i++)
+        values[i] = LOAM_MAX(values[i], 0);
+    return LOAM_OK;
 }
 
 static loam_status read_map(loam_field_query *query, float *values) {
@@ -79,6 +92,9 @@ static const loam_field_kind fields[] = {
     [LOAM_FIELD_MASK] = {"mask", "", 0, read_mask, .highest = 1, .detail = LOAM_DETAIL_MASK},
     [LOAM_FIELD_JOINED_FLOW] = {"joined_flow", "", 0, read_map, loam_raster_joined_flow,
                                 .highest = 1},
+    [LOAM_FIELD_LINE] = {"line", "m", LOAM_MEASURES_POSITION, loam_line_read,
+                         .range = LOAM_RANGE_WIDTH, .detail = LOAM_DETAIL_NONE},
+    [LOAM_FIELD_NEAR] = {"near", "m", 0, read_near, .range = LOAM_RANGE_WIDTH},
 };
 _Static_assert(LOAM_COUNT(fields) <= LOAM_MOST_FIELDS, "loam_rules has room for every field");
 
@@ -92,6 +108,22 @@ const char *loam_field_name(loam_field field) {
 
 const char *loam_field_unit(loam_field field) {
     return loam_field_kind_of(field) ? fields[field].unit : NULL;
+}
+
+double loam_condition_reach(const loam_condition *it, float season) {
+    if ((it->above.unit | it->below.unit) == LOAM_UNIT_UNSET ||
+        (it->above.unit | it->below.unit | it->fade.unit | it->season.unit | it->breakup.unit) !=
+            LOAM_UNIT_FIELD)
+        return INFINITY;
+    return fmax(fmax(it->above.value, it->below.value), 0) * 1.001 +
+           fabs(it->season.value * season) + it->fade.value + 2.5 * it->breakup.value + 1e-6;
+}
+
+double loam_condition_width(const loam_rules *rules, const loam_condition *condition) {
+    double width = rules->ranges[condition->field][1] - rules->ranges[condition->field][0];
+    if (fields[condition->field].range == LOAM_RANGE_WIDTH)
+        return fmin(width, 4 * loam_condition_reach(condition, 1));
+    return width;
 }
 
 loam_status loam_field_read(loam_field_query *query, const float **values) {

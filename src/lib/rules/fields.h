@@ -13,12 +13,15 @@ typedef struct loam_field_query {
     loam_arena *arena;
     loam_error *error;
     double lost; /* comes back as the variance that the values lose to the sites' spacing */
+    float season;
+    float reach; /* a field's own: past this, its value makes no difference */
 } loam_field_query;
 
 /* Where a field's 0% and 100% come from. */
 typedef enum loam_field_range {
     LOAM_RANGE_FIXED, /* 0 to `highest` */
     LOAM_RANGE_SURFACE,
+    LOAM_RANGE_WIDTH, /* 0 to the surface's */
     LOAM_RANGE_CENSUS
 } loam_field_range;
 
@@ -45,6 +48,18 @@ typedef struct loam_field_kind {
 
 /* NULL past the last. */
 const loam_field_kind *loam_field_kind_of(loam_field field);
+
+/* The greatest value that the condition can tell from greater ones; infinite until it has
+ * thresholds in its field's unit. */
+double loam_condition_reach(const loam_condition *condition, float season);
+
+/* How wide a range of values matters to a surveyed condition: its field's, but a distance has none.
+ */
+double loam_condition_width(const loam_rules *rules, const loam_condition *condition);
+
+static inline bool loam_condition_is_placed(const loam_condition *condition) {
+    return condition->field == LOAM_FIELD_MASK && condition->region[2] > 0;
+}
 
 /* The values, in a plane from the arena or from the ground. */
 loam_status loam_field_read(loam_field_query *query, const float **values);

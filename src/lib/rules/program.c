@@ -73,6 +73,7 @@ loam_status loam_rules_compile(loam_rules *rules, loam_arena *memory, loam_error
         *paint = loam_condition_default();
         paint->field = LOAM_FIELD_MASK;
         paint->mask = rules->layers[layer].paint;
+        memcpy(paint->region, rules->layers[layer].paint_region, sizeof paint->region);
         add(program,
             (loam_step){LOAM_STEP_PAINT, layer, .conditions = paint, .condition_count = 1});
     }
@@ -92,6 +93,13 @@ int loam_program_next(const loam_program *program, int first) {
            program->steps[next].action == action)
         next++;
     return next;
+}
+
+int loam_step_clause_end(const loam_step *step, int first) {
+    int end = first + 1;
+    while (end < step->condition_count && step->conditions[end].join != LOAM_JOIN_ALL)
+        end++;
+    return end;
 }
 
 int loam_step_taker(const loam_step *step, const loam_layer_set *only) {

@@ -12,6 +12,9 @@ loam_status loam_rules_compile(loam_rules *rules, loam_arena *memory, loam_error
 /* The step after `first` and those that share with it. */
 int loam_program_next(const loam_program *program, int first);
 
+/* The condition after `first` and its alternatives. */
+int loam_step_clause_end(const loam_step *step, int first);
+
 /* The layer that a step gives to on a voxel face that has only some layers, where 0 stands for the
  * face's own; -1 to skip the step. `only` may be NULL for all. */
 int loam_step_taker(const loam_step *step, const loam_layer_set *only);

@@ -4,7 +4,7 @@
 #include "base/image.h"
 #include "base/parameters.h"
 #include "raster/raster.h"
-#include "rules/fields.h"
+#include "rules/line.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,6 +15,7 @@ typedef struct copying {
     loam_arena *memory;
     loam_error *error;
     bool has_masks, has_others;
+    int layer;           /* whose conditions are being taken; of a group, its first */
     bool *known_changes; /* for each: it is of some mask */
 } copying;
 
@@ -73,13 +74,20 @@ static loam_status feather_mask(const copying *job, const feathering *blur, loam
     return LOAM_OK;
 }
 
-static loam_status take_mask(copying *job, loam_channel *mask, const char *what) {
-    LOAM_TRY(loam_channel_check(mask, what, job->error));
+static loam_status check_flat(const copying *job, const char *what) {
+    loam_surface_kind kind = job->rules->surface->info.kind;
+    if (kind == LOAM_SURFACE_CANVAS || kind == LOAM_SURFACE_TERRAIN || kind == LOAM_SURFACE_VOXELS)
+        return LOAM_OK;
+    return loam_invalid(job->error,
+                        "%s is for canvases, terrains and voxels: use a mask of the "
+                        "whole surface",
+                        what);
+}
+
+/* With a texel of this size, as if it were stretched over the map. */
+static loam_status take_texels(copying *job, loam_channel *mask, double across, double down) {
     loam_edit *edit = job->rules->edit;
     const loam_image *image = &mask->image;
-    const loam_surface_info *info = &job->rules->surface->info;
-    double across = info->width / image->width, down = info->depth / image->height;
-    note_detail(job->rules, across, down);
     job->has_masks = true;
     loam_edit_touch(edit, loam_edit_changed(edit, image), image->width, image->height,
                     LOAM_MASK_REACH);
@@ -88,6 +96,50 @@ static loam_status take_mask(copying *job, loam_channel *mask, const char *what)
     /* The blur spans `feather` from 2% to 98%. */
     feathering blur = {*mask, {job->feather / 4 / across, job->feather / 4 / down}};
     return job->feather > 0 ? feather_mask(job, &blur, mask) : LOAM_OK;
+}
+
+static loam_status take_placed(copying *job, loam_channel *mask, const double region[4]) {
+    LOAM_TRY(check_flat(job, "a region"));
+    if (!(fabs(region[0]) + fabs(region[1]) <= LOAM_MAX_METRES))
+        return loam_invalid(job->error, "the region's corner is not a finite place");
+    LOAM_TRY(loam_metres_check(region[2], "the region's width", job->error));
+    LOAM_TRY(loam_metres_check(region[3], "the region's height", job->error));
+    loam_edit *edit = job->rules->edit, before = *edit;
+    edit->least[0] = edit->least[1] = INFINITY;
+    edit->most[0] = edit->most[1] = -INFINITY;
+    /* What lies outside is inverted too, so that waits until it is read. */
+    bool invert = mask->invert;
+    mask->invert = false;
+    LOAM_TRY(take_texels(job, mask, region[2] / mask->image.width, region[3] / mask->image.height));
+    mask->invert = invert;
+    const double size[] = {edit->surface->info.width, edit->surface->info.depth};
+    for (int k = 0; k < 2; k++) {
+        double scale = region[2 + k] / size[k];
+        edit->least[k] = fmin(before.least[k], region[k] + edit->least[k] * scale);
+        edit->most[k] = fmax(before.most[k], region[k] + edit->most[k] * scale);
+    }
+    return LOAM_OK;
+}
+
+static loam_status take_mask(copying *job, loam_channel *mask, const double region[4],
+                             const char *what) {
+    LOAM_TRY(loam_channel_check(mask, what, job->error));
+    if (region[0] != 0 || region[1] != 0 || region[2] != 0 || region[3] != 0)
+        return take_placed(job, mask, region);
+    const loam_surface_info *info = &job->rules->surface->info;
+    double across = info->width / mask->image.width, down = info->depth / mask->image.height;
+    note_detail(job->rules, across, down);
+    return take_texels(job, mask, across, down);
+}
+
+static loam_status take_distance(const copying *job, loam_condition *condition) {
+    LOAM_TRY(check_flat(job, "it"));
+    condition->mask = (loam_channel){0};
+    if (condition->field == LOAM_FIELD_LINE)
+        return loam_line_take(condition, job->memory, job->error);
+    if (condition->layer >= 0 && condition->layer < job->layer)
+        return LOAM_OK;
+    return loam_invalid(job->error, "layer is %d: give one that comes earlier", condition->layer);
 }
 
 static loam_status check_quantities(loam_condition *condition, loam_error *error) {
@@ -159,13 +211,18 @@ static loam_status take_condition(copying *job, loam_condition *condition) {
     rules->measures |= kind->measures;
     if (condition->breakup.value > 0)
         rules->measures |= LOAM_MEASURES_POSITION;
-    if (rules->surface->seamless && rules->measures & LOAM_MEASURES_POSITION)
+    if (rules->surface->seamless &&
+        (condition->field == LOAM_FIELD_NOISE || condition->breakup.value > 0))
         return loam_invalid(job->error, "noise and breakup do not repeat with a seamless canvas: "
                                         "use a mask that tiles");
+    if ((unsigned)condition->join > LOAM_JOIN_AND)
+        return loam_invalid(job->error, "join is %d, which is no loam_join", (int)condition->join);
+    if (kind->range == LOAM_RANGE_WIDTH)
+        LOAM_TRY(take_distance(job, condition));
     if (kind->detail == LOAM_DETAIL_MASK) {
         if (!condition->mask.image.pixels)
             return loam_invalid(job->error, "there is no image: set `mask`");
-        return take_mask(job, &condition->mask, "the image");
+        return take_mask(job, &condition->mask, condition->region, "the image");
     }
     job->has_others = true;
     double detail = rules->surface->carved ? info->spacing / 2 : info->spacing;
@@ -209,7 +266,7 @@ static loam_status take_layer(copying *job, loam_layer_desc *layer, const void *
     if (layer->name && !(layer->name = copy_bytes(job, layer->name, strlen(layer->name) + 1)))
         return loam_no_memory(job->error);
     if (layer->paint.image.pixels)
-        LOAM_TRY(take_mask(job, &layer->paint, "the paint"));
+        LOAM_TRY(take_mask(job, &layer->paint, layer->paint_region, "the paint"));
     return take_conditions(job, &layer->conditions, layer->condition_count);
 }
 
@@ -234,6 +291,7 @@ static loam_status take_groups(copying *job, const loam_group_desc *theirs) {
                                 "layers, in order, without overlapping",
                                 g, group->layer_count, group->first_layer);
         end = group->first_layer + group->layer_count;
+        job->layer = group->first_layer;
         LOAM_TRY(take_conditions(job, &group->conditions, group->condition_count));
     }
     return LOAM_OK;
@@ -277,6 +335,7 @@ loam_status loam_rules_init(loam_rules *rules, const loam_world_desc *desc, doub
     memset(known, 0, (size_t)edit->change_count * sizeof *known);
     copying job = {rules, feather, memory, error, .known_changes = known};
     for (int i = 0; i < rules->layer_count; i++) {
+        job.layer = i;
         loam_status status = take_layer(&job, &rules->layers[i], loam_desc_at(desc->layers, i));
         if (status != LOAM_OK) {
             loam_rules_blame(rules, i, error);

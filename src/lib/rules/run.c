@@ -22,10 +22,11 @@ static loam_status apply_condition(const loam_run *run, const loam_condition *co
     loam_test test = {.thresholds = loam_test_season(loam_condition_test(run->rules, condition),
                                                      (float)condition->season.value, run->season),
                       .breakup = (float)breakup,
+                      .of_line = condition->field == LOAM_FIELD_LINE,
                       .curve = condition->curve,
                       .curve_count = condition->curve_count};
-    loam_field_query field = {run->rules, condition,  run->sites, run->ground,
-                              run->arena, run->error, 0};
+    loam_field_query field = {run->rules, condition,  run->sites,           run->ground,
+                              run->arena, run->error, .season = run->season};
     LOAM_TRY(loam_field_read(&field, &test.values));
     double lost = field.lost;
     if (breakup > 0)
@@ -37,6 +38,28 @@ static loam_status apply_condition(const loam_run *run, const loam_condition *co
     return LOAM_OK;
 }
 
+static loam_status apply_any(const loam_run *run, const loam_condition *conditions, int count,
+                             float *opacity, bool *any) {
+    int sites = loam_sites_count(run->sites);
+    float *either = loam_run_plane(run, 0), *both = loam_run_plane(run, 1);
+    if (!either || !both)
+        return loam_no_memory(run->error);
+    loam_arena_mark mark = run->arena->top;
+    for (int k = 0; k < count; k++) {
+        LOAM_TRY(apply_condition(run, &conditions[k], both, any));
+        run->arena->top = mark;
+        for (int i = 0; (k + 1 == count || conditions[k + 1].join == LOAM_JOIN_OR) && i < sites;
+             i++) {
+            either[i] = loam_test_either(either[i], both[i]);
+            both[i] = 1;
+        }
+    }
+    *any = false;
+    for (int i = 0; i < sites; i++)
+        *any |= (opacity[i] *= either[i]) > 0;
+    return LOAM_OK;
+}
+
 loam_status loam_run_opacity(const loam_run *run, const loam_step *step, float **opacity) {
     float amount = step->amount ? *step->amount : 1;
     loam_arena_mark before = run->arena->top;
@@ -44,8 +67,10 @@ loam_status loam_run_opacity(const loam_run *run, const loam_step *step, float *
         return loam_no_memory(run->error);
     loam_arena_mark after = run->arena->top;
     bool any = amount > 0;
-    for (int k = 0; k < step->condition_count && any; k++) {
-        LOAM_TRY(apply_condition(run, &step->conditions[k], *opacity, &any));
+    for (int k = 0, end; k < step->condition_count && any; k = end) {
+        end = loam_step_clause_end(step, k);
+        LOAM_TRY(end == k + 1 ? apply_condition(run, &step->conditions[k], *opacity, &any)
+                              : apply_any(run, &step->conditions[k], end - k, *opacity, &any));
         run->arena->top = after;
     }
     if (!any) {

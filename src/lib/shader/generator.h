@@ -69,6 +69,8 @@ struct loam_shader {
 
     shader_map painting; /* weights that need no steps, or that the steps are given */
     shader_map rules;
+    loam_list lines, masks; /* conditions that have textures of their own */
+    const shader_texture *placed;
     int painted_count; /* layers without `over` */
 };
 
@@ -133,6 +135,11 @@ bool loam_shader_widens(const loam_shader *shader);
 
 /* map_textures.c */
 loam_status loam_shader_bake_map(loam_shader *shader, shader_map *map, const char *name);
+
+/* placed.c: lines and placed masks. The last prints the read of a test's field, if it is one. */
+loam_status loam_shader_add_placed(loam_shader *shader);
+void loam_print_placed_reads(loam_shader *shader);
+bool loam_print_placed(loam_shader *shader, const loam_live_test *test);
 
 /* uniforms.c. Adds the parameter if the material has any, and returns what to write for it. */
 const char *loam_shader_uniform(loam_shader *shader, loam_shader_parameter parameter);

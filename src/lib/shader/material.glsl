@@ -297,6 +297,9 @@ LoamGround loam_ground(LoamPoint at, vec3 cell, vec3 normal) {
     LoamTest test;
     float blur;
     float factor;
+    float either;
+    float both;
+    vec2 found;
 //: point_normal
     vec3 facing = vec3(at.normal_x, at.normal_y, at.normal_z);
 //: rules_ground
@@ -318,6 +321,71 @@ LoamGround loam_ground(LoamPoint at, vec3 cell, vec3 normal) {
     noise = loam_rule_noise(ground.place.x, ground.place.y, ground.place.z, ground.footprint, $1, $2);
     value = 0.5f + 0.5f * noise.value;
     blur = 0.5f * noise.blur;
+//: field_line
+    found = loam_line_distance(at, ground.place.xz - vec2($1, $2), $3, $4,
+                               max(test.above, test.below) + test.fade + 2.5f * $5 + 2.0f * ground.footprint);
+    value = found.x;
+    blur = found.y;
+//: placed_mask
+    value = loam_read_placed(at, ground.place.xz, vec4($1, $2, $3, $4), $5).$6;
+    blur = 0.0f;
+//: lines
+
+// Each line has three slices of loam_lines: for each cell of a square around it, two runs of the
+// segments that may be nearest there; then its vertices, from 0 to 1 in that square.
+vec4 loam_line_texel(float x, float y, int slice) {
+    return floor($1 * 255.0f + 0.5f);
+}
+
+vec2 loam_line_vertex(float vertex, int slice) {
+    float row = floor(vertex / 128.0f);
+    float column = 2.0f * vertex - 256.0f * row;
+    vec4 bytes = vec4(1.0f, 256.0f, 65536.0f, 0.0f) / 16777216.0f;
+    return vec2(dot(loam_line_texel(column, row, slice), bytes),
+                dot(loam_line_texel(column + 1.0f, row, slice), bytes));
+}
+
+// The metres to the line, exact up to `reach`, and their blur across the pixel.
+vec2 loam_line_distance(LoamPoint at, vec2 place, float side, int first, float reach) {
+    vec2 cell = floor(clamp(place / side * 256.0f, vec2(0.0f, 0.0f), vec2(255.0f, 255.0f)));
+    vec4 run = loam_line_texel(cell.x, cell.y, first);
+    float clear = max(run.a, length(place / side * 256.0f - cell - 0.5f) - 1.0f) * side / 256.0f;
+    if (clear > reach) {
+        return vec2(clear, 0.0f);
+    }
+    vec2 nearest = vec2(1e15f, 0.0f);
+    for (int part = 1; part <= 2; part++) {
+        float vertex = run.r + 256.0f * run.g;
+        vec2 start = loam_line_vertex(vertex, first + 2) * side;
+        for (int index = 1; index <= int(run.b); index++) {
+            vec2 end = loam_line_vertex(vertex + float(index), first + 2) * side;
+            LoamAway away = loam_line_away(place.x - start.x, place.y - start.y, end.x - start.x, end.y - start.y);
+            if (away.x * away.x + away.y * away.y < dot(nearest, nearest)) {
+                nearest = vec2(away.x, away.y);
+            }
+            start = end;
+        }
+        run = loam_line_texel(cell.x, cell.y, first + 1);
+    }
+    vec2 across = normalize(nearest + vec2(1e-9f, 0.0f));
+    return vec2(length(nearest), 0.5f * length(vec2(dot(across, vec2(at.right_x, at.right_z)),
+                                                   dot(across, vec2(at.down_x, at.down_z)))));
+}
+//: placed
+
+// Four masks, each over a region of its own, and black outside it.
+vec4 loam_read_placed(LoamPoint at, vec2 place, vec4 region, int slice) {
+    vec2 uv = (place - region.xy) / region.zw;
+    vec2 right = vec2(at.right_x, at.right_z) / region.zw;
+    vec2 down = vec2(at.down_x, at.down_z) / region.zw;
+    vec2 width = abs(right) + abs(down) + 1e-9f;
+    float inside = (loam_saturate(uv.x / width.x + 0.5f) - loam_saturate((uv.x - 1.0f) / width.x + 0.5f)) *
+                   (loam_saturate(uv.y / width.y + 0.5f) - loam_saturate((uv.y - 1.0f) / width.y + 0.5f));
+    if (inside <= 0.0f) {
+        return vec4(0.0f, 0.0f, 0.0f, 0.0f);
+    }
+    return $1 * inside;
+}
 //: breakup
     if (loam_test_needs_breakup(test, value, blur + 0.4f * $3, $3)) {
         noise = loam_rule_breakup(ground.place.x, ground.place.y, ground.place.z, ground.footprint, $1, $2);

@@ -50,6 +50,7 @@ static loam_status write_text(loam_shader *shader) {
     loam_print_voxel_read(shader);
     shader->code = &tail;
     LOAM_TRY(loam_print_ground(shader));
+    loam_print_placed_reads(shader);
     loam_print_weigh(shader);
     loam_print_shade(shader);
     shader->code = &others;
@@ -105,6 +106,7 @@ static loam_status generate(loam_shader *shader) {
         name_layer(shader, layer);
     loam_preset_choose(shader);
     LOAM_TRY(loam_shader_split(shader));
+    LOAM_TRY(loam_shader_add_placed(shader));
     LOAM_TRY(loam_preset_apply(shader));
     LOAM_TRY(loam_shader_add_materials(shader));
     LOAM_TRY(write_text(shader));

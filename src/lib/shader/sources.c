@@ -26,7 +26,8 @@ bool loam_shader_widens(const loam_shader *shader) {
 
 static loam_status add_map(loam_shader *shader, shader_map *map, loam_split_desc desc,
                            const char *name) {
-    desc.spread = true;
+    desc.spread = desc.own_placed = true;
+    desc.own_fields = 1u << LOAM_FIELD_LINE;
     desc.adjustable = shader->desc.parameters;
     desc.most_channels = SHADER_MAX_CHANNELS;
     for (loam_field field = 0; desc.baked == LOAM_BAKED_FIELDS && loam_field_name(field); field++)
@@ -48,8 +49,8 @@ static void note_baked_rules(loam_shader *shader) {
              step->condition_count > 0 && it < step->conditions + step->condition_count; it++) {
             if (has_noise(it))
                 finest = fmin(finest, it->size / 8);
-            if (it->field != LOAM_FIELD_NOISE && shader->surface->spacing > 0 &&
-                loam_shader_field_snippet(shader, it->field))
+            if (it->field != LOAM_FIELD_NOISE && it->field != LOAM_FIELD_LINE &&
+                shader->surface->spacing > 0 && loam_shader_field_snippet(shader, it->field))
                 finest = fmin(finest, shader->surface->spacing);
         }
     }
@@ -89,7 +90,8 @@ static void warn_of_live_rules(loam_shader *shader) {
 /* A mask as it is, which is a painting by another name. */
 static bool is_painting(const loam_rules *rules, const loam_step *step) {
     return step->action == LOAM_STEP_SPLAT && step->condition_count == 1 && *step->amount == 1 &&
-           step->conditions->field == LOAM_FIELD_MASK && rules->layers[step->layer].cover < 0;
+           step->conditions->field == LOAM_FIELD_MASK &&
+           !loam_condition_is_placed(step->conditions) && rules->layers[step->layer].cover < 0;
 }
 
 static void warn_of_painted_rules(loam_shader *shader) {

@@ -1,5 +1,6 @@
 /* The steps that a split leaves to the shader, as straight code. */
 #include "kernels/operators.h"
+#include "rules/fields.h"
 #include "rules/voxels.h"
 #include "shader/generator.h"
 #include "survey/survey.h"
@@ -79,10 +80,12 @@ static const char *thresholds_of(loam_shader *shader, const loam_live_step *step
     if (!test->has_above && !test->has_below)
         return FORMAT("loam_test_range(%s, %s)", NUMBER(test->above), NUMBER(test->below));
     /* Of a baked rule, just the values that the season reaches were kept. */
-    bool adjustable = shader->desc.weights != LOAM_WEIGHTS_RULES || shader->world->rules.voxels;
+    bool adjustable = shader->desc.weights != LOAM_WEIGHTS_RULES || shader->world->rules.voxels ||
+                      test->channel < 0;
     const double *range = shader->world->rules.ranges[test->condition->field];
     double least = test->channel < 0 ? range[0] : test->lowest;
-    double span = test->channel < 0 ? range[1] - range[0] : test->span;
+    double span = test->channel < 0 ? loam_condition_width(&shader->world->rules, test->condition)
+                                    : test->span;
     const struct {
         const char *key;
         bool given;
@@ -119,22 +122,24 @@ static void print_test(loam_shader *shader, const loam_live_step *step, const lo
     if (condition->season.value != 0)
         PRINT("    test = loam_test_season(test, %s, now);\n", NUMBER(condition->season.value));
     double toward = condition->toward * (LOAM_PI / 180);
-    if (test->channel < 0)
+    if (test->channel < 0 && !loam_print_placed(shader, test))
         PUT(loam_shader_field_snippet(shader, condition->field), size, seed, NUMBER(sin(toward)),
             NUMBER(-cos(toward)));
-    else
+    if (test->channel >= 0)
         PRINT("    value = %s + %s * %s;\n    blur = %s * %s;\n", NUMBER(test->lowest),
               NUMBER(test->span), loam_print_channel(shader, &shader->rules, test->channel),
               NUMBER(test->span / 2),
               test->spread ? loam_print_channel(shader, &shader->rules, test->channel + 1) : "0.0");
     if (test->breakup)
         PUT("breakup", size, seed, NUMBER(condition->breakup.value));
-    PRINT("    factor %s loam_test_passes(test, value, blur);\n", second ? "*=" : "=");
+    PRINT("    factor %s %s;\n", second ? "*=" : "=",
+          test->channel < 0 && condition->field == LOAM_FIELD_LINE
+              ? "loam_line_passes(test, value, found.x, blur)"
+              : "loam_test_passes(test, value, blur)");
 }
 
 static void print_condition(loam_shader *shader, const loam_live_step *step,
-                            const loam_live_test *test) {
-    const char *opacity = opacity_of(shader, step);
+                            const loam_live_test *test, const char *opacity) {
     bool dear = test->breakup || (test->channel < 0 && test->condition->field == LOAM_FIELD_NOISE);
     if (dear)
         PRINT("    if (%s > 0.0) {\n", opacity);
@@ -179,8 +184,17 @@ static void print_opacity(loam_shader *shader, const loam_live_step *step) {
     PRINT("    // %s\n", shader->labels[step->layer]);
     PUT("float", opacity_of(shader, step), start);
     const loam_live_test *test = split->tests + step->first_test, *end = test + step->test_count;
-    for (; test < end; test += 1 + test->joined)
-        print_condition(shader, step, test);
+    for (bool within = false; test < end; test += 1 + test->joined) {
+        if (!within && test->next != LOAM_JOIN_ALL)
+            PRINT("    either = 0.0;\n    both = 1.0;\n");
+        within |= test->next != LOAM_JOIN_ALL;
+        print_condition(shader, step, test, within ? "both" : opacity_of(shader, step));
+        if (within && test->next != LOAM_JOIN_AND)
+            PRINT("    either = loam_test_either(either, both);\n    both = 1.0;\n");
+        if (within && test->next == LOAM_JOIN_ALL)
+            PRINT("    %s *= either;\n", opacity_of(shader, step));
+        within &= test->next != LOAM_JOIN_ALL;
+    }
 }
 
 /* From the bottom up, which is the order of the layers. */

@@ -20,7 +20,8 @@ typedef struct loam_sites {
     double spacing[2];      /* metres between columns and between rows; may be 0 for one site */
     const double *position; /* if not NULL, the one site's world position; x and y are from `map` */
     double anchor[3];       /* the world position that planes of positions count from */
-    bool drawn; /* the ground is for a picture and not for rules, so it must not alias */
+    bool drawn;           /* the ground is for a picture and not for rules, so it must not alias */
+    const double *region; /* for `stretch`: see loam_condition; NULL for the whole map */
 } loam_sites;
 
 static inline int loam_sites_count(const loam_sites *sites) {

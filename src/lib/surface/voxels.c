@@ -176,7 +176,8 @@ static loam_status voxels_stretch(const loam_surface *surface, const loam_sites 
         double x[LOAM_LANES], y = spot.at[2] * voxels->size;
         for (int k = 0; k < LOAM_LANES; k++)
             x[k] = spot.at[0] * voxels->size;
-        loam_sites one = {.width = 1, .height = 1, .pitch = LOAM_LANES, .x = x, .y = &y};
+        loam_sites one = {
+            .width = 1, .height = 1, .pitch = LOAM_LANES, .x = x, .y = &y, .region = sites->region};
         loam_arena_mark mark = arena->top;
         float *row = LOAM_TAKE(arena, float, LOAM_LANES);
         if (!row)

@@ -125,8 +125,8 @@ loam_status loam_census_sorted(const loam_census *census, const loam_condition *
     for (int i = 0; i < census->count; i++) {
         const loam_patch *patch = &census->patches[i];
         const float *field;
-        loam_field_query query = {census->rules, condition, &patch->sites, &patch->ground, arena,
-                                  error,         0};
+        loam_field_query query = {census->rules,  condition, &patch->sites,
+                                  &patch->ground, arena,     .error = error};
         LOAM_TRY(loam_field_read(&query, &field));
         memcpy(values + (ptrdiff_t)i * SITES, field, SITES * sizeof *field);
         arena->top = mark;

@@ -16,7 +16,11 @@ static uint64_t add_key(uint64_t key, uint64_t other) {
 }
 
 uint64_t loam_key_field(const loam_rules *rules, const loam_condition *condition) {
-    uint64_t key = LOAM_KEY(loam_edit_mask_key(rules->edit, &condition->mask), condition->field);
+    uint64_t key = LOAM_KEY(loam_edit_mask_key(rules->edit, &condition->mask), condition->field,
+                            condition->layer, condition->mask.invert);
+    key = loam_key_add(key, condition->region, sizeof condition->region);
+    if (condition->field == LOAM_FIELD_LINE)
+        key = loam_key_add(key, condition->points, 2 * sizeof(double) * condition->point_count);
     return loam_key_parameters(key, LOAM_DESC_CONDITION, condition);
 }
 
@@ -28,9 +32,18 @@ static uint64_t add_conditions(uint64_t key, const loam_rules *rules, const loam
         for (int k = 0; k < LOAM_COUNT(quantities); k++)
             key = LOAM_KEY(key, quantities[k]->value, quantities[k]->unit);
         key = loam_key_add(key, one->curve, 2 * (size_t)one->curve_count * sizeof(float));
-        key = add_key(key, loam_key_field(rules, one));
+        key = add_key(LOAM_KEY(key, one->join), loam_key_field(rules, one));
     }
     return LOAM_KEY(key, count);
+}
+
+uint64_t loam_key_program(uint64_t key, const loam_rules *rules) {
+    for (int i = 0; i < rules->program.count; i++) {
+        const loam_step *step = &rules->program.steps[i];
+        key = LOAM_KEY(key, step->action, step->layer, step->amount ? *step->amount : 1);
+        key = add_conditions(key, rules, step->conditions, step->condition_count);
+    }
+    return key;
 }
 
 void loam_key_rules(const loam_rules *rules, const loam_blend_desc *blend, uint64_t *keys) {
@@ -41,15 +54,20 @@ void loam_key_rules(const loam_rules *rules, const loam_blend_desc *blend, uint6
          group++)
         key = add_conditions(LOAM_KEY(key, group->first_layer, group->layer_count), rules,
                              group->conditions, group->condition_count);
-    for (int i = 0; i < rules->layer_count; i++)
-        key = add_key(key, loam_edit_mask_key(rules->edit, &rules->layers[i].paint));
+    bool looks_under = rules->voxels || rules->stacking == LOAM_STACKING_SPLAT;
+    for (int i = 0; i < rules->program.count; i++) {
+        const loam_step *step = &rules->program.steps[i];
+        if (step->action == LOAM_STEP_PAINT)
+            key = add_conditions(LOAM_KEY(key, step->layer), rules, step->conditions, 1);
+        for (int k = 0; k < step->condition_count; k++)
+            looks_under |= step->conditions[k].field == LOAM_FIELD_NEAR;
+    }
     for (int i = rules->layer_count - 1; i >= 0; i--) {
         const loam_layer_desc *layer = &rules->layers[i];
         key = LOAM_KEY(key, layer->amount, layer->cover, layer->over, layer->faces, layer->crisp);
         key = loam_key_add(key, layer->palette, (size_t)layer->palette_count);
         keys[i] = key = add_conditions(key, rules, layer->conditions, layer->condition_count);
     }
-    for (int i = 1; i < rules->layer_count; i++)
-        if (rules->voxels || rules->stacking == LOAM_STACKING_SPLAT)
-            keys[i] = keys[0];
+    for (int i = 1; i < rules->layer_count && looks_under; i++)
+        keys[i] = keys[0];
 }

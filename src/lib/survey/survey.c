@@ -16,26 +16,43 @@ typedef struct surveying {
     loam_error *error;
     unsigned fields;    /* a bit for each that some condition looks at */
     loam_census census; /* taken when first needed */
+    int layer;          /* whose conditions are being visited */
 } surveying;
 
 typedef loam_status (*visitor)(surveying *job, loam_condition *condition);
 
 /* The conditions are the world's own copies, so they may be changed. */
+static loam_status visit_list(surveying *job, visitor visit, const loam_condition *conditions,
+                              int count) {
+    for (int k = 0; k < count; k++)
+        LOAM_TRY(visit(job, (loam_condition *)&conditions[k]));
+    return LOAM_OK;
+}
+
+/* From the first layer on, with a group's before its layers'. */
 static loam_status visit_conditions(surveying *job, visitor visit) {
     const loam_rules *rules = job->rules;
-    for (int i = 0; i < rules->layer_count; i++) {
-        for (int k = 0; k < rules->layers[i].condition_count; k++) {
-            loam_status status = visit(job, (loam_condition *)&rules->layers[i].conditions[k]);
-            if (status != LOAM_OK) {
-                loam_rules_blame(rules, i, job->error);
-                return status;
-            }
+    const loam_group_desc *group = rules->groups;
+    for (job->layer = 0; job->layer < rules->layer_count; job->layer++) {
+        if (group < rules->groups + rules->group_count && group->first_layer == job->layer) {
+            LOAM_TRY(visit_list(job, visit, group->conditions, group->condition_count));
+            group++;
+        }
+        const loam_layer_desc *layer = &rules->layers[job->layer];
+        loam_status status = visit_list(job, visit, layer->conditions, layer->condition_count);
+        if (status != LOAM_OK) {
+            loam_rules_blame(rules, job->layer, job->error);
+            return status;
         }
     }
-    for (int g = 0; g < rules->group_count; g++)
-        for (int k = 0; k < rules->groups[g].condition_count; k++)
-            LOAM_TRY(visit(job, (loam_condition *)&rules->groups[g].conditions[k]));
     return LOAM_OK;
+}
+
+static loam_status map_near(surveying *job, loam_condition *condition) {
+    if (condition->field != LOAM_FIELD_NEAR)
+        return LOAM_OK;
+    return loam_survey_near(job->rules, condition, job->layer,
+                            job->rules->voxels ? job->keys[0] : 0, &job->scratch, job->error);
 }
 
 static loam_status note_field(surveying *job, loam_condition *condition) {
@@ -94,7 +111,7 @@ static loam_status measure_ranges(surveying *job) {
     const loam_field_kind *kind;
     for (loam_field field = 0; (kind = loam_field_kind_of(field)); field++) {
         double *range = job->rules->ranges[field];
-        range[1] = kind->highest;
+        range[1] = kind->range == LOAM_RANGE_WIDTH ? surface->width : kind->highest;
         if (kind->range == LOAM_RANGE_SURFACE) {
             memcpy(range, altitudes, 2 * sizeof *range);
         } else if (kind->range == LOAM_RANGE_CENSUS && job->fields >> field & 1) {
@@ -146,6 +163,7 @@ static loam_status resolve_units(surveying *job, loam_condition *condition) {
             set_field_value(all[k], from + (range[1] - range[0]) * all[k]->value / 100);
         percentiles |= all[k]->unit == LOAM_UNIT_PERCENTILE;
     }
+    LOAM_TRY(map_near(job, condition));
     return percentiles ? resolve_percentiles(job, condition) : LOAM_OK;
 }
 
@@ -174,7 +192,10 @@ static loam_status solve_covers(surveying *job) {
             ((loam_condition *)layer->conditions)->below = kept->below;
         }
     }
-    if (unsolved) {
+    /* A layer that another is near may move, so the covers are then solved once more. */
+    for (int round = 0; unsolved && round <= (int)(job->fields >> LOAM_FIELD_NEAR & 1); round++) {
+        if (round > 0)
+            LOAM_TRY(visit_conditions(job, map_near));
         LOAM_TRY(need_census(job));
         LOAM_TRY(loam_survey_covers(rules, &job->census, &job->scratch, job->error));
     }
@@ -201,7 +222,8 @@ static loam_status run_survey(surveying *job) {
     (void)loam_edit_find(job->rules->edit, census_key(job));
     LOAM_TRY(measure_ranges(job));
     LOAM_TRY(visit_conditions(job, resolve_units));
-    return solve_covers(job);
+    LOAM_TRY(solve_covers(job));
+    return visit_conditions(job, map_near);
 }
 
 loam_status loam_survey(loam_rules *rules, const uint64_t *keys, loam_error *error) {

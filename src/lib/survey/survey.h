@@ -15,12 +15,18 @@ loam_status loam_survey(loam_rules *rules, const uint64_t *keys, loam_error *err
 uint64_t loam_key_parameters(uint64_t key, loam_desc_kind kind, const void *desc);
 /* Of the values that a condition looks at. */
 uint64_t loam_key_field(const loam_rules *rules, const loam_condition *condition);
+uint64_t loam_key_program(uint64_t key, const loam_rules *rules);
 /* For each layer, of all that its weight depends on; so the first is of all the rules. */
 void loam_key_rules(const loam_rules *rules, const loam_blend_desc *blend, uint64_t *keys);
 
 /* Makes the map of each field that has one and a bit in `fields`. It clears `scratch`. */
 loam_status loam_survey_maps(loam_rules *rules, unsigned fields, loam_arena *scratch,
                              loam_error *error);
+
+/* Makes the map of a `near` condition of the layer `asker`, from the rules as they now are. `key`
+ * is of whatever else the layers' weights depend on. */
+loam_status loam_survey_near(const loam_rules *rules, loam_condition *condition, int asker,
+                             uint64_t key, loam_arena *scratch, loam_error *error);
 
 enum {
     LOAM_PATCH_SIDE = 64,

@@ -42,14 +42,14 @@ static loam_status bake_product(splitting *job, const loam_condition *conditions
 /* A channel's few bits are spent on the values at which the test can change. */
 static loam_status store_field(splitting *job, loam_live_test *test) {
     const loam_condition *condition = test->condition;
-    const double *range = job->rules->ranges[condition->field];
     double shift = condition->season.value, reach = 0;
+    double width = loam_condition_width(job->rules, condition);
     bool thresholds = test->has_above || test->has_below;
     double first = test->has_above || !thresholds ? test->above : test->below;
     double second = test->has_below || !thresholds ? test->below : test->above;
     if (job->desc.baked == LOAM_BAKED_FIELDS)
         reach = test->fade + condition->breakup.value +
-                (thresholds ? (range[1] - range[0]) / (job->desc.adjustable ? 4 : 16) : 0);
+                (thresholds ? width / (job->desc.adjustable ? 4 : 16) : 0);
     else if (thresholds) /* a distant pixel also spans values to either side */
         reach = test->fade + fabs(shift) * (job->desc.spread ? 0.5 : 1.5);
     double lowest = fmin(first, second) + fmin(shift, 0) - reach;
@@ -74,12 +74,13 @@ static loam_status store_field(splitting *job, loam_live_test *test) {
 }
 
 static bool is_own(const splitting *job, const loam_condition *condition) {
-    return job->desc.own_fields >> condition->field & 1;
+    return job->desc.own_fields >> condition->field & 1 ||
+           (job->desc.own_placed && loam_condition_is_placed(condition));
 }
 
-static loam_status add_tests(splitting *job, const loam_condition *condition) {
+static loam_status add_tests(splitting *job, const loam_condition *condition, loam_join next) {
     LoamTest both = loam_condition_test(job->rules, condition);
-    bool fields = job->desc.baked == LOAM_BAKED_FIELDS;
+    bool fields = job->desc.baked == LOAM_BAKED_FIELDS || is_own(job, condition);
     /* Thresholds may lie far apart for how little they move, so each gets a channel of its own. */
     int count = !fields && both.has_above && both.has_below ? 2 : 1;
     for (int k = 0; k < count; k++) {
@@ -91,6 +92,7 @@ static loam_status add_tests(splitting *job, const loam_condition *condition) {
                                  .below = both.below,
                                  .fade = both.fade,
                                  .joined = k + 1 < count,
+                                 .next = next,
                                  .breakup = fields && condition->breakup.value > 0,
                                  .channel = -1};
         if (!is_own(job, condition))
@@ -100,17 +102,21 @@ static loam_status add_tests(splitting *job, const loam_condition *condition) {
 }
 
 static bool is_live(const splitting *job, const loam_condition *condition) {
-    return (job->desc.seasons && condition->season.value != 0) ||
+    return (job->desc.seasons && condition->season.value != 0) || is_own(job, condition) ||
            (job->desc.baked == LOAM_BAKED_FIELDS &&
-            (is_own(job, condition) || condition->breakup.value > 0 ||
-             condition->above.unit != LOAM_UNIT_UNSET || condition->below.unit != LOAM_UNIT_UNSET));
+            (condition->breakup.value > 0 || condition->above.unit != LOAM_UNIT_UNSET ||
+             condition->below.unit != LOAM_UNIT_UNSET));
 }
 
-static bool moves(const splitting *job, const loam_step *step) {
-    for (int k = 0; k < step->condition_count; k++)
+static bool any_live(const splitting *job, const loam_step *step, int first, int end) {
+    for (int k = first; k < end; k++)
         if (is_live(job, &step->conditions[k]))
             return true;
     return false;
+}
+
+static bool moves(const splitting *job, const loam_step *step) {
+    return any_live(job, step, 0, step->condition_count);
 }
 
 static loam_live_step *add_live(splitting *job, loam_action action, int layer, bool bottom) {
@@ -130,11 +136,16 @@ static loam_status add_step(splitting *job, const loam_step *step) {
     live->amount = step->amount ? *step->amount : 1;
     loam_condition fixed[LOAM_MAX_CONDITIONS];
     int fixed_count = 0;
-    for (int k = 0; k < step->condition_count; k++) {
-        if (is_live(job, &step->conditions[k]))
-            LOAM_TRY(add_tests(job, &step->conditions[k]));
-        else
-            fixed[fixed_count++] = step->conditions[k];
+    for (int first = 0, end; first < step->condition_count; first = end) {
+        end = loam_step_clause_end(step, first);
+        bool tested = any_live(job, step, first, end);
+        for (int k = first; k < end; k++) {
+            if (tested)
+                LOAM_TRY(add_tests(job, &step->conditions[k],
+                                   k + 1 < end ? step->conditions[k + 1].join : LOAM_JOIN_ALL));
+            else
+                fixed[fixed_count++] = step->conditions[k];
+        }
     }
     live->test_count = job->split.test_count - live->first_test;
     return fixed_count ? bake_product(job, fixed, fixed_count, &live->channel) : LOAM_OK;

@@ -100,12 +100,62 @@ static loam_status describe_layer(tool_run *tool, const loam_recipe *recipe, int
     return LOAM_OK;
 }
 
+/* What the survey made of percentiles, percentages and a `cover`. `solved` are its conditions. */
+static void describe_solved(tool_run *tool, const char *owner, const loam_condition *given,
+                            const loam_condition *solved, int count, double cover) {
+    static const char *const keys[] = {"above", "below", "fade", "season", "breakup"};
+    for (int i = 0; i < count; i++) {
+        const loam_condition *a = &given[i], *b = &solved[i];
+        const loam_quantity asked[] = {a->above, a->below, a->fade, a->season, a->breakup};
+        const loam_quantity found[] = {b->above, b->below, b->fade, b->season, b->breakup};
+        const char *field = loam_field_name(a->field), *unit = loam_field_unit(a->field);
+        for (int k = 0; k < TOOL_COUNT(keys); k++) {
+            bool covers = cover >= 0 && i == 0 && k < 2 && found[k].unit != LOAM_UNIT_UNSET;
+            if (!covers && asked[k].unit != LOAM_UNIT_PERCENT &&
+                asked[k].unit != LOAM_UNIT_PERCENTILE)
+                continue;
+            const char *from = covers ? tool_format(tool, "cover %.4g%%", 100 * cover)
+                               : asked[k].unit == LOAM_UNIT_PERCENT
+                                   ? tool_format(tool, "%g%%", asked[k].value)
+                                   : tool_format(tool, "p%g", asked[k].value);
+            inspect_line(tool, "  %s: %s %s, %s, came to %.5g%s%s", owner, field, keys[k], from,
+                         found[k].value, *unit ? " " : "", unit);
+            json_array_append_new(json_object_get(tool->json, "solved"),
+                                  json_pack("{s:o, s:s, s:s, s:s, s:f}", "owner",
+                                            tool_json_text(owner), "field", field, "key", keys[k],
+                                            "from", from, "value", found[k].value));
+        }
+    }
+}
+
+static loam_status describe_survey(tool_run *tool, const loam_recipe *recipe,
+                                   const loam_world_desc *world, int index) {
+    const loam_layer_desc *given = &world->layers[index];
+    for (int g = 0; g < world->group_count; g++) {
+        loam_group_desc group = {.struct_size = sizeof group};
+        TOOL_TRY(loam_world_group(loam_recipe_world(recipe), g, &group, tool->error));
+        if (group.first_layer == index)
+            describe_solved(tool, tool_format(tool, "the group of %s", given->name),
+                            world->groups[g].conditions, group.conditions, group.condition_count,
+                            -1);
+    }
+    loam_layer_desc layer = loam_layer_default();
+    TOOL_TRY(loam_world_layer(loam_recipe_world(recipe), index, &layer, tool->error));
+    describe_solved(tool, given->name, given->conditions, layer.conditions, given->condition_count,
+                    given->cover);
+    if (given->cover >= 0 && given->condition_count == 0)
+        inspect_line(tool, "  %s: amount, cover %.4g%%, came to %.4g", given->name,
+                     100 * given->cover, layer.amount);
+    return LOAM_OK;
+}
+
 static loam_status describe(tool_run *tool, const char *path, const loam_recipe *recipe) {
     loam_world_desc world = {.struct_size = sizeof world};
     loam_recipe_describe(recipe, &world);
     loam_method method = world.blend->method;
     inspect_line(tool, "%s: a recipe, blended by %s", path, loam_method_name(method));
-    inspect_add(tool->json, json_pack("{s:s, s:[]}", "method", loam_method_name(method), "layers"));
+    inspect_add(tool->json, json_pack("{s:s, s:[], s:[]}", "method", loam_method_name(method),
+                                      "layers", "solved"));
     loam_surface_kind surface = describe_surface(tool, recipe, world.surface);
     check_blend(tool, path, world.blend);
     advise_on_layers(tool, &world, inspect_notes(tool));
@@ -117,6 +167,7 @@ static loam_status describe(tool_run *tool, const char *path, const loam_recipe 
     for (int i = 0; i < count; i++) {
         TOOL_TRY(tool_step(tool, "inspecting", (double)i / count));
         TOOL_TRY(describe_layer(tool, recipe, i, &world.layers[i], coverage[i], &heights[i]));
+        TOOL_TRY(describe_survey(tool, recipe, &world, i));
         check_rule(tool, path, &world.layers[i], world.blend);
         /* Coverage is seen from above, which misses the sides of voxels. */
         if (surface != LOAM_SURFACE_VOXELS)

@@ -26,6 +26,7 @@ const tool_option render_options[] = {
      .most = 90},
     {"from", OPTION_NUMBERS, "X,Y,A", "the eye's place and altitude, instead of the last three",
      .count = 3},
+    {"above-ground", OPTION_SWITCH, .help = "count the height of --from from the ground or water"},
     {"fov", OPTION_NUMBER, "DEGREES", "from the top of the picture to its bottom (default 36)",
      .least = 0.1, .most = 140},
     {"sun", OPTION_NUMBERS, "AZIMUTH,ELEVATION", "degrees (default: low, to the camera's left)",

@@ -135,7 +135,12 @@ static loam_status read_camera(tool_run *tool, const loam_world *world,
             tool_given(tool, "pitch"))
             return tool_usage(tool, "--from sets --distance, --heading and --pitch: give one or "
                                     "the others");
-        render_camera_move(camera, info, surface->position(info, from, from[2]));
+        double ground = 0;
+        if (tool_given(tool, "above-ground"))
+            TOOL_TRY(render_floor(tool, world, shot, from, &ground));
+        render_camera_move(camera, info, surface->position(info, from, ground + from[2]));
+    } else if (tool_given(tool, "above-ground")) {
+        return tool_usage(tool, "--above-ground says how to read --from: give that too");
     }
     double pitch = camera->pitch;
     TOOL_TRY(render_shot_clear(tool, world, shot));

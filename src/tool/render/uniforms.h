@@ -113,6 +113,8 @@ RENDER_STRUCT(render_frame) {
 #define STEP_LAY 0
 #define STEP_ENTER 1
 #define STEP_LEAVE 2
+#define JOIN_ALL 0
+#define JOIN_AND 2
 
 RENDER_STRUCT(render_step) {
     int action;
@@ -141,6 +143,7 @@ RENDER_STRUCT(render_test) {
     float lowest;
     float span;
     int joined;
+    int next;
     int curve_count;
     float curve[MAX_CURVE];
 };

@@ -42,12 +42,21 @@ void find_opacities(Ground ground) {
     for (int i = step_count - 1; i >= 0; i--) {
         render_step it = table.program.steps[i];
         float channel = it.channel >= 0 ? read_channel(ground, vec2(0.0), it.channel) : 1.0;
-        float opacity = it.amount * channel, factor = 1.0;
+        float opacity = it.amount * channel, factor = 1.0, either = 0.0, both = 1.0;
         for (int k = it.first_test; k < it.end_test; k++) {
             factor *= test_passes(ground, k);
-            if (table.program.tests[k].joined == 0) {
-                opacity *= shape(k, factor);
-                factor = 1.0;
+            if (table.program.tests[k].joined != 0) {
+                continue;
+            }
+            both *= shape(k, factor);
+            factor = 1.0;
+            if (table.program.tests[k].next != JOIN_AND) {
+                either = loam_test_either(either, both);
+                both = 1.0;
+            }
+            if (table.program.tests[k].next == JOIN_ALL) {
+                opacity *= either;
+                either = 0.0;
             }
         }
         if (it.action == STEP_LEAVE) {

@@ -7,7 +7,8 @@ enum {
 };
 
 _Static_assert(STEP_LAY == LOAM_STEP_LAY && STEP_ENTER == LOAM_STEP_ENTER &&
-                   STEP_LEAVE == LOAM_STEP_LEAVE && MAX_CURVE == 2 * LOAM_MAX_CURVE_POINTS,
+                   STEP_LEAVE == LOAM_STEP_LEAVE && JOIN_ALL == LOAM_JOIN_ALL &&
+                   JOIN_AND == LOAM_JOIN_AND && MAX_CURVE == 2 * LOAM_MAX_CURVE_POINTS,
                "the shader's constants are the library's");
 
 static loam_status split(const render_scene *scene, loam_baked baked, render_rules *rules) {
@@ -34,6 +35,7 @@ static void copy_test(const loam_live_test *from, render_test *to) {
                         .lowest = from->lowest,
                         .span = from->span,
                         .joined = from->joined,
+                        .next = from->next,
                         .curve_count = condition->curve_count};
     if (condition->curve_count > 0)
         memcpy(to->curve, condition->curve, 2 * sizeof *to->curve * condition->curve_count);

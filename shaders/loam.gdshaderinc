@@ -1058,6 +1058,18 @@ LoamLayer loam_layer_rebase(LoamLayer layer, vec3 cell, LoamStrides strides) {
     return moved;
 }
 
+// ---- A layer ------------------------------------------------------------------------------------
+
+// A square material that plainly repeats every `repeat` metres, with nothing adjusted.
+LoamLayer loam_plain_layer(int material, float repeat, float texels) {
+    return LoamLayer(LoamOrigin(0.0, 0.0, 0, 0), LoamOrigin(0.0, 0.0, 0, 0),
+            LoamOrigin(0.0, 0.0, 0, 0), 0, 1.0 / repeat, 1.0, texels, 1.0, 0.0, 0, 0, 0, 0.0, 0.0,
+            0.0, 0.0, 0.0, 0.0, 1, 1, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0,
+            1.0, 1.0, 1.0, 0.0, 1.0, 1.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0, 0.0, 0.0, 0, 0, 0.05, 0.0,
+            0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0, 0, 0, 0.0, 0.0, 0.0, 0.0,
+            material);
+}
+
 // ---- What you supply ----------------------------------------------------------------------------
 
 // Material textures repeat and have mips. Read them with the tap's gradients, which is safe in a

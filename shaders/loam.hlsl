@@ -1117,7 +1117,7 @@ LoamSample loam_fetch(LoamLayer layer, LoamTap tap) {
     s.occlusion = layer.mean_occlusion;
     s.metalness = layer.mean_metalness;
     s.height = layer.mean_height;
-    if (layer.reads_surface != 0) {
+    [branch] if (layer.reads_surface != 0) {
         LoamTexel surface = loam_read_surface(layer.material, tap);
         float x = surface.r * 2.0 - 1.0;
         float y = surface.g * 2.0 - 1.0;
@@ -1127,7 +1127,7 @@ LoamSample loam_fetch(LoamLayer layer, LoamTap tap) {
         s.roughness = surface.b;
         s.occlusion = surface.a;
     }
-    if (layer.reads_relief == 2 || (layer.reads_relief == 1 && tap.lod > 0.0)) {
+    [branch] if (layer.reads_relief == 2 || (layer.reads_relief == 1 && tap.lod > 0.0)) {
         LoamTexel relief = loam_read_relief(layer.material, tap);
         s.variance = loam_tap_variance(layer, tap, relief.b * relief.b * 2.25);
         if (layer.reads_relief == 2) {
@@ -1377,7 +1377,7 @@ LoamSample loam_tile_hex(LoamLayer layer, LoamPlane plane) {
         LoamCorner corner = loam_lattice_corner(lattice, index);
         float cube = corner.weight * corner.weight * corner.weight;
         float weight = max(cube * cube * corner.weight - 0.001953125, 0.0);
-        if (weight > 0.0) {
+        [branch] if (weight > 0.0) {
             LoamVertex vertex = loam_lattice_vertex(layer, plane, lattice, corner);
             LoamSample s = loam_tile_fetch(layer, plane.tap, vertex);
             float content = 0.4 + 0.6 * loam_luma(s.red, s.green, s.blue);
@@ -1450,16 +1450,16 @@ LoamSample loam_tile_histogram(LoamLayer layer, LoamPlane plane) {
     for (int index = 0; index < 3; index++) {
         LoamCorner corner = loam_lattice_corner(lattice, index);
         float weight = loam_histogram_weight(corner);
-        if (weight > 0.0) {
+        [branch] if (weight > 0.0) {
             LoamVertex vertex = loam_lattice_vertex(layer, plane, lattice, corner);
             LoamSample s = loam_tile_fetch(layer, plane.tap, vertex);
             tiles = loam_mix_add(tiles, s, weight);
-            if (several) {
+            [branch] if (several) {
                 gaussian += weight * loam_histogram_forward(layer, s, plane.tap.lod);
             }
         }
     }
-    if (several) {
+    [branch] if (several) {
         return loam_histogram_restore(layer, tiles, gaussian, plane.tap.lod);
     }
     return tiles.sum;
@@ -1498,7 +1498,7 @@ LoamSample loam_tile_laplacian(LoamLayer layer, LoamPlane plane) {
         float before = 0.0;
         for (int band = 0; band < 3; band++) {
             float share = loam_band_share(lattice, corner, width);
-            if (share != before) {
+            [branch] if (share != before) {
                 LoamSample s = loam_tile_fetch(layer, tap, vertex);
                 if (band == 0) {
                     finest = loam_mix_add(finest, s, share);
@@ -1520,13 +1520,13 @@ LoamSample loam_tile_laplacian(LoamLayer layer, LoamPlane plane) {
 
 // A material laid over a plane with the layer's tiling.
 LoamSample loam_tile(LoamLayer layer, LoamPlane plane) {
-    if (layer.tiling == LOAM_TILING_HEX) {
+    [branch] if (layer.tiling == LOAM_TILING_HEX) {
         return loam_tile_hex(layer, plane);
     }
-    if (layer.tiling == LOAM_TILING_HISTOGRAM) {
+    [branch] if (layer.tiling == LOAM_TILING_HISTOGRAM) {
         return loam_tile_histogram(layer, plane);
     }
-    if (layer.tiling == LOAM_TILING_LAPLACIAN) {
+    [branch] if (layer.tiling == LOAM_TILING_LAPLACIAN) {
         return loam_tile_laplacian(layer, plane);
     }
     return loam_fetch(layer, plane.tap);
@@ -1603,7 +1603,7 @@ LoamSample loam_tile_scales(LoamLayer layer, LoamPlane plane) {
     LoamMix scales = loam_mix_begin();
     LoamPlane current = plane;
     float weight = 1.0 - distant;
-    for (int index = 0; index < count; index++) {
+    [loop] for (int index = 0; index < count; index++) {
         scales = loam_mix_add(scales, loam_tile(layer, current), weight);
         current = loam_plane_enlarge(plane, layer.far_shift, layer.far_scale);
         weight = distant;
@@ -1713,12 +1713,12 @@ LoamSample loam_layer_sample(LoamLayer layer, LoamPoint at, float least) {
     LoamMacro noise;
     noise.light = 0.0;
     noise.warmth = 0.0;
-    for (int axis = 0; axis < axes; axis++) {
+    [loop] for (int axis = 0; axis < axes; axis++) {
         float weight = 1.0;
         if (triplanar) {
             weight = loam_triplanar_weight(at, axis);
         }
-        if (weight > 0.0) {
+        [branch] if (weight > 0.0) {
             LoamPlane plane = loam_plane(layer, at, axis, least);
             LoamSample seen = loam_layer_orient(layer, loam_tile_scales(layer, plane));
             if (triplanar) {
@@ -2086,7 +2086,7 @@ LoamSettling loam_settle_lip(LoamSettling so_far, LoamLayer layer, LoamPoint at,
     float close = loam_saturate(1.5 - 0.5 * loam_point_footprint(at) / layer.lip);
     float blurred = keep;
     LoamSettling state = so_far;
-    if (abs(rise) * close * state.left > 1e-6) {
+    [branch] if (abs(rise) * close * state.left > 1e-6) {
         LoamLayer ranks = layer;
         ranks.reads_surface = 0;
         if (ranks.reads_relief == 2) {
@@ -2153,7 +2153,7 @@ LoamSettling loam_settle_lay(int pixel, LoamPoint at, LoamSettling so_far, int s
     state.sum = loam_sample_add(state.sum, s, state.left * keep);
     state.sum.height = so_far.sum.height;
     state = loam_settle_fill(state, layer, whole, dry_part, dry, contested || rains);
-    if (contested && layer.lip > 0.0) {
+    [branch] if (contested && layer.lip > 0.0) {
         state = loam_settle_lip(state, layer, at, s, p, keep);
     }
     loam_slot_share(pixel, slot, state.left * keep);
@@ -2171,7 +2171,7 @@ LoamSettling loam_settle_slot(int pixel, LoamPoint at, LoamSettling so_far, int 
     if (slot == 0) {
         present = state.total > 0.0 ? weight : 1.0;
     }
-    if (eager || min(present, state.left) > 0.0) {
+    [branch] if (eager || min(present, state.left) > 0.0) {
         LoamLayer layer = loam_slot_layer(pixel, slot);
         state.patchy -= weight * layer.patches;
         state.thick -= weight * layer.thickness;
@@ -2185,7 +2185,7 @@ LoamSettling loam_settle_slot(int pixel, LoamPoint at, LoamSettling so_far, int 
             }
             contested = p * (1.0 - p) > 0.0;
         }
-        if (eager || layer.patches <= 0.0 || p > 0.0) {
+        [branch] if (eager || layer.patches <= 0.0 || p > 0.0) {
             state = loam_settle_lay(pixel, at, state, slot, layer, p, contested);
         }
     }
@@ -2194,7 +2194,7 @@ LoamSettling loam_settle_slot(int pixel, LoamPoint at, LoamSettling so_far, int 
 
 LoamSample loam_blend_settle(int pixel, LoamPoint at) {
     LoamSettling state = loam_settle_begin(pixel);
-    for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
+    [loop] for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
         state = loam_settle_slot(pixel, at, state, slot, false);
     }
     return state.sum;
@@ -2209,17 +2209,17 @@ LoamSample loam_blend_settle_bands(LoamBlend blend, int pixel, LoamPoint at) {
     float total = begun.total;
     float height = sum.height;
     float finer = 0.0;
-    for (int band = 1; band <= blend.bands; band++) {
+    [loop] for (int band = 1; band <= blend.bands; band++) {
         float coarser = loam_next_band(blend, finer);
         float rest = total;
         float patchy = begun.patchy;
         float fine_left = 1.0;
         float left = 1.0;
-        for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
+        [loop] for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
             float weight = loam_slot_weight(pixel, slot, 0);
             float p = loam_settle_part(weight, rest, total);
             rest -= weight;
-            if (weight * (total - weight) > 0.0) {
+            [branch] if (weight * (total - weight) > 0.0) {
                 LoamLayer layer = loam_slot_layer(pixel, slot);
                 patchy -= weight * layer.patches;
                 float strength = loam_settle_patches(layer, patchy, rest);
@@ -2248,9 +2248,9 @@ LoamSample loam_blend_settle_bands(LoamBlend blend, int pixel, LoamPoint at) {
 LoamSample loam_blend_linear(int pixel, LoamPoint at) {
     float total = loam_total_weight(pixel, 0);
     LoamSample sum = loam_sample_zero();
-    for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
+    [loop] for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
         float share = loam_weight(pixel, slot, 0, total);
-        if (share > 0.0) {
+        [branch] if (share > 0.0) {
             LoamSample s = loam_layer_sample(loam_slot_layer(pixel, slot), at, 0.0);
             sum = loam_sample_add(sum, s, share);
             loam_slot_share(pixel, slot, share);
@@ -2289,11 +2289,11 @@ LoamSample loam_blend_height(LoamBlend blend, int pixel, LoamPoint at) {
     float best = -8.0;
     float blurred = 0.0; // how much of the relief the footprint hides
     float relief = 1e-20;
-    for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
-        float weight = loam_weight(pixel, slot, 0, total);
+    [loop] for (int slot_2 = 0; slot_2 < loam_slot_count(pixel); slot_2++) {
+        float weight = loam_weight(pixel, slot_2, 0, total);
         float contested = strongest < 1.0 ? weight : 0.0;
-        if (contested > 0.0) {
-            LoamLayer layer = loam_slot_layer(pixel, slot);
+        [branch] if (contested > 0.0) {
+            LoamLayer layer = loam_slot_layer(pixel, slot_2);
             layer.reads_surface = 0;
             LoamSample s = loam_layer_sample(layer, at, 0.0);
             float score = loam_height_score(s.height, weight, strongest, depth);
@@ -2307,22 +2307,22 @@ LoamSample loam_blend_height(LoamBlend blend, int pixel, LoamPoint at) {
     LoamSample by_height = loam_sample_zero();
     LoamSample by_weight = loam_sample_zero();
     float terms = 1e-20;
-    for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
-        float weight = loam_weight(pixel, slot, 0, total);
-        if (weight > 0.0) {
-            LoamSample s = loam_layer_sample(loam_slot_layer(pixel, slot), at, 0.0);
+    [loop] for (int slot_3 = 0; slot_3 < loam_slot_count(pixel); slot_3++) {
+        float weight = loam_weight(pixel, slot_3, 0, total);
+        [branch] if (weight > 0.0) {
+            LoamSample s = loam_layer_sample(loam_slot_layer(pixel, slot_3), at, 0.0);
             float score = loam_height_score(s.height, weight, strongest, depth);
             float term = weight > 0.0 ? loam_height_term(score, best, depth) : 0.0;
             by_height = loam_sample_add(by_height, s, term);
             by_weight = loam_sample_add(by_weight, s, weight * soften);
             terms += term;
-            loam_slot_share(pixel, slot, term);
+            loam_slot_share(pixel, slot_3, term);
         }
     }
     float per_term = (1.0 - soften) / terms;
     loam_scale_shares(pixel, per_term);
-    for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
-        loam_slot_share(pixel, slot, loam_weight(pixel, slot, 0, total) * soften);
+    for (int slot_4 = 0; slot_4 < loam_slot_count(pixel); slot_4++) {
+        loam_slot_share(pixel, slot_4, loam_weight(pixel, slot_4, 0, total) * soften);
     }
     return loam_sample_add(by_weight, by_height, per_term);
 }
@@ -2346,12 +2346,12 @@ LoamSample loam_blend_heightlerp(LoamBlend blend, int pixel, LoamPoint at) {
     float total = loam_total_weight(pixel, 0);
     float so_far = 0.0;
     LoamSample sum = loam_sample_zero();
-    for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
+    [loop] for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
         float weight = loam_weight(pixel, slot, 0, total);
         so_far += weight;
         float plain = loam_heightlerp_alpha(loam_saturate(sum.height), weight / max(so_far, 1e-30));
         float alpha = loam_heightlerp_contrast(plain, blend.contrast);
-        if (alpha > 0.0) {
+        [branch] if (alpha > 0.0) {
             LoamSample s = loam_layer_sample(loam_slot_layer(pixel, slot), at, 0.0);
             sum = loam_sample_add(loam_sample_scale(sum, 1.0 - alpha), s, alpha);
             loam_scale_shares(pixel, 1.0 - alpha);
@@ -2385,10 +2385,10 @@ LoamSample loam_blend_landscape(int pixel, LoamPoint at) {
     float terms = 0.0;
     // Laying alpha layers over in order leaves each with just its weight, so they are summed apart.
     LoamSample over = loam_sample_zero();
-    for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
-        float weight = loam_weight(pixel, slot, 0, total);
-        if (weight > 0.0) {
-            LoamLayer layer = loam_slot_layer(pixel, slot);
+    [loop] for (int slot_2 = 0; slot_2 < loam_slot_count(pixel); slot_2++) {
+        float weight = loam_weight(pixel, slot_2, 0, total);
+        [branch] if (weight > 0.0) {
+            LoamLayer layer = loam_slot_layer(pixel, slot_2);
             LoamSample s = loam_layer_sample(layer, at, 0.0);
             if (layer.mode == LOAM_MODE_ALPHA) {
                 over = loam_sample_add(over, s, weight);
@@ -2400,15 +2400,15 @@ LoamSample loam_blend_landscape(int pixel, LoamPoint at) {
                 }
                 sum = loam_sample_add(sum, s, term);
                 terms += term;
-                loam_slot_share(pixel, slot, term);
+                loam_slot_share(pixel, slot_2, term);
             }
         }
     }
     float per_term = below / max(terms, 1e-30);
     loam_scale_shares(pixel, per_term);
-    for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
-        if (loam_slot_layer(pixel, slot).mode == LOAM_MODE_ALPHA) {
-            loam_slot_share(pixel, slot, loam_weight(pixel, slot, 0, total));
+    for (int slot_3 = 0; slot_3 < loam_slot_count(pixel); slot_3++) {
+        if (loam_slot_layer(pixel, slot_3).mode == LOAM_MODE_ALPHA) {
+            loam_slot_share(pixel, slot_3, loam_weight(pixel, slot_3, 0, total));
         }
     }
     return loam_sample_add(over, sum, per_term);
@@ -2426,16 +2426,16 @@ LoamSample loam_blend_laplacian(LoamBlend blend, int pixel, LoamPoint at) {
     LoamSample sum = loam_sample_zero();
     float footprint = 0.0;
     float finer_total = 0.0;
-    for (int band = 0; band <= blend.bands; band++) {
+    [loop] for (int band = 0; band <= blend.bands; band++) {
         float total = loam_total_weight(pixel, band);
-        for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
+        [loop] for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
             float change = loam_weight(pixel, slot, band, total);
             if (band == 0) {
                 loam_slot_share(pixel, slot, change);
             } else {
                 change -= loam_weight(pixel, slot, band - 1, finer_total);
             }
-            if (change != 0.0) {
+            [branch] if (change != 0.0) {
                 LoamSample s = loam_layer_sample(loam_slot_layer(pixel, slot), at, footprint);
                 sum = loam_sample_add(sum, s, change);
             }
@@ -2453,7 +2453,7 @@ LoamSample loam_blend_laplacian_pair(LoamBlend blend, int pixel, LoamPoint at) {
     LoamSample sum = loam_sample_zero();
     float footprint = 0.0;
     float finer = 0.0;
-    for (int band = 0; band <= blend.bands; band++) {
+    [loop] for (int band = 0; band <= blend.bands; band++) {
         float mask = loam_weight(pixel, 1, band, loam_total_weight(pixel, band));
         float second = mask - finer;
         float first = -second;
@@ -2462,7 +2462,7 @@ LoamSample loam_blend_laplacian_pair(LoamBlend blend, int pixel, LoamPoint at) {
             loam_slot_share(pixel, 0, first);
             loam_slot_share(pixel, 1, second);
         }
-        if (band == 0 || second != 0.0) {
+        [branch] if (band == 0 || second != 0.0) {
             LoamSample a = loam_layer_sample(loam_slot_layer(pixel, 0), at, footprint);
             sum = loam_sample_add(sum, a, first);
             LoamSample b = loam_layer_sample(loam_slot_layer(pixel, 1), at, footprint);
@@ -2519,11 +2519,11 @@ LoamSample loam_blend_voxel(LoamBlend blend, int pixel, LoamPoint at) {
     LoamSample own = loam_sample_zero();
     LoamSample u = loam_sample_zero();
     LoamSample v = loam_sample_zero();
-    for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
+    [loop] for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
         float in_own = loam_weight(pixel, slot, 0, total);
         float in_u = loam_slot_weight(pixel, slot, 1) * per_u;
         float in_v = loam_slot_weight(pixel, slot, 2) * per_v;
-        if (in_own + in_u + in_v > 0.0) {
+        [branch] if (in_own + in_u + in_v > 0.0) {
             LoamLayer layer = loam_slot_layer(pixel, slot);
             LoamSample s = loam_layer_sample(layer, at, 0.0);
             own = loam_voxel_add(own, layer, s, in_own);
@@ -2536,10 +2536,10 @@ LoamSample loam_blend_voxel(LoamBlend blend, int pixel, LoamPoint at) {
     float own_share = (1.0 - u_alpha) * (1.0 - v_alpha);
     float u_share = loam_voxel_share(u_alpha, v_alpha);
     float v_share = loam_voxel_share(v_alpha, u_alpha);
-    for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
-        loam_slot_share(pixel, slot, loam_weight(pixel, slot, 0, total) * own_share +
-                loam_slot_weight(pixel, slot, 1) * per_u * u_share +
-                loam_slot_weight(pixel, slot, 2) * per_v * v_share);
+    for (int slot_2 = 0; slot_2 < loam_slot_count(pixel); slot_2++) {
+        loam_slot_share(pixel, slot_2, loam_weight(pixel, slot_2, 0, total) * own_share +
+                loam_slot_weight(pixel, slot_2, 1) * per_u * u_share +
+                loam_slot_weight(pixel, slot_2, 2) * per_v * v_share);
     }
     return loam_sample_add(loam_sample_add(loam_sample_scale(own, own_share), u, u_share), v,
             v_share);
@@ -2549,25 +2549,25 @@ LoamSample loam_blend_voxel(LoamBlend blend, int pixel, LoamPoint at) {
 
 // Blends a pixel's layers with the method that `blend` names.
 LoamSample loam_blend(LoamBlend blend, int pixel, LoamPoint at) {
-    if (blend.method == LOAM_METHOD_LINEAR) {
+    [branch] if (blend.method == LOAM_METHOD_LINEAR) {
         return loam_blend_linear(pixel, at);
     }
-    if (blend.method == LOAM_METHOD_HEIGHT) {
+    [branch] if (blend.method == LOAM_METHOD_HEIGHT) {
         return loam_blend_height(blend, pixel, at);
     }
-    if (blend.method == LOAM_METHOD_HEIGHTLERP) {
+    [branch] if (blend.method == LOAM_METHOD_HEIGHTLERP) {
         return loam_blend_heightlerp(blend, pixel, at);
     }
-    if (blend.method == LOAM_METHOD_LANDSCAPE) {
+    [branch] if (blend.method == LOAM_METHOD_LANDSCAPE) {
         return loam_blend_landscape(pixel, at);
     }
-    if (blend.method == LOAM_METHOD_LAPLACIAN) {
+    [branch] if (blend.method == LOAM_METHOD_LAPLACIAN) {
         return loam_blend_laplacian(blend, pixel, at);
     }
-    if (blend.method == LOAM_METHOD_VOXEL) {
+    [branch] if (blend.method == LOAM_METHOD_VOXEL) {
         return loam_blend_voxel(blend, pixel, at);
     }
-    if (blend.bands > 0) {
+    [branch] if (blend.bands > 0) {
         return loam_blend_settle_bands(blend, pixel, at);
     }
     return loam_blend_settle(pixel, at);
@@ -2734,8 +2734,8 @@ bool loam_ground_settles(LoamBlend blend) {
 LoamSettling loam_ground_settle(LoamBlend blend, int pixel, LoamPoint at, LoamLayer first,
         LoamCover cover) {
     LoamSettling state = loam_ground_begin(blend, pixel, at, first, cover);
-    if (loam_ground_settles(blend) || state.water > 0.0) {
-        for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
+    [branch] if (loam_ground_settles(blend) || state.water > 0.0) {
+        [loop] for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
             state = loam_settle_slot(pixel, at, state, slot, false);
         }
     }

@@ -57,6 +57,7 @@ typedef struct loam_shader_desc {
     bool compact;    /* one loop for all layers */
     bool rebase;     /* adds loam_material_rebased */
     bool compress;   /* the caller stores the materials as BC3: their channels are ordered for it */
+    bool rules_given; /* the given weights hold the layers' rules already, so none is missed */
 
     loam_progress progress;
 } loam_shader_desc;

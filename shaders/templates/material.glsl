@@ -7,6 +7,10 @@
 #define LOAM_BINDING(index)
 #endif
 #endif
+//: color_read
+$1
+//: color_value
+$1
 //: texture
 LOAM_BINDING($2) uniform highp sampler2DArray $1;
 //: read

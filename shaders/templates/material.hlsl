@@ -5,6 +5,10 @@
 #endif
 LOAM_RESOURCE(SamplerState, loam_repeat, s0);
 LOAM_RESOURCE(SamplerState, loam_clamp, s1);
+//: color_read
+$1
+//: color_value
+$1
 //: texture
 LOAM_RESOURCE(Texture2DArray, $1, t$2);
 //: read
@@ -427,7 +431,7 @@ LoamSample loam_shade(int pixel, LoamPoint at, float4 paint, float season) {
             lone = slot;
         }
     }
-    if (shown == 1) {
+    [branch] if (shown == 1) {
         loam_pixel.shares[lone] = 1.0;
         return loam_clamp_bands(blend, loam_layer_sample(loam_slot_layer(pixel, lone), at, 0.0));
     }
@@ -543,14 +547,14 @@ float3(0.0, 0.0, 0.0);
 //: blend_settle_bands
     return loam_blend_settle_bands(blend, pixel, at);
 //: tile_hex
-    if (layer.tiling == LOAM_TILING_HEX) {
+    [branch] if (layer.tiling == LOAM_TILING_HEX) {
         return loam_tile_hex(layer, plane);
     }
 //: tile_histogram
-    if (layer.tiling == LOAM_TILING_HISTOGRAM) {
+    [branch] if (layer.tiling == LOAM_TILING_HISTOGRAM) {
         return loam_tile_histogram(layer, plane);
     }
 //: tile_laplacian
-    if (layer.tiling == LOAM_TILING_LAPLACIAN) {
+    [branch] if (layer.tiling == LOAM_TILING_LAPLACIAN) {
         return loam_tile_laplacian(layer, plane);
     }

@@ -2,6 +2,10 @@
 //: samplers
 @group(1) @binding(100) var loam_repeat: sampler;
 @group(1) @binding(101) var loam_clamp: sampler;
+//: color_read
+$1
+//: color_value
+$1
 //: texture
 @group(1) @binding($2) var $1: texture_2d_array<f32>;
 //: read

@@ -60,6 +60,8 @@ void tool_warn_of_unused_flags(tool_run *tool, const loam_world_desc *world) {
     run_facts run = look_at(tool, world);
     bool settle = uses(&run, LOAM_METHOD_SETTLE), voxel = uses(&run, LOAM_METHOD_VOXEL);
     loam_format format = loam_format_find(tool_text(tool, "format", "png"));
+    const char *target = tool_text(tool, "for", tool_text(tool, "lang", ""));
+    bool for_godot = strcmp(target, "godot") == 0 || strcmp(target, "terrain3d") == 0;
     const char *bands = "--method laplacian", *tiles = "a --tiling other than repeat";
     const struct {
         const char *flag;
@@ -89,7 +91,8 @@ void tool_warn_of_unused_flags(tool_run *tool, const loam_world_desc *world) {
         {"macro-size", run.macro, "--macro-tint or --macro-roughness"},
         {"far-scale", run.far, "--far-amount"},
         {"compress",
-         format == LOAM_FORMAT_TIFF || format == LOAM_FORMAT_DDS || format == LOAM_FORMAT_KTX2,
+         format == LOAM_FORMAT_TIFF || format == LOAM_FORMAT_DDS || format == LOAM_FORMAT_KTX2 ||
+             for_godot,
          "--format tiff, dds or ktx2"},
     };
     for (int i = 0; i < TOOL_COUNT(flags); i++)

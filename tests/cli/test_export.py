@@ -174,7 +174,7 @@ def test_the_strongest_layers_keep_their_slots_and_the_rest_is_reported(loam, tm
         layers, weights = read(tmp_path / "out/index.png"), read(tmp_path / "out/weight.png")
     else:
         plan = export(loam, target)
-        control = read_terrain3d(tmp_path / "out", plan)[1][:129, :129]
+        exact, control = exact[:128, :128], read_terrain3d(tmp_path / "out", plan)[1]
         layers = np.dstack([control >> 27, control >> 22 & 31])
         weights = np.dstack([255 - (control >> 14 & 255), control >> 14 & 255])
     order = np.argsort(-exact, axis=2)[..., :slots]
@@ -311,6 +311,9 @@ def test_unreal_gets_whole_components(loam, tmp_path):
     assert plan["samples"] == [505, 316]
     assert plan["scale"][2] == pytest.approx(np.ptp(plan["altitude"]) * 100 / 512)
     assert "Number of Components 8 x 5" in (tmp_path / "out/import.txt").read_text()
+    assert "Shared: Wrap" in (tmp_path / "out/import.txt").read_text()
+    # Unreal moves the actor back from the location by half the cells, rounded down.
+    assert plan["location"][:2] == pytest.approx(np.multiply([252, 157], plan["scale"][:2]))
     assert "size or a tile of 505" in export(loam, "unreal", "--size", 500)["warnings"][0]
 
 
@@ -397,6 +400,7 @@ def test_mistakes_are_named_and_nothing_is_written(loam, tmp_path, flags, status
 
 def test_what_a_target_cannot_hold_is_refused(loam, tmp_path):
     write_crowd(tmp_path, 33, 9)
+    assert "HDRP" in export(loam, "unity")["warnings"][0]
     assert "holds 32" in loam.fails("export", "w.yaml", "--for", "terrain3d", "-o", "out")
     (tmp_path / "w.yaml").write_text("loam: 1\nplanet: {heightmap: ground.png, radius: 1000}\n"
                                      "layers:\n- material: '#808080'\n")

@@ -6,6 +6,7 @@ import subprocess
 import numpy as np
 import pytest
 import shading
+import wrappers
 from pictures import read, write, write_material
 
 pytestmark = shading.needs_runner
@@ -120,7 +121,7 @@ def test_godot_rules_that_glsl_lacks(loam, materials):
     es += re.sub(r" : \w+,.*;", ";", text)
     shading.check("glslangValidator", fragment_shader(folder, "300 es", es))
 
-    assert "#" not in text
+    text = re.sub(r"^#.*", "", text, flags=re.MULTILINE)
     reserved = "global|instance|varying|flat|smooth|length|step|mix|sign"
     assert not re.search(rf"\b({reserved}) *[=;,)]", text)
     # No prototypes and no global variables.
@@ -141,43 +142,35 @@ def test_godot_rules_that_glsl_lacks(loam, materials):
             (heading if found[1] else scopes[-1]).add(found[2])
 
 
-UNITY = """struct UnityTexture2DArray {{ Texture2DArray tex; SamplerState samplerstate; }};
-{source}
-Texture2DArray bound; SamplerState bound_sampler;
-float4 main(float3 p : TEXCOORD0) : SV_Target {{
-    UnityTexture2DArray t; t.tex = bound; t.samplerstate = bound_sampler;
-    float3 color, normal; float a, b, c;
-    Loam_float(p, p, 0, 0, {textures}color, normal, a, b, c);
-    return float4(color + normal, a + b + c);
-}}
-"""
-UNREAL = """{source}
-Texture2DArray bound; SamplerState bound_sampler;
-float3 node(float3 Position, float3 Normal, float4 Paint, float Season, {parameters}
-            inout float3 WorldNormal, inout float3 ORM) {{
-{code}}}
-float4 main(float3 p : TEXCOORD0) : SV_Target {{
-    float3 normal = 0, orm = 0;
-    return float4(node(p, p, 0, 0, {textures}normal, orm) + normal + orm, 1);
-}}
-"""
-
-
-def test_unity_and_unreal_wrappers_compile_in_stand_ins_for_their_callers(loam, materials):
+@pytest.mark.parametrize("flags", [[], ["--weights", "given", "--parameters", "--lean"]])
+def test_unity_and_unreal_wrappers_compile_in_stand_ins_for_their_callers(loam, materials, flags):
     write_recipe(loam, SLOPE, materials)
-    folder = generate(loam, "hlsl")
-    names = [it["name"].removeprefix("loam_") for it in shading.manifest(folder)["textures"]]
-    unity = UNITY.format(source=(folder / "loam_unity.hlsl").read_text(),
-                         textures="t, " * len(names))
-    unreal = UNREAL.format(
-        source=(folder / "loam_unreal.ush").read_text(),
-        code=(folder / "loam_unreal_node.txt").read_text(),
-        parameters="".join(f"Texture2DArray {it}, SamplerState {it}Sampler, " for it in names),
-        textures="bound, bound_sampler, " * len(names))
-    for text in unity, unreal:
-        (folder / "main.frag").write_text(text)
+    folder = generate(loam, "hlsl", *flags)
+    for text in wrappers.unity(folder), wrappers.unreal(folder):
+        (folder / "main.frag").write_text(text + wrappers.PIXEL)
         shading.check("glslangValidator", "-V", "-D", "-Od", "-e", "main", folder / "main.frag",
                       "-o", folder / "main.spv")
+    assert ".samplerstate" not in (folder / "loam_unity.hlsl").read_text()
+
+
+def test_no_hlsl_function_declares_a_loops_variable_twice(loam, materials):
+    write_recipe(loam, TILED, materials)
+    text = shading.source(generate(loam, "hlsl", "--weights", "given", "--method", "laplacian"))
+    assert "[loop] for" in text and "[branch] if" in text
+    for function in text.split("\n}\n"):
+        counters = re.findall(r"for \(int (\w+)", function)
+        assert len(counters) == len(set(counters)), function
+
+
+def test_zero_gradients_give_the_finest_mips_picture(loam, materials):
+    """A ray's hit has none."""
+    write_recipe(loam, TILED, materials)
+    folder = generate(loam, "hlsl", "--weights", "live")
+    tiny, none = GIVEN.copy(), GIVEN.copy()
+    tiny[..., 1:3, :3] *= 1e-3
+    none[..., 1:3, :3] = 0
+    tiny, none = shading.run(folder, np.stack([tiny, none]))
+    assert tiny.std() > 0.1 and np.abs(none - tiny).max() < 0.02
 
 
 RULES = shading.POINT + """

@@ -7,6 +7,8 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+import flow
+
 WIDTH = 100
 TYPE = r"(?:void|bool|int|uint|float|[iu]?vec[234]|Loam[A-Z]\w*)"
 FUNCTION = re.compile(rf"({TYPE}) (\w+)\((.*)\)( \{{|;)$")
@@ -129,9 +131,11 @@ HLSL_WORDS = avoiding("line linear matrix pass point sample triangle vector") | 
 
 
 def hlsl(lines: list[Line]) -> list[Line]:
-    return [Line(line.indent, re.sub("^const ", "static const ",
-                                     replace_words(line.code, HLSL_WORDS)), line.comment)
-            for line in glsl(lines)]
+    result = [Line(line.indent, re.sub("^const ", "static const ",
+                                       replace_words(line.code, HLSL_WORDS)), line.comment)
+              for line in glsl(lines)]
+    flow.mark(result)
+    return result
 
 
 def godot_number(literal: re.Match[str]) -> str:

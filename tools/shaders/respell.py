@@ -99,10 +99,32 @@ def declare(language: Language, prototypes: str) -> str:
     return banner("What you supply") + languages.unparse(lines)
 
 
+def plain_layer(structs: str) -> str:
+    """For Godot, where a layer cannot be a uniform. A field that is 0 is off."""
+    given = {"scale": "1.0 / repeat", "texels": "texels", "material": "material",
+             "reads_surface": "1", "reads_relief": "1", "softness": "0.05",
+             **dict.fromkeys("aspect cosine has_height tint_red tint_green tint_blue rank_scale "
+                             "roughness_scale normal_strength height_scale".split(), "1.0")}
+
+    def value(kind: str, name: str) -> str:
+        if kind in ("int", "float"):
+            return given.get(name, "0" if kind == "int" else "0.0")
+        body = re.findall(rf"struct {kind} \{{(.*?)\}};", structs, re.DOTALL)[0]
+        fields = re.findall(r"^ +(\w+) (\w+);", body, re.MULTILINE)
+        return f"{kind}({', '.join(value(*field) for field in fields)})"
+
+    return banner("A layer") + languages.unparse(languages.parse(
+        "// A square material that plainly repeats every `repeat` metres, with nothing adjusted.\n"
+        "LoamLayer loam_plain_layer(int material, float repeat, float texels) {\n"
+        f"    return {value('LoamLayer', '')};\n}}\n"))
+
+
 def library(language: Language) -> str:
     supplied = declare(language, (HERE / "supplied.glsl").read_text(encoding="utf-8"))
-    body = (language.opening + spell(language, BEFORE) + supplied + language.hook +
-            spell(language, AFTER))
+    before = language.opening + spell(language, BEFORE)
+    if language.hook:
+        before += plain_layer(before)
+    body = before + supplied + language.hook + spell(language, AFTER)
     if language.guarded:
         body = f"#ifndef LOAM_LIBRARY\n#define LOAM_LIBRARY\n{body}\n#endif\n"
     return HEAD.format(title=language.title, use=language.use) + body

@@ -3,6 +3,7 @@
 #ifndef LOAM_IO_EXPORT_H
 #define LOAM_IO_EXPORT_H
 
+#include "../shader.h"
 #include "recipe.h"
 
 #ifdef __cplusplus
@@ -18,7 +19,8 @@ extern "C" {
 #define LOAM_EXPORT_STEPS "import.txt"
 #define LOAM_EXPORT_MANIFEST "export.json"
 
-/* "terrain3d", "unity", "unreal", "splat" or "gltf", by index from 0; NULL past the last. */
+/* "terrain3d", "unity", "unreal", "splat", "gltf" or "godot", by index from 0; NULL past the
+ * last. */
 LOAM_API const char *loam_export_target_name(int index);
 
 /* What is zero is chosen to suit the target and the recipe. The outer samples lie on the edges of
@@ -40,6 +42,12 @@ typedef struct loam_export_desc {
 
     loam_notes notes;
     loam_progress progress;
+
+    /* For godot and terrain3d, which carry Loam's material: its quality and the like, and for godot
+     * its weights. The export sets the world, the language, the anchor and what is named above.
+     * NULL for the defaults. */
+    const loam_shader_desc *material;
+    const char *const *arguments; /* godot: as in loam_shader_files_desc */
 } loam_export_desc;
 
 /* Adds the export's files to `outputs`, for the caller to commit. Memory follows the tile. */

@@ -72,6 +72,14 @@ const char *loam_io_os_library_path(const char *path, loam_path *room) {
     return fits ? room->text : path;
 }
 
+bool loam_io_os_full_path(const char *path, loam_path *full) {
+    wide_path wide, whole;
+    DWORD length =
+        to_utf16(path, &wide) ? GetFullPathNameW(wide.text, WIDE_ROOM, whole.text, NULL) : 0;
+    return length > 0 && length < WIDE_ROOM &&
+           WideCharToMultiByte(CP_UTF8, 0, whole.text, -1, full->text, LOAM_MAX_PATH, NULL, NULL);
+}
+
 /* Where the system's own words give no remedy; else NULL. */
 static const char *plainer_reason(int code) {
     switch (code) {
@@ -424,6 +432,13 @@ bool loam_io_os_is_absolute(const char *path) {
 const char *loam_io_os_library_path(const char *path, loam_path *room) {
     (void)room;
     return path;
+}
+
+bool loam_io_os_full_path(const char *path, loam_path *full) {
+    char *found = realpath(path, NULL);
+    bool fits = found && loam_path_join(NULL, found, full, NULL) == LOAM_OK;
+    free(found);
+    return fits;
 }
 
 unsigned loam_io_os_process(void) {

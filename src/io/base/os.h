@@ -25,6 +25,8 @@ size_t loam_io_os_drive_length(const char *path);
 bool loam_io_os_is_absolute(const char *path);
 /* The path for a library that opens the file itself, and may not know of Windows' long paths. */
 const char *loam_io_os_library_path(const char *path, loam_path *room);
+/* The absolute path of something that exists, with no "..". False if that fails. */
+bool loam_io_os_full_path(const char *path, loam_path *full);
 unsigned loam_io_os_process(void);
 void loam_io_os_machine(char *name, size_t size);
 

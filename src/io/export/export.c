@@ -29,7 +29,24 @@ loam_status loam_export_step(export_job *job, double done) {
     return LOAM_OK;
 }
 
+static bool report(void *job, double done) {
+    return loam_export_step(job, done) == LOAM_OK;
+}
+
+loam_progress loam_export_progress(export_job *job) {
+    return (loam_progress){report, job};
+}
+
+/* The tiles, the packed textures and the material take equal parts of the progress. */
+static double stages(const export_job *job) {
+    return 1 + (job->target->packings != NULL) + (job->target->write_material != NULL);
+}
+
 static loam_status check_format(export_job *job) {
+    if (!job->target->formats)
+        return job->desc.format
+                   ? io_invalid(job->error, "%s has its own formats: give none", job->target->name)
+                   : LOAM_OK;
     loam_format format = job->desc.format ? job->desc.format : LOAM_FORMAT_PNG;
     job->desc.format = format;
     if (loam_format_name(format) && (job->target->formats >> format & 1))
@@ -51,6 +68,9 @@ static loam_status check(export_job *job) {
         return io_invalid(job->error, "there is no such target: see loam_export_target_name");
     if (desc->indexed && job->target != loam_export_target_find("splat"))
         return io_invalid(job->error, "index maps are for the target splat");
+    if (desc->material && !job->target->write_material)
+        return io_invalid(job->error, "only godot and terrain3d carry Loam's material: for the "
+                                      "others, make it with `loam shader`");
     if (desc->texture_size < 0 || desc->texture_size > LOAM_MAX_EXPORT_SIDE)
         return io_fail(job->error, LOAM_ERROR_LIMIT, "the texture size is %d: give 1 to %d",
                        desc->texture_size, LOAM_MAX_EXPORT_SIDE);
@@ -95,7 +115,7 @@ static loam_status write_tiles(export_job *job) {
         export_tile tile = {.at = {i % tiles[0], i / tiles[0]}};
         if (job->desc.tile)
             snprintf(tile.suffix, sizeof tile.suffix, "_x%d_y%d", tile.at[0], tile.at[1]);
-        loam_export_advance(job, (job->target->packings ? 0.5 : 1) / (tiles[0] * tiles[1]));
+        loam_export_advance(job, 1 / stages(job) / (tiles[0] * tiles[1]));
         IO_TRY(job->target->write_tile(job, &tile));
     }
     return LOAM_OK;
@@ -116,27 +136,26 @@ static loam_status write_steps(export_job *job) {
     loam_export_report_slots(job);
     loam_export_say(job, "\n");
     IO_TRY(job->target->explain(job));
-    if (job->target->packings)
+    if (job->target->packings && !job->target->write_material)
         loam_export_say(job, "\nThe maps hold weights, which a stock shader blends its own way. "
                              "For Loam's\nblend, tiling and macro variation, use `loam shader`.\n");
     return loam_output_close(job->steps, job->error);
 }
 
-static int write_text(const char *text, size_t size, void *output) {
-    loam_output_write(output, text, size, NULL);
-    return 0;
+static loam_status write_material(export_job *job) {
+    loam_shader_desc settings = {0};
+    if (job->desc.material)
+        IO_TRY(loam_io_desc_read(&settings, sizeof settings, job->desc.material, "loam_shader_desc",
+                                 job->error));
+    loam_export_advance(job, 1 / stages(job));
+    return job->target->write_material(job, settings);
 }
 
 static loam_status write_manifest(export_job *job) {
     loam_output *output;
     IO_TRY(loam_export_open(job, LOAM_EXPORT_MANIFEST, &output));
-    if (job->starved || json_dump_callback(job->manifest, write_text, output,
-                                           JSON_INDENT(2) | JSON_REAL_PRECISION(12)) != 0) {
-        loam_output_discard(output);
-        return io_no_memory(job->error);
-    }
-    write_text("\n", 1, output);
-    return loam_output_close(output, job->error);
+    return loam_io_write_json(output, job->starved ? NULL : job->manifest, JSON_REAL_PRECISION(12),
+                              job->error);
 }
 
 static loam_status run(export_job *job) {
@@ -145,7 +164,9 @@ static loam_status run(export_job *job) {
     IO_TRY(begin_manifest(job));
     IO_TRY(write_tiles(job));
     if (job->target->packings)
-        IO_TRY(loam_export_textures(job));
+        IO_TRY(loam_export_textures(job, 1 / stages(job)));
+    if (job->target->write_material)
+        IO_TRY(write_material(job));
     IO_TRY(write_steps(job));
     IO_TRY(write_manifest(job));
     return loam_export_step(job, 1);
@@ -162,6 +183,7 @@ loam_status loam_export_write(loam_outputs *outputs, const loam_export_desc *des
     loam_export_advance(&job, 0);
     loam_image_release(job.context, &job.slots.north);
     loam_image_release(job.context, &job.slots.west);
+    loam_world_destroy(job.painting);
     json_decref(job.manifest);
     return status;
 }

@@ -26,6 +26,13 @@ loam_status loam_export_open(export_job *job, const char *name, loam_output **ou
     return loam_output_open(job->outputs, path.text, output, job->error);
 }
 
+loam_status loam_export_shipped(export_job *job, const char *name) {
+    loam_path path;
+    IO_TRY(list_file(job, loam_path_name(name), &path));
+    const char *text = loam_io_shipped(name);
+    return loam_outputs_add(job->outputs, path.text, text, strlen(text), job->error);
+}
+
 loam_status loam_export_image(export_job *job, const char *name, const loam_image *image,
                               loam_content content, bool texture) {
     loam_path path;
@@ -57,15 +64,6 @@ loam_status loam_export_raw(export_job *job, const char *name, const loam_image 
     IO_TRY(loam_export_open(job, name, &output));
     loam_export_little_endian(output, image);
     return loam_output_close(output, job->error);
-}
-
-void loam_export_say(export_job *job, const char *format, ...) {
-    char text[2048];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    loam_output_write(job->steps, text, strlen(text), NULL);
 }
 
 void loam_export_record(export_job *job, json_t *object, json_t *more) {

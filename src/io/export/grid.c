@@ -37,6 +37,21 @@ loam_bake_desc loam_export_bake(const export_job *job, const export_grid *grid,
                             .season = job->desc.season};
 }
 
+double loam_export_square_cells(export_job *job, double least, double most) {
+    int *side = job->grid.side, axis = job->long_axis;
+    double *extent = job->desc.region + 2;
+    if (!job->desc.size) {
+        double cells =
+            round(extent[axis] / fmin(extent[0] / (side[0] - 1), extent[1] / (side[1] - 1)));
+        cells = IO_CLAMP(cells, ceil(extent[axis] / most), floor(extent[axis] / least + 1e-6));
+        side[axis] = (int)IO_CLAMP(cells, 1, LOAM_MAX_TERRAIN_SIDE) + 1;
+    }
+    double spacing = extent[axis] / (side[axis] - 1);
+    side[!axis] = (int)fmax(floor(extent[!axis] / spacing + 1e-3), 1) + 1;
+    extent[!axis] = spacing * (side[!axis] - 1);
+    return spacing;
+}
+
 static loam_status settle_region(export_job *job, bool *whole) {
     double *region = job->desc.region, width = job->surface.width, depth = job->surface.depth;
     *whole = region[0] == 0 && region[1] == 0 && region[2] == 0 && region[3] == 0;

@@ -5,6 +5,7 @@
 
 #include "base/io.h"
 #include "image/pixels.h"
+#include "shader/job.h"
 
 #include <jansson.h>
 #include <loam/bake.h>
@@ -37,11 +38,13 @@ typedef struct export_job export_job;
 
 typedef struct export_target {
     const char *name;
-    unsigned formats;               /* EXPORT_FORMAT bits */
+    unsigned formats;               /* EXPORT_FORMAT bits; 0 if it has its own */
     const export_packing *packings; /* ends with {0}; NULL for no materials */
     /* Changes the grid to one that the target takes, or refuses what was asked. May be NULL. */
     loam_status (*fit)(export_job *job);
     loam_status (*write_tile)(export_job *job, const export_tile *tile);
+    /* Writes Loam's own material, given the caller's settings. May be NULL. */
+    loam_status (*write_material)(export_job *job, loam_shader_desc settings);
     /* Says how to import the files, and adds to the manifest. */
     loam_status (*explain)(export_job *job);
 } export_target;
@@ -61,7 +64,9 @@ struct export_job {
     loam_error *error;
 
     const loam_world *world;
+    loam_world *painting; /* the export's own, where `world` is not the recipe's */
     int layer_count;
+    int painted_index[LOAM_MAX_LAYERS]; /* see loam_export_leave_out_over */
     loam_surface_info surface;
     double lowest, range; /* metres at black, and from there to white; never 0 */
     export_grid grid;
@@ -84,6 +89,9 @@ loam_status loam_export_choose_grid(export_job *job);
 /* Metres between samples, and across one tile. */
 double loam_export_spacing(const export_job *job, const export_grid *grid, int axis);
 double loam_export_tile_extent(const export_job *job, int axis);
+/* Makes the cells square, and returns their side: `least` to `most` metres, unless a size was asked
+ * for. The shorter side of the region gives up what is left of a cell. */
+double loam_export_square_cells(export_job *job, double least, double most);
 /* A bake whose pixels are centred on a tile's samples. */
 loam_bake_desc loam_export_bake(const export_job *job, const export_grid *grid,
                                 const export_tile *tile);
@@ -111,9 +119,16 @@ loam_status loam_export_slots(export_job *job, const export_tile *tile, int coun
 void loam_export_report_slots(export_job *job);
 
 /* textures.c */
-loam_status loam_export_textures(export_job *job);
+loam_status loam_export_textures(export_job *job, double stage);
 /* Metres across a layer's packed textures. */
 double loam_export_repeat(const export_job *job, int layer);
+
+/* material.c */
+loam_status loam_export_material(export_job *job, loam_shader_desc settings,
+                                 shader_package package);
+/* Makes the weights those under the layers with `over`, which the material lays on top. Numbers the
+ * others from 0 in `painted_index`, and those -1. */
+loam_status loam_export_leave_out_over(export_job *job);
 
 /* files.c. Names are relative to the export's folder. */
 typedef struct export_name {
@@ -122,6 +137,8 @@ typedef struct export_name {
 
 export_name loam_export_name(const char *format, ...) IO_PRINTF(1, 2);
 loam_status loam_export_open(export_job *job, const char *name, loam_output **output);
+/* Copies a file of engines/ to the top of the folder. */
+loam_status loam_export_shipped(export_job *job, const char *name);
 /* In the format of the name's extension. Only a `texture` gets mips and may be compressed. */
 loam_status loam_export_image(export_job *job, const char *name, const loam_image *image,
                               loam_content content, bool texture);
@@ -129,7 +146,7 @@ loam_status loam_export_image(export_job *job, const char *name, const loam_imag
 void loam_export_little_endian(loam_output *output, const loam_image *image);
 loam_status loam_export_raw(export_job *job, const char *name, const loam_image *image);
 /* Adds to the steps. A failure shows when their file is closed. */
-void loam_export_say(export_job *job, const char *format, ...) IO_PRINTF(2, 3);
+#define loam_export_say(job, ...) loam_io_print((job)->steps, __VA_ARGS__)
 /* Adds the keys of `more`, which may be NULL for want of memory, to `object`, and frees it. */
 void loam_export_record(export_job *job, json_t *object, json_t *more);
 /* A layer's entry in the manifest. */
@@ -143,5 +160,7 @@ loam_status loam_export_scratch(export_job *job, int width, int height, int chan
 void loam_export_advance(export_job *job, double stage);
 /* Reports how much of it is done, and whether to stop. */
 loam_status loam_export_step(export_job *job, double done);
+/* The same as a hook. */
+loam_progress loam_export_progress(export_job *job);
 
 #endif

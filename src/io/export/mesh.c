@@ -48,9 +48,12 @@ static void store(const loam_image *image, int x, int y, vector v) {
 }
 
 /* A margin of one sample gives both sides of a tile's border the same normals. */
-static loam_status make_vertices(export_job *job, const export_tile *tile, export_mesh *mesh) {
+loam_status loam_export_vertices(export_job *job, const export_tile *tile, export_mesh *mesh) {
     loam_bake_desc bake = loam_export_bake(job, &job->grid, tile);
     loam_rect rect = bake.rect;
+    *mesh = (export_mesh){0};
+    IO_TRY(loam_export_scratch(job, rect.width, rect.height, 3, LOAM_F32, &mesh->positions));
+    IO_TRY(loam_export_scratch(job, rect.width, rect.height, 3, LOAM_F32, &mesh->normals));
     bake.rect = (loam_rect){rect.x - 1, rect.y - 1, rect.width + 2, rect.height + 2};
     IO_TRY(loam_export_scratch(job, rect.width + 2, rect.height + 2, 1, LOAM_F32, &bake.altitude));
     IO_TRY(loam_world_bake(job->world, &bake, job->error));
@@ -65,14 +68,10 @@ static loam_status make_vertices(export_job *job, const export_tile *tile, expor
             vector place = {(float)(x * across), *pixel(ground, x + 1, y + 1), (float)(y * down)};
             float fall_x = *pixel(ground, west, y + 1) - *pixel(ground, east, y + 1);
             float fall_z = *pixel(ground, x + 1, north) - *pixel(ground, x + 1, south);
-            frame axes = frame_of((vector){fall_x / (float)((east - west) * across), 1,
-                                           fall_z / (float)((south - north) * down)});
             store(&mesh->positions, x, y, place);
-            store(&mesh->normals, x, y, axes.up);
-            store(&mesh->tangents, x, y, axes.east);
-            pixel(&mesh->tangents, x, y)[3] = 1;
-            pixel(&mesh->uvs, x, y)[0] = (float)x / (float)(rect.width - 1);
-            pixel(&mesh->uvs, x, y)[1] = (float)y / (float)(rect.height - 1);
+            store(&mesh->normals, x, y,
+                  unit((vector){fall_x / (float)((east - west) * across), 1,
+                                fall_z / (float)((south - north) * down)}));
             mesh->least[1] = fminf(mesh->least[1], place.y);
             mesh->most[1] = fmaxf(mesh->most[1], place.y);
             mesh->most[0] = place.x;
@@ -80,6 +79,17 @@ static loam_status make_vertices(export_job *job, const export_tile *tile, expor
         }
     }
     return LOAM_OK;
+}
+
+static void map_vertices(export_mesh *mesh) {
+    int width = mesh->positions.width, height = mesh->positions.height;
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++) {
+            store(&mesh->tangents, x, y, frame_of(load(&mesh->normals, x, y)).east);
+            pixel(&mesh->tangents, x, y)[3] = 1;
+            pixel(&mesh->uvs, x, y)[0] = (float)x / (float)(width - 1);
+            pixel(&mesh->uvs, x, y)[1] = (float)y / (float)(height - 1);
+        }
 }
 
 /* Whether a cell is cut from north-west to south-east. The more level diagonal follows a ridge or a
@@ -177,13 +187,11 @@ static loam_status bake_maps(export_job *job, const export_tile *tile, int size,
 loam_status loam_export_mesh(export_job *job, const export_tile *tile, int texture_size,
                              export_mesh *mesh) {
     int width = job->grid.side[0], height = job->grid.side[1];
-    *mesh = (export_mesh){0};
-    IO_TRY(loam_export_scratch(job, width, height, 3, LOAM_F32, &mesh->positions));
-    IO_TRY(loam_export_scratch(job, width, height, 3, LOAM_F32, &mesh->normals));
+    IO_TRY(loam_export_vertices(job, tile, mesh));
     IO_TRY(loam_export_scratch(job, width, height, 4, LOAM_F32, &mesh->tangents));
     IO_TRY(loam_export_scratch(job, width, height, 2, LOAM_F32, &mesh->uvs));
     IO_TRY(loam_export_scratch(job, 2 * (width - 1), height - 1, 3, LOAM_F32, &mesh->triangles));
-    IO_TRY(make_vertices(job, tile, mesh));
+    map_vertices(mesh);
     make_triangles(mesh);
     return bake_maps(job, tile, texture_size, mesh);
 }

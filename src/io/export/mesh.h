@@ -14,6 +14,8 @@ typedef struct export_mesh {
     loam_image color, normal, orm;
 } export_mesh;
 
+/* The positions, the normals and the bounds alone. */
+loam_status loam_export_vertices(export_job *job, const export_tile *tile, export_mesh *mesh);
 loam_status loam_export_mesh(export_job *job, const export_tile *tile, int texture_size,
                              export_mesh *mesh);
 

@@ -1,6 +1,7 @@
 /* Each layer's material, packed as the target wants it. The maps are baked from a world of that one
  * layer, so they are filtered and adjusted just as the blend would see them. */
 #include "export/job.h"
+#include "image/texture.h"
 
 #include <loam/parameters.h>
 
@@ -134,11 +135,25 @@ static loam_status write_material(export_job *job, int layer, int size) {
     return LOAM_OK;
 }
 
-loam_status loam_export_textures(export_job *job) {
+static void warn_of_blocks(const export_job *job, int size) {
+    const loam_export_desc *desc = &job->desc;
+    if (!desc->compress || (desc->format != LOAM_FORMAT_DDS && desc->format != LOAM_FORMAT_KTX2))
+        return;
+    if (!job->target->write_material)
+        loam_io_warn_of_blocks(&desc->notes);
+    if (size % 4)
+        loam_io_note(&desc->notes, LOAM_NOTE_WARNING, "block-size",
+                     "Direct3D and WebGPU take only whole blocks, so they will refuse compressed "
+                     "textures of %d texels: give a texture size of %d",
+                     size, (size + 3) / 4 * 4);
+}
+
+loam_status loam_export_textures(export_job *job, double stage) {
     int size = job->desc.texture_size ? job->desc.texture_size : choose_size(job);
     loam_export_record(job, job->manifest, json_pack("{s:i}", "texture_size", size));
+    warn_of_blocks(job, size);
     for (int i = 0; i < job->layer_count; i++) {
-        loam_export_advance(job, 0.5 / job->layer_count);
+        loam_export_advance(job, stage / job->layer_count);
         IO_TRY(write_material(job, i, size));
     }
     return LOAM_OK;

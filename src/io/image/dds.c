@@ -46,13 +46,10 @@ static pixel_format pixel_format_of(const texture *file) {
     return (pixel_format){PIXELS_FOUR_CC, four_cc(names[file->blocks]), 0, {0}};
 }
 
-static loam_status begin(io_encoding *encoding, loam_error *error) {
-    /* DXGI_FORMAT, by type and by 1, 2 or 4 channels. */
-    static const uint32_t dxgi_formats[3][3] = {{61, 49, 28}, {56, 35, 11}, {41, 16, 2}};
-    IO_TRY(loam_io_texture_begin(encoding, error));
-    texture *file = encoding->state;
+/* Takes the size and the layout from `file`. */
+static void write_header(loam_output *output, const texture *file, pixel_format pixels,
+                         uint32_t dxgi_format, int slices) {
     const texture_level *top = file->levels;
-    pixel_format pixels = pixel_format_of(file);
     bool plain = file->blocks == TEXTURE_PLAIN;
     uint32_t words[HEADER_WORDS + DX10_WORDS] = {
         four_cc("DDS "),
@@ -64,21 +61,40 @@ static loam_status begin(io_encoding *encoding, loam_error *error) {
         [7] = (uint32_t)file->level_count,
         [19] = 4 + sizeof pixels,
         [27] = IS_TEXTURE + (file->level_count > 1 ? IS_MIP_CHAIN : 0),
-        [HEADER_WORDS] = dxgi_formats[file->type][file->channels / 2],
+        [HEADER_WORDS] = dxgi_format,
         DIMENSION_2D,
         0,
-        1 /* array size */};
+        (uint32_t)slices};
     memcpy(&words[20], &pixels, sizeof pixels);
 
     uint8_t header[sizeof words], *end = header;
     for (int i = 0; i < HEADER_WORDS + (pixels.four_cc == four_cc("DX10") ? DX10_WORDS : 0); i++)
         end = io_put_little(end, words[i], 4);
-    uint64_t at = (uint64_t)(end - header);
-    for (int k = 0; k < file->level_count; k++) {
-        file->levels[k].at = at;
-        at += file->levels[k].size;
-    }
-    return loam_output_write(encoding->output, header, (size_t)(end - header), error);
+    loam_output_write(output, header, (size_t)(end - header), NULL);
+}
+
+static loam_status begin(io_encoding *encoding, loam_error *error) {
+    /* DXGI_FORMAT, by type and by 1, 2 or 4 channels. */
+    static const uint32_t dxgi_formats[3][3] = {{61, 49, 28}, {56, 35, 11}, {41, 16, 2}};
+    IO_TRY(loam_io_texture_begin(encoding, error));
+    texture *file = encoding->state;
+    write_header(encoding->output, file, pixel_format_of(file),
+                 dxgi_formats[file->type][file->channels / 2], 1);
+    loam_io_texture_place(file, loam_io_output_size(encoding->output));
+    return LOAM_OK;
+}
+
+void loam_io_dds_array_begin(loam_output *output, const texture_array *array) {
+    /* DXGI_FORMAT: R8G8B8A8_UNORM and BC3_UNORM. Each one's sRGB twin comes next. */
+    uint32_t format = (array->compressed ? 77 : 28) + array->srgb;
+    texture_array top = *array;
+    top.levels = 1;
+    texture file = {
+        .blocks = array->compressed ? TEXTURE_BC3 : TEXTURE_PLAIN,
+        .level_count = array->levels,
+        .levels = {{.width = top.width, .height = top.height, .size = loam_io_slice_size(&top)}}};
+    write_header(output, &file, (pixel_format){.kind = PIXELS_FOUR_CC, .four_cc = four_cc("DX10")},
+                 format, array->slices);
 }
 
 static bool recognise(const uint8_t head[4]) {

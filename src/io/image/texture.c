@@ -5,6 +5,8 @@
 
 #include <stb_dxt.h>
 
+#define SLICE_BAND_ROWS 64
+
 static void choose_format(const io_encoding *encoding, texture *file) {
     const loam_image *shape = &encoding->shape;
     bool color = encoding->desc.content == LOAM_CONTENT_COLOR;
@@ -159,5 +161,48 @@ loam_status loam_image_write_levels(loam_outputs *outputs, const char *path,
     loam_status status = write_given(loam_io_writer_encoding(writer), levels, level_count, error);
     status = loam_io_writer_settle(writer, status, true, error);
     loam_image_writer_destroy(writer);
+    return status;
+}
+
+static io_encoding slice_encoding(const texture_array *array, texture *file) {
+    file->given_levels = array->levels;
+    return (io_encoding){
+        .shape = {.width = array->width, .height = array->height, .channels = 4, .type = LOAM_U8},
+        .desc = {.content = array->srgb ? LOAM_CONTENT_COLOR : LOAM_CONTENT_DATA,
+                 .compress = array->compressed},
+        .band = SLICE_BAND_ROWS,
+        .state = file};
+}
+
+uint64_t loam_io_texture_place(texture *file, uint64_t at) {
+    for (int k = 0; k < file->level_count; k++) {
+        file->levels[k].at = at;
+        at += file->levels[k].size;
+    }
+    return at;
+}
+
+uint64_t loam_io_slice_size(const texture_array *array) {
+    texture file = {0};
+    io_encoding encoding = slice_encoding(array, &file);
+    loam_io_texture_begin(&encoding, NULL);
+    return loam_io_texture_place(&file, 0);
+}
+
+loam_status loam_io_slice_append(const loam_context *context, loam_output *output,
+                                 const texture_array *array, const loam_image *levels, int count,
+                                 loam_error *error) {
+    texture file = {0};
+    io_encoding encoding = slice_encoding(array, &file);
+    encoding.context = context;
+    encoding.output = output;
+    loam_status status = loam_io_texture_begin(&encoding, error);
+    loam_io_texture_place(&file, loam_io_output_size(output));
+    if (status == LOAM_OK && count < array->levels)
+        status = loam_io_texture_add(&encoding, levels, error);
+    else
+        for (int k = 0; k < count && status == LOAM_OK; k++)
+            status = loam_io_texture_write(&encoding, k, 0, &levels[k], error);
+    loam_io_texture_release(&encoding);
     return status;
 }

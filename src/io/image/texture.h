@@ -38,10 +38,35 @@ typedef struct texture {
 
 /* Fills the encoding's state, a `texture`, except for where the levels lie. */
 loam_status loam_io_texture_begin(io_encoding *encoding, loam_error *error);
+/* Lays the levels one after another from `at`, and returns their end. */
+uint64_t loam_io_texture_place(texture *file, uint64_t at);
 loam_status loam_io_texture_add(io_encoding *encoding, const loam_image *rows, loam_error *error);
 void loam_io_texture_release(io_encoding *encoding);
 /* Writes rows of one level from row `y`, which is a multiple of 4. */
 loam_status loam_io_texture_write(io_encoding *encoding, int level, int y, const loam_image *rows,
                                   loam_error *error);
+
+/* For whoever writes block-compressed textures, once. */
+static inline void loam_io_warn_of_blocks(const loam_notes *notes) {
+    loam_io_note(notes, LOAM_NOTE_WARNING, "phone-blocks",
+                 "most phones do not take BC3 and its kin: for them, leave the textures "
+                 "uncompressed and make them smaller");
+}
+
+/* An array of 8-bit RGBA textures, for a file that holds them all. */
+typedef struct texture_array {
+    int width, height, slices, levels;
+    bool srgb, compressed;
+} texture_array;
+
+/* The bytes of one slice with its mips. */
+uint64_t loam_io_slice_size(const texture_array *array);
+/* Adds those bytes to the end of `output`. `count` is the array's levels, or 1 to have the rest
+ * made. */
+loam_status loam_io_slice_append(const loam_context *context, loam_output *output,
+                                 const texture_array *array, const loam_image *levels, int count,
+                                 loam_error *error);
+/* Starts a DDS file of the whole array; its slices follow. */
+void loam_io_dds_array_begin(loam_output *output, const texture_array *array);
 
 #endif

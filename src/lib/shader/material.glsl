@@ -22,6 +22,29 @@ LOAM_RESOURCE(SamplerState, loam_clamp, s1);
 //: samplers wgsl
 @group(1) @binding(100) var loam_repeat: sampler;
 @group(1) @binding(101) var loam_clamp: sampler;
+//: samplers godot
+#ifdef CURRENT_RENDERER
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+#define LOAM_COMPATIBILITY
+#endif
+#endif
+// The Compatibility renderer leaves source_color arrays and uniforms as sRGB.
+vec4 loam_decoded(vec4 color) {
+#ifdef LOAM_COMPATIBILITY
+    vec3 bright = pow((color.rgb + 0.055) / 1.055, vec3(2.4));
+    return vec4(mix(color.rgb / 12.92, bright, step(0.04045, color.rgb)), color.a);
+#else
+    return color;
+#endif
+}
+//: color_read glsl hlsl wgsl
+$1
+//: color_read godot
+loam_decoded($1)
+//: color_value glsl hlsl wgsl
+$1
+//: color_value godot
+loam_decoded(vec4($1, 1.0)).rgb
 //: texture glsl
 LOAM_BINDING($2) uniform highp sampler2DArray $1;
 //: texture hlsl

@@ -96,7 +96,8 @@ static bool is_painting(const loam_rules *rules, const loam_step *step) {
 
 static void warn_of_painted_rules(loam_shader *shader) {
     const loam_rules *rules = &shader->world->rules;
-    bool baked = shader->desc.weights == LOAM_WEIGHTS_SPLAT, painted_above = false;
+    bool baked = shader->desc.weights == LOAM_WEIGHTS_SPLAT || shader->desc.rules_given;
+    bool painted_above = false;
     bool any_over = shader->painted_count < rules->layer_count;
     for (int i = 0; i < rules->program.count; i++) {
         const loam_step *step = &rules->program.steps[i];

@@ -52,8 +52,10 @@ loam_status loam_shader_read(const loam_shader *shader, int index, int slice, in
 const char *loam_print_read(loam_shader *shader, const shader_texture *texture, const char *slice,
                             const char *mip) {
     const char *sampler = texture->about.repeats ? "loam_repeat" : "loam_clamp";
-    return FORMAT("%s%s", FILL(mip ? "read_mip" : "read", texture->about.name, sampler, slice, mip),
-                  texture->swizzle ? texture->swizzle : "");
+    const char *read =
+        FORMAT("%s%s", FILL(mip ? "read_mip" : "read", texture->about.name, sampler, slice, mip),
+               texture->swizzle ? texture->swizzle : "");
+    return texture->about.srgb ? FILL("color_read", read) : read;
 }
 
 static loam_status read_material(const loam_shader *shader, const shader_texture *texture,

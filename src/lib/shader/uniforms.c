@@ -37,7 +37,8 @@ const char *loam_shader_uniform(loam_shader *shader, loam_shader_parameter param
         parameter.most = fmax(parameter.most, parameter.value[k]);
     }
     loam_list_add(shader, &shader->parameters, &parameter, sizeof parameter);
-    return FILL("parameter_value", parameter.name);
+    const char *value = FILL("parameter_value", parameter.name);
+    return parameter.color ? FILL("color_value", value) : value;
 }
 
 /* Strides and a wrapped lattice are worked out from `repeat`. */

@@ -11,6 +11,7 @@
 
 /* A band is large enough to keep every thread and a GPU busy, and small beside one material. */
 #define BAND_BYTES (32 << 20)
+#define BLOCK_RATIO 0.25
 #define DEFLATE_DENSEST 1032
 #define BAND_STEP 64 /* rows: whole blocks of the evaluator */
 
@@ -296,7 +297,7 @@ static double least_ratio(const loam_image_file_desc *format) {
     bool texture = format->format == LOAM_FORMAT_DDS || format->format == LOAM_FORMAT_KTX2;
     if (!format->compress && (texture || format->format == LOAM_FORMAT_TIFF))
         return 1;
-    return texture ? 0.25 : 1.0 / DEFLATE_DENSEST;
+    return texture ? BLOCK_RATIO : 1.0 / DEFLATE_DENSEST;
 }
 
 loam_status maps_check_size(const maps *set, loam_rect largest) {
@@ -306,6 +307,11 @@ loam_status maps_check_size(const maps *set, loam_rect largest) {
                          "%d x %d is too large for one file, whose sides are at most %d pixels: "
                          "`loam bake --tile` splits it",
                          largest.width, largest.height, MAPS_MAX_SIDE);
+    if (least_ratio(&set->format) == BLOCK_RATIO && (largest.width % 4 || largest.height % 4))
+        tool_warn(tool,
+                  "Direct3D and WebGPU take only whole blocks, so they will refuse compressed maps "
+                  "of %d x %d: give sides that are multiples of 4",
+                  largest.width, largest.height);
     if (set->pixels_due > MAPS_MAX_PIXELS)
         return tool_fail(tool,
                          "that is %.3g pixels, and the limit for one run is %.3g: lower --size, or "

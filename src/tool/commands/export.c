@@ -1,17 +1,20 @@
 /* `loam export`: a recipe's terrain as an engine wants it. */
 #include "inputs.h"
 #include "unused_flags.h"
+#include "written.h"
 
 #include <loam/io/export.h>
 
 #include <string.h>
 
 #define MAX_TARGETS 32
-#define MAX_TEXT_BYTES (1 << 28)
+
+static const char *const sources[] = {"rules", "splat", "live", NULL};
+static const char *const qualities[] = {"high", "medium", "low", "phone", NULL};
 
 static const tool_option options[] = {
     {"for", OPTION_TEXT, "TARGET",
-     "terrain3d (Godot), unity, unreal, splat (your own engine) or gltf (Blender)",
+     "godot, terrain3d (its add-on), unity, unreal, splat (your own engine) or gltf (Blender)",
      .required = true},
     {"size", OPTION_INT, "N", "samples along the longer side; else what suits the target",
      .least = 2, .most = LOAM_MAX_TERRAIN_SIDE},
@@ -24,8 +27,29 @@ static const tool_option options[] = {
     {"indexed", OPTION_SWITCH, .help = "splat: the best four layers, as index and weight maps"},
     {"format", OPTION_TEXT, "NAME",
      .help = "png (the default); where the target reads them, tiff, dds, ktx2 or jpeg"},
+    {"weights", OPTION_CHOICE, .choices = sources,
+     .help = "godot: the rules baked (the default), a splat map, or the rules run live"},
+    {"quality", OPTION_CHOICE, .choices = qualities,
+     .help = "godot, terrain3d: the material's preset (default: high)"},
+    {"map-size", OPTION_INT, "N", "godot, terrain3d: texels across the material's weight maps",
+     .least = 1, .most = 8192},
     {0},
 };
+
+/* NULL if no flag asks anything of it. */
+static const loam_shader_desc *read_material(tool_run *tool) {
+    static const loam_weights_source weights[] = {LOAM_WEIGHTS_RULES, LOAM_WEIGHTS_SPLAT,
+                                                  LOAM_WEIGHTS_LIVE};
+    if (!tool_given(tool, "weights") && !tool_given(tool, "quality") &&
+        !tool_given(tool, "map-size"))
+        return NULL;
+    loam_shader_desc *material = tool_allocate(tool, 1, sizeof *material);
+    *material = (loam_shader_desc){.struct_size = sizeof *material,
+                                   .weights = weights[tool_int(tool, "weights", 0)],
+                                   .quality = (loam_quality)tool_int(tool, "quality", 0),
+                                   .map_size = tool_int(tool, "map-size", 0)};
+    return material;
+}
 
 static loam_status read_options(tool_run *tool, loam_export_desc *desc) {
     const char *targets[MAX_TARGETS + 1] = {0};
@@ -33,8 +57,9 @@ static loam_status read_options(tool_run *tool, loam_export_desc *desc) {
         targets[i] = loam_export_target_name(i);
     int target = 0;
     TOOL_TRY(tool_choose(tool, "for", targets, &target));
-    loam_image_file_desc file;
-    TOOL_TRY(tool_read_format(tool, &file));
+    loam_image_file_desc file = {.compress = tool_given(tool, "compress")};
+    if (strcmp(tool_text(tool, "format", targets[target]), targets[target]) != 0)
+        TOOL_TRY(tool_read_format(tool, &file));
     *desc = (loam_export_desc){.struct_size = sizeof *desc,
                                .target = targets[target],
                                .folder = tool_text(tool, "output", "."),
@@ -45,7 +70,9 @@ static loam_status read_options(tool_run *tool, loam_export_desc *desc) {
                                .compress = file.compress,
                                .indexed = tool_given(tool, "indexed"),
                                .season = (float)tool_number(tool, "season", 0),
-                               .notes = tool_notes(tool)};
+                               .notes = tool_notes(tool),
+                               .material = read_material(tool),
+                               .arguments = tool_arguments(tool)};
     const double *region;
     if (!tool_numbers(tool, "region", &region))
         return LOAM_OK;
@@ -55,24 +82,12 @@ static loam_status read_options(tool_run *tool, loam_export_desc *desc) {
     return LOAM_OK;
 }
 
-static loam_status read_text(tool_run *tool, const char *folder, const char *name, char **text) {
-    loam_path path;
-    size_t size;
-    TOOL_TRY(loam_path_join(folder, name, &path, tool->error));
-    return loam_file_read(tool->context, path.text, MAX_TEXT_BYTES, text, &size, tool->error);
-}
-
 /* The export's own two texts are the report. */
 static loam_status report(tool_run *tool, const char *folder) {
     char *text;
-    TOOL_TRY(read_text(tool, folder, LOAM_EXPORT_MANIFEST, &text));
-    json_t *manifest = json_loads(text, 0, NULL);
-    loam_context_release(tool->context, text);
-    json_object_update(tool->json, manifest);
-    json_decref(manifest);
-    tool_say(tool, "wrote %zu files to %s; " LOAM_EXPORT_STEPS " says:",
-             json_array_size(json_object_get(tool->json, "files")), folder);
-    TOOL_TRY(read_text(tool, folder, LOAM_EXPORT_STEPS, &text));
+    TOOL_TRY(tool_report_files(tool, folder, LOAM_EXPORT_MANIFEST));
+    tool_say(tool, LOAM_EXPORT_STEPS " says:");
+    TOOL_TRY(tool_read_written(tool, folder, LOAM_EXPORT_STEPS, &text));
     for (const char *line = text, *end; (end = strchr(line, '\n')); line = end + 1)
         tool_say(tool, "%s%.*s", end > line ? "  " : "", (int)(end - line), line);
     loam_context_release(tool->context, text);
@@ -101,12 +116,14 @@ static loam_status run(tool_run *tool) {
 const tool_command command_export = {
     .name = "export",
     .order = 110,
-    .summary = "write a terrain for Terrain3D, Unity, Unreal, your own engine, or as glTF",
+    .summary = "write a terrain for Godot, Terrain3D, Unity, Unreal or your own engine, or as glTF",
     .usage = "RECIPE --for TARGET -o DIR",
     .about = "Writes heights, weights and packed materials as the target wants them, and prints\n"
-             "the steps and numbers to import them. gltf is a mesh with the blend baked on.\n",
-    .examples = "loam export valley.yaml --for unreal -o unreal\n"
-                "loam export valley.yaml --for terrain3d --format dds --compress -o godot\n"
+             "the steps and numbers to import them. godot is a whole scene with Loam's\n"
+             "material, and gltf a mesh with the blend baked on.\n",
+    .examples = "loam export valley.yaml --for godot --compress -o my-game/valley\n"
+                "loam export valley.yaml --for unreal -o unreal\n"
+                "loam export valley.yaml --for terrain3d --format dds --compress -o terrain3d\n"
                 "loam export valley.yaml --for unity --size 4097 --tile 1025 -o unity\n"
                 "loam export valley.yaml --for gltf --region 7200,3100,40,40 -o close-up\n",
     .operand = "a recipe",

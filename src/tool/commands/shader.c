@@ -1,19 +1,26 @@
-#include "shader/shader.h"
-#include "notes.h"
+/* `loam shader`: a recipe as source code, textures and a manifest. */
+#include "inputs.h"
 #include "unused_flags.h"
+#include "written.h"
 
-#include <stdlib.h>
+#include <loam/io/shader.h>
+
 #include <string.h>
 
-#define MANIFEST_VERSION 1
-#define PORTABLE_TEXTURES 16 /* what GLSL ES 3.00 and WebGPU promise a fragment shader */
+typedef struct shader_job {
+    tool_run *tool;
+    const char *folder;
+    loam_shader_desc desc;
+    loam_shader_format format;
+    loam_recipe *recipe;
+    loam_outputs *outputs;
+} shader_job;
 
 /* Each in the order of its enum. */
 static const char *const languages[] = {"glsl", "hlsl", "wgsl", "godot", NULL};
-static const char *const extensions[] = {"glsl", "hlsl", "wgsl", "gdshaderinc"};
 static const char *const sources[] = {"rules", "splat", "vertex", "live", "given", NULL};
 static const char *const qualities[] = {"high", "medium", "low", "phone", NULL};
-static const char *const formats[] = {"png", "dds", "ktx2", NULL};
+static const char *const formats[] = {"png", "dds", "ktx2", "godot", NULL};
 
 static const tool_option options[] = {
     {"lang", OPTION_CHOICE, .help = "the language; hlsl is for Unity and Unreal",
@@ -40,7 +47,7 @@ static const tool_option options[] = {
      .least = 2, .most = 8193},
     {"format", OPTION_CHOICE, .help = "of the textures; png, the default, is a file for each mip",
      .choices = formats},
-    {"compress", OPTION_SWITCH, .help = "store the materials as BC3, in dds or ktx2"},
+    {"compress", OPTION_SWITCH, .help = "store the materials as BC3, in dds, ktx2 or godot"},
     {0},
 };
 
@@ -64,11 +71,11 @@ static loam_status read_options(shader_job *job) {
     const double *anchor = NULL;
     if (tool_numbers(tool, "anchor", &anchor) == 3)
         memcpy(job->desc.anchor, anchor, sizeof job->desc.anchor);
-    job->format =
-        (loam_image_file_desc){.struct_size = sizeof job->format,
-                               .format = loam_format_find(formats[tool_int(tool, "format", 0)])};
-    if (job->desc.compress && job->format.format == LOAM_FORMAT_PNG)
-        return tool_usage(tool, "--compress needs --format dds or --format ktx2");
+    job->format = (loam_shader_format)tool_int(tool, "format", 0);
+    if (job->desc.compress && job->format == LOAM_SHADER_PNG)
+        return tool_usage(tool, "--compress needs --format dds, ktx2 or godot");
+    if (job->format == LOAM_SHADER_GODOT && job->desc.language != LOAM_LANGUAGE_GODOT)
+        return tool_usage(tool, "--format godot needs --lang godot");
     return LOAM_OK;
 }
 
@@ -82,95 +89,25 @@ static void print_note(void *user, const loam_note *note) {
         tool_notes(job->tool).report(job->tool, note);
 }
 
-static loam_surface_info describe_surface(const shader_job *job) {
+static loam_status check_surface(const shader_job *job) {
     loam_world_info world = {.struct_size = sizeof world};
     loam_surface_info surface = {.struct_size = sizeof surface};
     loam_world_describe(job->desc.world, &world);
     loam_surface_describe(world.surface, &surface);
-    return surface;
-}
-
-static void describe(shader_job *job) {
-    static const char *const kinds[] = {"canvas", "terrain", "planet", "voxels"};
-    loam_surface_info surface = describe_surface(job);
-    const double *anchor = job->desc.anchor;
-    json_t *layers = json_array();
-    const char *name;
-    for (int i = 0; (name = loam_recipe_layer_name(job->recipe, i)); i++) {
-        loam_layer_desc layer = loam_layer_default();
-        (void)loam_world_layer(job->desc.world, i, &layer, NULL);
-        json_array_append_new(
-            layers, json_pack("{s:o, s:b}", "name", tool_json_text(name), "over", layer.over));
-    }
-    json_object_update_new(
-        job->manifest,
-        json_pack("{s:s, s:s, s:i, s:[fff], s:o, s:f, s:{s:s, s:f, s:f, s:[ff], s:[ff], s:f}}",
-                  "weights", sources[job->desc.weights], "quality", qualities[job->desc.quality],
-                  "layers_per_pixel", job->info.layers_per_pixel, "anchor", anchor[0], anchor[1],
-                  anchor[2], "layers", layers, "map_texel", job->info.map_texel, "surface", "kind",
-                  kinds[surface.kind], "width", surface.width, "depth", surface.depth, "origin",
-                  surface.origin[0], surface.origin[1], "altitude", surface.lowest, surface.highest,
-                  "radius", surface.radius));
-    shader_list_parameters(job);
-}
-
-static loam_status write_manifest(shader_job *job) {
-    tool_run *tool = job->tool;
-    loam_path path;
-    TOOL_TRY(loam_path_join(job->folder, "loam_material.json", &path, tool->error));
-    describe(job);
-    size_t size = json_dumpb(job->manifest, NULL, 0, JSON_INDENT(2));
-    char *text = tool_allocate(tool, size + 1, 1);
-    json_dumpb(job->manifest, text, size, JSON_INDENT(2));
-    text[size] = '\n';
-    return loam_outputs_add(job->outputs, path.text, text, size + 1, tool->error);
-}
-
-/* Row by row from the north-west, as 32-bit floats. The outer samples lie on the edges. */
-static loam_status write_grid(shader_job *job, int side) {
-    tool_run *tool = job->tool;
-    loam_surface_info surface = describe_surface(job);
-    if (surface.kind != LOAM_SURFACE_TERRAIN)
-        return tool_usage(tool, "--grid needs a recipe with a terrain");
-    loam_path path;
-    TOOL_TRY(loam_path_join(job->folder, "altitudes.r32", &path, tool->error));
-    json_object_set_new(
-        job->manifest, "grid",
-        json_pack("{s:s, s:i, s:i}", "file", "altitudes.r32", "columns", side, "rows", side));
-    double step[2] = {surface.width / (side - 1), surface.depth / (side - 1)};
-    loam_bake_desc bake = {.struct_size = sizeof bake,
-                           .view = {side, side, LOAM_FACE_MAP, -step[0] / 2, -step[1] / 2,
-                                    step[0] * side, step[1] * side}};
-    TOOL_TRY(
-        loam_image_allocate(tool->context, side, side, 1, LOAM_F32, &bake.altitude, tool->error));
-    loam_status status = loam_world_bake(job->desc.world, &bake, tool->error);
-    if (status == LOAM_OK)
-        status = loam_outputs_add(job->outputs, path.text, bake.altitude.pixels,
-                                  (size_t)side * (size_t)side * sizeof(float), tool->error);
-    loam_image_release(tool->context, &bake.altitude);
-    return status;
-}
-
-static loam_status generate(shader_job *job) {
-    tool_run *tool = job->tool;
     loam_weights_source source = job->desc.weights;
-    if (describe_surface(job).kind == LOAM_SURFACE_VOXELS && source != LOAM_WEIGHTS_RULES &&
+    if (tool_given(job->tool, "grid") && surface.kind != LOAM_SURFACE_TERRAIN)
+        return tool_usage(job->tool, "--grid needs a recipe with a terrain");
+    if (surface.kind == LOAM_SURFACE_VOXELS && source != LOAM_WEIGHTS_RULES &&
         source != LOAM_WEIGHTS_LIVE)
-        return tool_usage(tool, "a voxel world's weights come from its voxels: drop --weights");
-    job->desc.title = loam_path_name(tool->operands[0]);
-    job->desc.progress = tool_progress(tool, "weights", 0, 1);
-    TOOL_TRY(loam_shader_create(&job->desc, &job->shader, tool->error));
-    job->info.struct_size = sizeof job->info;
-    loam_shader_describe(job->shader, &job->info);
-    const loam_shader_note *note;
-    for (int i = 0; (note = loam_shader_note_at(job->shader, i)); i++)
-        (note->warning ? tool_warn : tool_note)(tool, "%s", note->text);
-    if (loam_shader_texture_at(job->shader, PORTABLE_TEXTURES))
-        tool_warn(tool,
-                  "the shader binds more than the %d textures that some devices allow: give the "
-                  "materials one size",
-                  PORTABLE_TEXTURES);
+        return tool_usage(job->tool,
+                          "a voxel world's weights come from its voxels: drop --weights");
     return LOAM_OK;
+}
+
+static void say_code(const shader_job *job) {
+    const json_t *code = json_object_get(job->tool->json, "code");
+    for (size_t i = 0; i < json_array_size(code); i++)
+        tool_say(job->tool, "wrote %s/%s", job->folder, json_string_value(json_array_get(code, i)));
 }
 
 static loam_status write_material(shader_job *job) {
@@ -181,51 +118,57 @@ static loam_status write_material(shader_job *job) {
     tool_warn_of_unused_recipe_flags(tool, job->recipe);
     TOOL_TRY(tool_recipe_outputs(tool, job->recipe, &job->outputs));
     job->desc.world = loam_recipe_world(job->recipe);
-    if (tool_given(tool, "grid"))
-        TOOL_TRY(write_grid(job, tool_int(tool, "grid", 0)));
-    TOOL_TRY(generate(job));
-    TOOL_TRY(shader_write_textures(job));
-    const char *name = tool_format(tool, "loam_material.%s", extensions[job->desc.language]);
-    TOOL_TRY(shader_write_text(job, name, job->info.text));
-    TOOL_TRY(shader_write_wrappers(job));
-    return write_manifest(job);
-}
-
-static loam_status write_library(shader_job *job) {
-    tool_warn_of_other_flags(job->tool, (const char *[]){"lang", "output", NULL}, "a recipe");
-    TOOL_TRY(loam_outputs_create(job->tool->context, &job->outputs, job->tool->error));
-    const char *name, *text;
-    for (int i = 0; (text = loam_shader_library(job->desc.language, i, &name)); i++)
-        TOOL_TRY(shader_write_text(job, name, text));
+    job->desc.title = loam_path_name(tool->operands[0]);
+    job->desc.progress = tool_progress(tool, "weights", 0, 1);
+    TOOL_TRY(check_surface(job));
+    loam_shader_files_desc files = {.struct_size = sizeof files,
+                                    .shader = &job->desc,
+                                    .folder = job->folder,
+                                    .format = job->format,
+                                    .grid = tool_int(tool, "grid", 0),
+                                    .recipe = tool->operands[0],
+                                    .arguments = tool_arguments(tool),
+                                    .notes = tool_notes(tool)};
+    TOOL_TRY(loam_shader_write(job->outputs, &files, tool->error));
+    TOOL_TRY(loam_outputs_commit(job->outputs, tool->error));
+    TOOL_TRY(tool_report_files(tool, job->folder, LOAM_SHADER_MANIFEST));
+    say_code(job);
+    if (job->format == LOAM_SHADER_GODOT)
+        tool_say(tool, "copy the folder into a Godot project, and give a mesh loam_material.tres");
+    else
+        tool_say(tool, "its %d texture arrays are listed in %s/" LOAM_SHADER_MANIFEST "%s",
+                 (int)json_array_size(json_object_get(tool->json, "textures")), job->folder,
+                 job->desc.language == LOAM_LANGUAGE_GODOT
+                     ? "; with --format godot, Godot loads them itself"
+                     : "");
     return LOAM_OK;
 }
 
-static loam_status write_all(shader_job *job) {
+static loam_status write_library(shader_job *job) {
     tool_run *tool = job->tool;
-    TOOL_TRY(read_options(job));
-    TOOL_TRY(tool->operand_count > 0 ? write_material(job) : write_library(job));
+    tool_warn_of_other_flags(tool, (const char *[]){"lang", "output", NULL}, "a recipe");
+    TOOL_TRY(loam_outputs_create(tool->context, &job->outputs, tool->error));
+    json_object_update_new(tool->json, json_pack("{s:i, s:s, s:[]}", "loam_material",
+                                                 LOAM_SHADER_MANIFEST_VERSION, "language",
+                                                 languages[job->desc.language], "code"));
+    const char *name, *text;
+    for (int i = 0; (text = loam_shader_library(job->desc.language, i, &name)); i++) {
+        loam_path path;
+        TOOL_TRY(loam_path_join(job->folder, name, &path, tool->error));
+        TOOL_TRY(loam_outputs_add(job->outputs, path.text, text, strlen(text), tool->error));
+        json_array_append_new(json_object_get(tool->json, "code"), json_string(name));
+    }
     TOOL_TRY(loam_outputs_commit(job->outputs, tool->error));
-    json_object_update(tool->json, job->manifest);
-    const json_t *code = json_object_get(job->manifest, "code");
-    for (size_t i = 0; i < json_array_size(code); i++)
-        tool_say(tool, "wrote %s/%s", job->folder, json_string_value(json_array_get(code, i)));
-    if (job->recipe)
-        tool_say(tool, "its %d texture arrays are listed in %s/loam_material.json",
-                 (int)json_array_size(json_object_get(job->manifest, "textures")), job->folder);
+    say_code(job);
     return LOAM_OK;
 }
 
 static loam_status run_shader(tool_run *tool) {
     shader_job job = {.tool = tool, .folder = tool_text(tool, "output", NULL)};
-    job.manifest = json_pack("{s:i, s:s, s:[]}", "loam_material", MANIFEST_VERSION, "language",
-                             languages[tool_int(tool, "lang", 0)], "code");
-    if (!job.manifest)
-        return tool_no_memory(tool);
-    loam_status status = write_all(&job);
+    TOOL_TRY(read_options(&job));
+    loam_status status = tool->operand_count > 0 ? write_material(&job) : write_library(&job);
     loam_outputs_destroy(job.outputs);
-    loam_shader_destroy(job.shader);
     loam_recipe_destroy(job.recipe);
-    json_decref(job.manifest);
     return status;
 }
 
@@ -239,7 +182,7 @@ const tool_command command_shader = {
              "Unreal's Custom node. Without a recipe, it writes the shader library alone.\n",
     .examples = "loam shader island.yaml --lang glsl -o island-glsl\n"
                 "loam shader island.yaml --lang hlsl --format dds --compress -o island-hlsl\n"
-                "loam shader island.yaml --lang godot --quality phone -o island-godot\n"
+                "loam shader island.yaml --lang godot --format godot --quality phone -o godot\n"
                 "loam shader planet.yaml --lang glsl --weights live --parameters --lean -o live\n"
                 "loam shader --lang wgsl -o library\n",
     .operand = "a recipe",

@@ -20,54 +20,9 @@ enum {
 static const export_packing packings[] = {
     {"alb_ht", "rgbH", LOAM_CONTENT_COLOR}, {"nrm_rgh", "xyzR", LOAM_CONTENT_NORMAL}, {0}};
 
-/* The same for every export: names and numbers come from the manifest, so none can become code. */
-static const char script[] =
-    "# Loads the files beside this script into the selected Terrain3D node: File > Run.\n"
-    "@tool\n"
-    "extends EditorScript\n"
-    "\n"
-    "\n"
-    "func _run() -> void:\n"
-    "\tvar selected := EditorInterface.get_selection().get_selected_nodes()\n"
-    "\tif selected.is_empty() or not selected[0] is Terrain3D:\n"
-    "\t\tpush_error(\"Select a Terrain3D node first.\")\n"
-    "\t\treturn\n"
-    "\tvar terrain: Terrain3D = selected[0]\n"
-    "\tvar text := FileAccess.get_file_as_string(_path(\"" LOAM_EXPORT_MANIFEST "\"))\n"
-    "\tvar plan: Dictionary = JSON.parse_string(text)\n"
-    "\n"
-    "\t# The method has this name after Terrain3D 1.0.\n"
-    "\tvar renamed := terrain.assets.has_method(\"set_texture_asset\")\n"
-    "\tfor id: int in plan[\"layers\"].size():\n"
-    "\t\tvar layer: Dictionary = plan[\"layers\"][id]\n"
-    "\t\tvar asset := Terrain3DTextureAsset.new()\n"
-    "\t\tasset.name = layer[\"name\"]\n"
-    "\t\tasset.albedo_texture = load(_path(layer[\"alb_ht\"]))\n"
-    "\t\tasset.normal_texture = load(_path(layer[\"nrm_rgh\"]))\n"
-    "\t\tasset.uv_scale = layer[\"uv_scale\"]\n"
-    "\t\tterrain.assets.call(\"set_texture_asset\" if renamed else \"set_texture\", id, asset)\n"
-    "\n"
-    "\tterrain.region_size = int(plan[\"region_size\"])\n"
-    "\t# At other spacings, rounding can put a region in its neighbour's place.\n"
-    "\tterrain.vertex_spacing = 1.0\n"
-    "\tvar size := Vector2i(int(plan[\"map_size\"][0]), int(plan[\"map_size\"][1]))\n"
-    "\tvar maps: Array[Image] = [_map(\"height.raw\", size), _map(\"control.raw\", size), null]\n"
-    "\tterrain.data.import_images(maps, Vector3.ZERO, 0.0, 1.0)\n"
-    "\tterrain.vertex_spacing = plan[\"spacing\"][0]\n"
-    "\n"
-    "\n"
-    "func _path(file: String) -> String:\n"
-    "\treturn get_script().resource_path.get_base_dir().path_join(file)\n"
-    "\n"
-    "\n"
-    "# Control words only look like floats, and would not survive being read as pixels.\n"
-    "func _map(file: String, size: Vector2i) -> Image:\n"
-    "\tvar bytes := FileAccess.get_file_as_bytes(_path(file))\n"
-    "\treturn Image.create_from_data(size.x, size.y, false, Image.FORMAT_RF, bytes)\n";
-
 static int region_size(const export_job *job) {
     int size = 64;
-    while (size < 2048 && 8 * size < job->grid.side[job->long_axis])
+    while (size < 2048 && 8 * size <= job->grid.side[job->long_axis])
         size *= 2;
     return size;
 }
@@ -76,6 +31,22 @@ static int region_size(const export_job *job) {
 static int map_size(const export_job *job, int axis) {
     int region = region_size(job);
     return (job->grid.side[axis] + region - 1) / region * region;
+}
+
+/* A heightmap of 2^n + 1 samples would need a row of regions for its last row alone. */
+static void drop_lone_rows(export_job *job, double spacing) {
+    int region = region_size(job);
+    for (int axis = 0; axis < 2; axis++) {
+        if (job->grid.side[axis] % region != 1)
+            continue;
+        job->grid.side[axis]--;
+        job->desc.region[2 + axis] -= spacing;
+        loam_io_note(&job->desc.notes, LOAM_NOTE_GUESS, "export-lone-row",
+                     "%s: left out the last %.4g m to the %s, so that the samples fill Terrain3D's "
+                     "regions; a size of %d keeps all the ground",
+                     loam_recipe_file(job->desc.recipe, 0), spacing, axis ? "south" : "east",
+                     (job->grid.side[job->long_axis] + region / 2) / region * region);
+    }
 }
 
 static loam_status fit(export_job *job) {
@@ -89,25 +60,14 @@ static loam_status fit(export_job *job) {
         return io_fail(job->error, LOAM_ERROR_LIMIT,
                        "the recipe has %d layers, and Terrain3D holds %d", job->layer_count,
                        MOST_LAYERS);
-    /* Cells are square, so the shorter side gives up what is left of a cell. */
-    int *side = job->grid.side, axis = job->long_axis;
-    double *extent = job->desc.region + 2;
-    if (!job->desc.size) {
-        double cells =
-            round(extent[axis] / fmin(extent[0] / (side[0] - 1), extent[1] / (side[1] - 1)));
-        cells =
-            IO_CLAMP(cells, ceil(extent[axis] / MOST_SPACING), floor(extent[axis] / LEAST_SPACING));
-        side[axis] = (int)IO_CLAMP(cells, 1, LOAM_MAX_TERRAIN_SIDE) + 1;
-    }
-    double spacing = extent[axis] / (side[axis] - 1);
-    side[!axis] = (int)fmax(floor(extent[!axis] / spacing + 1e-3), 1) + 1;
-    extent[!axis] = spacing * (side[!axis] - 1);
+    double spacing = loam_export_square_cells(job, LEAST_SPACING, MOST_SPACING);
+    drop_lone_rows(job, spacing);
     if (spacing < LEAST_SPACING || spacing > MOST_SPACING)
         loam_io_note(&job->desc.notes, LOAM_NOTE_WARNING, "export-spacing",
                      "%s: samples are %.4g m apart, and Terrain3D keeps to %g to %g m: give "
                      "another size, or the terrain will have the wrong width",
                      loam_recipe_file(job->desc.recipe, 0), spacing, LEAST_SPACING, MOST_SPACING);
-    return LOAM_OK;
+    return loam_export_leave_out_over(job);
 }
 
 static loam_status write_map(export_job *job, const char *name, const loam_image *map) {
@@ -128,8 +88,12 @@ static loam_status write_tile(export_job *job, const export_tile *tile) {
             ptrdiff_t column = IO_MIN(x, metres.width - 1);
             const uint8_t *pair = (const uint8_t *)io_row(&layers, row) + 2 * column;
             uint32_t blend = ((const uint8_t *)io_row(&weights, row))[2 * column + 1];
-            uint32_t word = (uint32_t)pair[0] << BASE_BIT | (uint32_t)pair[1] << OVERLAY_BIT |
-                            blend << BLEND_BIT | (uint32_t)(row != y || column != x) << HOLE_BIT;
+            uint32_t base = (uint32_t)IO_MAX(job->painted_index[pair[0]], 0);
+            uint32_t overlay = (uint32_t)IO_MAX(job->painted_index[pair[1]], 0);
+            /* Terrain3D's shader divides by zero if a layer lies wholly over itself. */
+            blend = base == overlay ? 0 : blend;
+            uint32_t word = base << BASE_BIT | overlay << OVERLAY_BIT | blend << BLEND_BIT |
+                            (uint32_t)(row != y || column != x) << HOLE_BIT;
             memcpy((float *)io_row(&control, y) + x, &word, sizeof word);
             ((float *)io_row(&height, y))[x] = ((const float *)io_row(&metres, row))[column];
         }
@@ -150,12 +114,29 @@ static double uv_scale(export_job *job, int layer) {
     return fmin(scale, MOST_UV_SCALE);
 }
 
+static loam_status write_material(export_job *job, loam_shader_desc settings) {
+    if (settings.weights != LOAM_WEIGHTS_RULES && settings.weights != LOAM_WEIGHTS_GIVEN)
+        return io_invalid(job->error, "Terrain3D's control map holds the weights: to keep a "
+                                      "layer's rule live, give it `over: true`");
+    settings.weights = LOAM_WEIGHTS_GIVEN;
+    settings.rules_given = true;
+    loam_status status = loam_export_material(
+        job, settings, (shader_package){.include = "terrain3d/loam_terrain3d.gdshaderinc"});
+    if (status != LOAM_ERROR_LIMIT)
+        return status;
+    loam_io_note(&job->desc.notes, LOAM_NOTE_WARNING, "export-no-material",
+                 "%s: the terrain keeps Terrain3D's own shader: %s",
+                 loam_recipe_file(job->desc.recipe, 0), job->error ? job->error->message : "");
+    return LOAM_OK;
+}
+
 static loam_status explain(export_job *job) {
     loam_export_say(job, "1. Copy this folder into a Godot 4 project that has the Terrain3D "
                          "add-on.\n");
     if (job->desc.format == LOAM_FORMAT_PNG)
-        loam_export_say(job, "   Reimport the textures with Mode VRAM Compressed, High Quality on, "
-                             "Normal Map\n   Disabled, Mipmaps on and Fix Alpha Border off.\n");
+        loam_export_say(job, "   For its own shader, reimport the PNGs with Mode VRAM Compressed, "
+                             "High Quality\n   on, Normal Map Disabled, Mipmaps on and Fix Alpha "
+                             "Border off.\n");
     loam_export_say(job,
                     "2. Add a Terrain3D node, give it an empty Data Directory, and select it.\n"
                     "3. Open import_terrain.gd, choose File > Run, and save the scene. It sets:\n"
@@ -165,18 +146,21 @@ static loam_status explain(export_job *job) {
                     map_size(job, 1));
     for (int i = 0; i < job->layer_count; i++) {
         double scale = uv_scale(job, i);
-        loam_export_say(job, "     texture %-2d  UV Scale %-7.4g %s\n", i, scale,
-                        loam_recipe_layer_name(job->desc.recipe, i));
+        const char *name = loam_recipe_layer_name(job->desc.recipe, i);
+        int id = job->painted_index[i];
+        if (id < 0)
+            loam_export_say(job, "     laid on top by its rule:     %s\n", name);
+        else
+            loam_export_say(job, "     texture %-2d  UV Scale %-7.4g %s\n", id, scale, name);
         loam_export_record(job, loam_export_layer_record(job, i),
-                           json_pack("{s:f}", "uv_scale", scale));
+                           json_pack("{s:f, s:i}", "uv_scale", scale, "id", id));
     }
+    loam_export_say(job, "     a Shader Override with Loam's material, whose parameters are under "
+                         "Material\n");
     loam_export_record(job, job->manifest,
                        json_pack("{s:i, s:[i,i]}", "region_size", region_size(job), "map_size",
                                  map_size(job, 0), map_size(job, 1)));
-    loam_output *output;
-    IO_TRY(loam_export_open(job, "import_terrain.gd", &output));
-    loam_output_write(output, script, strlen(script), NULL);
-    return loam_output_close(output, job->error);
+    return loam_export_shipped(job, "terrain3d/import_terrain.gd");
 }
 
 const export_target loam_export_terrain3d = {
@@ -185,5 +169,6 @@ const export_target loam_export_terrain3d = {
     .packings = packings,
     .fit = fit,
     .write_tile = write_tile,
+    .write_material = write_material,
     .explain = explain,
 };

@@ -3,6 +3,7 @@
 
 #define LEAST_SIDE 33
 #define MOST_SIDE 4097
+#define MOST_HDRP_LAYERS 8
 
 static const export_packing packings[] = {{"diffuse", "rgb", LOAM_CONTENT_COLOR},
                                           {"normal_gl", "xyz", LOAM_CONTENT_NORMAL},
@@ -19,6 +20,11 @@ static loam_status fit(export_job *job) {
                           "a size or a tile of %d",
                           LEAST_SIDE, MOST_SIDE, wanted, fitting);
     side[0] = side[1] = fitting;
+    if (job->layer_count > MOST_HDRP_LAYERS)
+        loam_io_note(&job->desc.notes, LOAM_NOTE_WARNING, "export-hdrp-layers",
+                     "%s: HDRP's terrain shader draws only the first %d of these %d layers: use "
+                     "URP, or `loam shader --weights given`",
+                     loam_recipe_file(job->desc.recipe, 0), MOST_HDRP_LAYERS, job->layer_count);
     return LOAM_OK;
 }
 

@@ -80,10 +80,12 @@ static loam_status explain(export_job *job) {
     double scale[3] = {100 * loam_export_spacing(job, grid, 0),
                        100 * loam_export_spacing(job, grid, 1), 100 * job->range / 512};
     double middle = 100 * (job->lowest + job->range / 2);
-    loam_export_say(job,
-                    "1. Import the textures, with sRGB off for orm and height. Make a material "
-                    "with a\n   Landscape Layer Blend of these layers. Divide the world "
-                    "position's X and Y by\n   the number for each layer's UVs.\n");
+    loam_export_say(
+        job, "1. Import the textures, with sRGB off for orm and height. Make a material "
+             "with a\n   Landscape Layer Blend of these layers. Divide the world "
+             "position's X and Y by\n   the number for each layer's UVs. Set every Texture "
+             "Sample's Sampler Source to\n   Shared: Wrap, or five layers pass Direct3D's 16 "
+             "samplers.\n");
     for (int i = 0; i < job->layer_count; i++)
         loam_export_say(job, "     %-7.5g %s\n", 100 * loam_export_repeat(job, i),
                         loam_recipe_layer_name(job->desc.recipe, i));
@@ -91,12 +93,19 @@ static loam_status explain(export_job *job) {
                     "2. In Landscape mode, choose Import from File, the heightmap and that "
                     "material:\n     Flip Y Axis off\n     Scale       X %.8g  Y %.8g  Z %.8g\n",
                     scale[0], scale[1], scale[2]);
+    /* The location is that of the middle sample, or of the one before the middle. */
+    const int half[2] = {(grid->side[0] - 1) / 2, (grid->side[1] - 1) / 2};
+    double centre[2] = {half[0] * scale[0], half[1] * scale[1]};
     if (job->desc.tile)
-        loam_export_say(job, "     Location    X %.9g * <X>  Y %.9g * <Y>  Z %.8g\n",
-                        100 * loam_export_tile_extent(job, 0),
+        loam_export_say(job, "     Location    X %.9g + %.9g * <X>  Y %.9g + %.9g * <Y>  Z %.8g\n",
+                        centre[0], 100 * loam_export_tile_extent(job, 0), centre[1],
                         100 * loam_export_tile_extent(job, 1), middle);
     else
-        loam_export_say(job, "     Location    Z %.8g\n", middle);
+        loam_export_say(job, "     Location    X %.9g  Y %.9g  Z %.8g\n", centre[0], centre[1],
+                        middle);
+    loam_export_say(job,
+                    "   That is the Landscape's centre, and puts the north-west corner at X 0, "
+                    "Y 0.\n");
     if (job->desc.tile)
         loam_export_say(job, "   If it offers to use the tiled image path, answer No: each tile is "
                              "one Landscape.\n");
@@ -110,9 +119,10 @@ static loam_status explain(export_job *job) {
                         (grid->side[0] - 1) / quads, (grid->side[1] - 1) / quads);
     loam_export_say(job, "3. Under Layers, give each a weight-blended Layer Info and its weight "
                          "file. Import.\n");
-    loam_export_record(
-        job, job->manifest,
-        json_pack("{s:[f,f,f], s:f}", "scale", scale[0], scale[1], scale[2], "location_z", middle));
+    loam_export_record(job, job->manifest,
+                       json_pack("{s:[f,f,f], s:f, s:[f,f,f]}", "scale", scale[0], scale[1],
+                                 scale[2], "location_z", middle, "location", centre[0], centre[1],
+                                 middle));
     return LOAM_OK;
 }
 

@@ -1,0 +1,17 @@
+# The files of engines/ become the table loam_io_shipped_files.
+set(top ${PROJECT_SOURCE_DIR}/engines)
+file(GLOB_RECURSE shipped CONFIGURE_DEPENDS ${top}/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shipped})
+set(strings "")
+set(rows "")
+foreach(file IN LISTS shipped)
+  file(RELATIVE_PATH name ${top} ${file})
+  string(MAKE_C_IDENTIFIER ${name} symbol)
+  file(READ ${file} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+  string(APPEND strings "static const char ${symbol}[] = {${bytes}0};\n")
+  string(APPEND rows "{\"${name}\", ${symbol}}, ")
+endforeach()
+file(CONFIGURE OUTPUT shipped_files.c CONTENT "#include \"shader/shipped.h\"
+${strings}const shipped_file loam_io_shipped_files[] = {${rows}{0}};\n")
+target_sources(loam-io PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shipped_files.c)

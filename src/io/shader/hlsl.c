@@ -1,0 +1,109 @@
+/* Wrappers that fit a material to Unity's Shader Graph and Unreal's Custom node. */
+#include "shader/job.h"
+
+#include <string.h>
+
+/* Each "#" in `pattern` is the name. */
+static void print_named(loam_output *output, const char *pattern, const char *name) {
+    for (size_t length; *pattern; pattern += length + (pattern[length] != 0)) {
+        length = strcspn(pattern, "#");
+        loam_io_print(output, "%.*s%s", (int)length, pattern, pattern[length] ? name : "");
+    }
+}
+
+static void print_textures(const shader_job *job, loam_output *output, const char *pattern) {
+    const loam_shader_texture *it;
+    for (int i = 0; (it = loam_shader_texture_at(job->shader, i)); i++)
+        print_named(output, pattern, shader_short_name(it));
+}
+
+/* Some texture whose sampler wraps in this way; any, if none does. */
+static const char *texture_that(const shader_job *job, bool repeats) {
+    const loam_shader_texture *found = loam_shader_texture_at(job->shader, 0), *it;
+    for (int i = 0; (it = loam_shader_texture_at(job->shader, i)); i++) {
+        found = it->repeats == repeats ? it : found;
+        if (it->repeats == repeats && it->levels > 1)
+            break;
+    }
+    return shader_short_name(found);
+}
+
+/* Returns how many layers take their weights from the engine, and lists them in a comment. */
+static int list_painted(const shader_job *job, loam_output *output) {
+    int count = 0;
+    for (int i = 0; job->settings.weights == LOAM_WEIGHTS_GIVEN && i < job->world.layer_count;
+         i++) {
+        loam_layer_desc layer = loam_layer_default();
+        loam_world_layer(job->settings.world, i, &layer, NULL);
+        if (layer.over)
+            continue;
+        if (output) {
+            loam_io_print(output, "// Layer%d is \"", count);
+            for (const char *at = layer.name; at && *at; at++)
+                loam_io_print(output, "%c", *at >= ' ' && *at <= '~' && *at != '\\' ? *at : '_');
+            loam_io_print(output, "\"\n");
+        }
+        count++;
+    }
+    return count;
+}
+
+static void fill_unity(const shader_job *job, loam_output *output, char field) {
+    int maps = (list_painted(job, field == 'l' ? output : NULL) + 3) / 4;
+    if (field == 'p')
+        loam_io_print(output, maps ? "float2 UV" : "float4 Paint");
+    if (field == 't')
+        print_textures(job, output, "                UnityTexture2DArray #,\n");
+    if (field == 'b')
+        print_textures(job, output, "    loam_# = #.tex;\n");
+    if (field == 'g' && maps)
+        loam_io_print(output, "    LoamGiven given = loam_given_none();\n");
+    for (int i = 0; i < maps; i++) {
+        if (field == 't')
+            loam_io_print(output, "                UnityTexture2D Control%d,\n", i);
+        if (field == 'g')
+            loam_io_print(output,
+                          "    given = loam_given_four(given, %d, LOAM_CONTROL(Control%d, UV));\n",
+                          4 * i, i);
+    }
+    if (field == 'c')
+        loam_io_print(output, maps ? "loam_material_given(at, given" : "loam_material(at, Paint");
+}
+
+static void fill_unreal(const shader_job *job, loam_output *output, char field) {
+    int layers = list_painted(job, field == 'l' ? output : NULL);
+    if (field == 'w')
+        loam_io_print(output, layers ? "LoamGiven" : "float4");
+    if (field == 'e' && layers)
+        loam_io_print(output, "_given");
+    if (field == 'p' && !layers)
+        loam_io_print(output, ", Paint");
+    if (field == 'g' && layers)
+        loam_io_print(output, "LoamGiven Paint = loam_given_none();\n");
+    for (int i = 0; i < layers; i++) {
+        if (field == 'p')
+            loam_io_print(output, ", Layer%d", i);
+        if (field == 'g')
+            loam_io_print(output, "Paint = loam_given_add(Paint, %d, Layer%d);\n", i, i);
+    }
+    if (field == 't')
+        print_textures(job, output, ", #");
+    if (field == 'b')
+        print_textures(job, output, "loam_# = #;\n");
+    if (field == 'r' || field == 'k')
+        loam_io_print(output, "%s", texture_that(job, field == 'r'));
+}
+
+static loam_status wrap(shader_job *job, const char *shipped, shader_fill fill) {
+    return loam_io_shader_code(job, loam_path_name(shipped), (const char *[]){shipped, NULL}, fill);
+}
+
+loam_status loam_io_shader_for_hlsl(shader_job *job) {
+    IO_TRY(wrap(job, "unity/loam_unity.hlsl", fill_unity));
+    IO_TRY(wrap(job, "unreal/loam_unreal.ush", fill_unreal));
+    IO_TRY(wrap(job, "unreal/loam_unreal_node.txt", fill_unreal));
+    IO_TRY(wrap(job, "unity/LoamImporter.cs", fill_unity));
+    if (job->settings.weights != LOAM_WEIGHTS_GIVEN)
+        return LOAM_OK;
+    return wrap(job, "unity/LoamTerrain.cs", fill_unity);
+}

@@ -93,6 +93,18 @@ static loam_status keep_offered(const loam_vulkan *vulkan, const char **names, u
     return LOAM_OK;
 }
 
+/* A GPU whose driver does not start is never listed, and only the loader knows why. */
+static VKAPI_ATTR VkBool32 VKAPI_CALL keep_complaint(
+    VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT types,
+    const VkDebugUtilsMessengerCallbackDataEXT *data, void *user) {
+    (void)severity, (void)types;
+    loam_vulkan *vulkan = user;
+    if (!vulkan->passed_over[0] && !vulkan->instance)
+        snprintf(vulkan->passed_over, sizeof vulkan->passed_over,
+                 "the Vulkan loader reports \"%.250s\"", data->pMessage);
+    return VK_FALSE;
+}
+
 static loam_status create_instance(loam_vulkan *vulkan, loam_error *error) {
     PFN_vkGetInstanceProcAddr find = vulkan->find;
     VkInstance owner = VK_NULL_HANDLE;
@@ -101,9 +113,16 @@ static loam_status create_instance(loam_vulkan *vulkan, loam_error *error) {
     if (missing)
         return lacks(vulkan, missing, error);
     /* The loader hides a driver on top of another interface, such as MoltenVK, unless asked with
-     * the first of these. Its devices need the second. */
+     * the first of these. Its devices need the second. The third brings the loader's errors. */
     const char *extensions[] = {VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME,
-                                VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME};
+                                VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME,
+                                VK_EXT_DEBUG_UTILS_EXTENSION_NAME};
+    VkDebugUtilsMessengerCreateInfoEXT listener = {
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT,
+        .pfnUserCallback = keep_complaint,
+        .pUserData = vulkan};
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                      .pEngineName = "Loam",
                                      .apiVersion = vulkan->needs->version};
@@ -112,9 +131,11 @@ static loam_status create_instance(loam_vulkan *vulkan, loam_error *error) {
                                  .enabledExtensionCount = LOAM_COUNT(extensions),
                                  .ppEnabledExtensionNames = extensions};
     LOAM_TRY(keep_offered(vulkan, extensions, &info.enabledExtensionCount, error));
-    if (info.enabledExtensionCount > 0 &&
-        strcmp(extensions[0], VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME) == 0)
-        info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+    for (uint32_t i = 0; i < info.enabledExtensionCount; i++)
+        if (strcmp(extensions[i], VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME) == 0)
+            info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+        else if (strcmp(extensions[i], VK_EXT_DEBUG_UTILS_EXTENSION_NAME) == 0)
+            info.pNext = &listener;
     VkInstance instance;
     VkResult result = vulkan->vk.CreateInstance(&info, NULL, &instance);
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER || result == VK_ERROR_INITIALIZATION_FAILED)
@@ -206,7 +227,9 @@ static loam_status choose_device(loam_vulkan *vulkan, bool hardware_only, loam_e
     if (!chosen)
         return loam_fail(error, LOAM_ERROR_UNAVAILABLE, "%s: " INSTALL_A_DRIVER,
                          vulkan->passed_over, vulkan->needs->instead);
-    if (best_refused <= best)
+    /* With no device refused, what is left is the loader's complaint. That may be about a driver
+     * which nobody needs, unless it leaves only the CPU. */
+    if (best_refused ? best_refused < best : best > preference(VK_PHYSICAL_DEVICE_TYPE_CPU))
         vulkan->passed_over[0] = '\0';
     LOAM_TRY(examine(vulkan, chosen, 0, error));
     if (hardware_only && vulkan->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)

@@ -134,6 +134,17 @@ def test_a_gpu_that_is_passed_over_is_named(loam, gpu, project):
     assert any("lacks 32-bit depths" in warning for warning in drawn["warnings"])
 
 
+def test_a_driver_that_does_not_start_is_named(loam, gpu, project):
+    (loam.folder / "gone.json").write_text(
+        '{"file_format_version": "1.0.0",'
+        ' "ICD": {"library_path": "libgone.so", "api_version": "1.3.0"}}')
+    software = ":".join(map(str, Path("/usr/share/vulkan/icd.d").glob("lvp_*")))
+    for drivers, warned in [(software, False), (f"gone.json:{software}", True)]:
+        said = loam("render", project, *SMALL, "--tiling", "repeat", "--method", "linear",
+                    env={"VK_ICD_FILENAMES": drivers, "VK_DRIVER_FILES": drivers}).stderr
+        assert ("warning: drawing on" in said, "libgone.so" in said) == (warned, warned)
+
+
 def test_pages_fall_back_to_the_cpu(loam, gpu):
     """Of the two, only the back end makes fences."""
     recipe = "loam: 1\ncanvas: {width: 1}\nlayers: [material: '#806040']"

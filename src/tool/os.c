@@ -16,6 +16,8 @@ bool tool_cancelled(void) {
 }
 
 #ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
 #include <windows.h>
 
 static UINT code_page_before;
@@ -49,6 +51,11 @@ char **tool_os_start(int *count, char **arguments) {
     /* Unbuffered, a letter's bytes would reach the console one by one. */
     setvbuf(stdout, NULL, _IOFBF, 1 << 16);
     setvbuf(stderr, NULL, _IOFBF, 1 << 16);
+    /* In text mode, a C library may read the bytes in its own locale. */
+    if (is_console(STD_OUTPUT_HANDLE))
+        _setmode(_fileno(stdout), _O_BINARY);
+    if (is_console(STD_ERROR_HANDLE))
+        _setmode(_fileno(stderr), _O_BINARY);
     SetConsoleCtrlHandler(on_interrupt, TRUE);
     return tool_os_arguments(count);
 }

@@ -41,7 +41,7 @@ def commands(entry: dict[str, str], headers: Path) -> list[list[str]]:
     words = shlex.split(entry["command"])
     flags = words[1:words.index("-o")] + ["-Werror", "-O0", "-c", "-o", os.devnull, entry["file"]]
     moved = [INCLUDE.sub(str(headers), flag) for flag in flags]
-    return [["x86_64-w64-mingw32-gcc", "-isystem", str(headers), *moved], ["clang", *flags]]
+    return [["x86_64-w64-mingw32-gcc-posix", "-isystem", str(headers), *moved], ["clang", *flags]]
 
 
 def main() -> int:

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Tests libloam on Windows (under Wine), on 64-bit Arm (under qemu-user) and built with Clang, checks
 # that all bake the same bits, and compiles the rest of the source for Windows and with Clang.
-# Arguments pick among: windows arm64 clang codecs sources.
+# Arguments pick among: windows clang-cl arm64 clang codecs sources.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 work=$PWD/build/cross
@@ -9,25 +9,11 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 export WINEPREFIX=$work/wine WINEDEBUG=-all
 mkdir -p "$work"
 
-# Debian builds no cmocka for Windows, so take its source package, from the archive that apt already
-# uses. The lists are private: the system's own are left alone.
-fetch_cmocka() (
-    mkdir -p "$work/apt/lists/partial"
-    cd "$work/apt"
-    # shellcheck disable=SC2016 # these are apt's variables
-    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Origin: Debian' \
-        'Created-By: Packages' | sort -u >sources.list
-    local apt=(apt-get -qq -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD"
-        -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=/dev/null)
-    "${apt[@]}" update
-    "${apt[@]}" source cmocka
-    mv cmocka-*/ "$work/cmocka"
-)
-
+# Debian builds no cmocka for Windows.
 build_cmocka() {
     local platform=$1 prefix=$work/$1-cmocka
     [[ -d $prefix/lib/pkgconfig ]] && return
-    [[ -d $work/cmocka ]] || fetch_cmocka
+    tools/debian_source.sh cmocka "$work"
     cmake -S "$work/cmocka" -B "$prefix/build" -G Ninja --log-level=WARNING -Wno-dev \
         --toolchain "$PWD/cmake/toolchains/$platform.cmake" -DWITH_EXAMPLES=OFF \
         -DPICKY_DEVELOPER=OFF -DCMAKE_INSTALL_PREFIX="$prefix"
@@ -50,13 +36,17 @@ digests() {
     grep kernels "$folder/digests.txt"
 }
 
+compare() {
+    grep -q '^digest' "$work/native/digests.txt"
+    diff <(grep ^digest "$work/native/digests.txt") <(grep ^digest "$work/$1/digests.txt")
+    echo "cross: $1 bakes the same bits as this machine"
+}
+
 # check PLATFORM [EMULATOR...]
 check() {
     local platform=$1 source targets=()
     digests "$@"
-    grep -q '^digest' "$work/native/digests.txt"
-    diff <(grep ^digest "$work/native/digests.txt") <(grep ^digest "$work/$platform/digests.txt")
-    echo "cross: $platform bakes the same bits as this machine"
+    compare "$platform"
     for source in tests/lib/test_*.c; do targets+=("lib_$(basename "$source" .c)"); done
     cmake --build "$work/$platform" --parallel "$jobs" --target "${targets[@]}"
     ctest --test-dir "$work/$platform" --parallel "$jobs" --output-on-failure -L lib --no-tests=error
@@ -69,6 +59,24 @@ configure_for() {
     PKG_CONFIG_LIBDIR=$work/$platform-cmocka/lib/pkgconfig configure "$platform" \
         --toolchain "$PWD/cmake/toolchains/$platform.cmake" \
         -DCMAKE_FIND_ROOT_PATH="$work/$platform-cmocka" "$@"
+}
+
+# Microsoft's headers and libraries are not in Debian. So Wine's headers stand in while clang-cl
+# compiles libloam, and mingw-w64 links it.
+check_clang_cl() {
+    local folder=$work/clang-cl cmocka=$work/windows-cmocka wine=/usr/include/wine/wine
+    build_cmocka windows
+    configure clang-cl -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64 \
+        -DCMAKE_C_COMPILER="$(llvm-config --bindir)/clang-cl" -DLOAM_BUILD_TESTS=OFF \
+        -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY \
+        -DCMAKE_C_FLAGS="/GS- /Zl /imsvc$wine/msvcrt /imsvc$wine/windows"
+    cmake --build "$folder" --parallel "$jobs" --target loam
+    x86_64-w64-mingw32-gcc-posix -std=c11 -O2 -ffp-contract=off -Iinclude -Itests \
+        -I"$cmocka/include" -DLOAM_DATA='""' tests/cross/digests.c tests/support/*.c \
+        "$folder/src/lib/loam.lib" -L"$cmocka/lib" -lcmocka -lntdll -o "$folder/digests.exe"
+    WINEPATH=$cmocka/bin wine "$folder/digests.exe" | tr -d '\r' >"$folder/digests.txt"
+    diff <(grep kernels "$work/native/digests.txt") <(grep kernels "$folder/digests.txt")
+    compare clang-cl
 }
 
 # refused FORMAT ARGUMENT...: the tool without codecs fails, and names the format.
@@ -102,7 +110,7 @@ check_without_codecs() {
     [[ -z $(find "$folder/out" -type f) ]]
 }
 
-(($#)) || set -- windows arm64 clang codecs sources
+(($#)) || set -- windows clang-cl arm64 clang codecs sources
 if [[ $* =~ windows|arm64|clang ]]; then
     configure native
     digests native
@@ -110,10 +118,13 @@ fi
 for stage in "$@"; do
     case $stage in
     windows)
-        runtime=$(dirname "$(x86_64-w64-mingw32-gcc -print-libgcc-file-name)")
+        runtime=$(dirname "$(x86_64-w64-mingw32-gcc-posix -print-libgcc-file-name)")
         export WINEPATH="$work/windows;$work/windows-cmocka/bin;$runtime"
         configure_for windows -DBUILD_SHARED_LIBS=ON
         check windows wine
+        ;;
+    clang-cl)
+        check_clang_cl
         ;;
     arm64)
         configure_for arm64

@@ -59,7 +59,8 @@ class Bench:
     def bake(self, label: str, recipe: Path, cache: str, *flags: str) -> tuple[Cost, list[bytes]]:
         out = self.folder / "out"
         shutil.rmtree(out, ignore_errors=True)
-        cost = self.measure(label, [LOAM, "bake", recipe, "--size", "512", "-o", out, *flags], cache)
+        command: list[str | Path] = [LOAM, "bake", recipe, "--size", "512", "-o", out, *flags]
+        cost = self.measure(label, command, cache)
         return cost, [path.read_bytes() for path in sorted(out.iterdir())]
 
     def empty_cache(self) -> str:
@@ -84,7 +85,8 @@ class Bench:
 
     def recipe(self, side: int, count: int) -> Path:
         """The demo's island, with every material in patches all over it."""
-        lines = ["loam: 1", "terrain: {heightmap: demo/island.png, width: 1024, altitude: [0, 200]}",
+        lines = ["loam: 1",
+                 "terrain: {heightmap: demo/island.png, width: 1024, altitude: [0, 200]}",
                  "layers:"]
         for i in range(count):
             rule = f", where: {{noise: {{above: 0.6, fade: 0.2, size: 3, seed: {i}}}}}" if i else ""
@@ -114,21 +116,23 @@ def eight(bench: Bench, *flags: str) -> None:
 
 
 def within_4_gib(bench: Bench, side: int, count: int) -> None:
-    for label, flags in (("whole", []), ("close up", ["--region", "500,500,0.1,0.1"])):
+    views = {"whole": "0,0,1024,1024", "close up": "500,500,0.1,0.1"}
+    for label, region in views.items():
         cost, _ = bench.bake(f"{count} of {side} texels, {label}", bench.recipe(side, count),
-                             bench.empty_cache(), "--threads", "16", *flags)
+                             bench.empty_cache(), "--threads", "16", "--region", region)
         bench.check("GiB", cost.peak / MIB / 1024, 4)
 
 
 def write_hills(path: Path, side: int, collar: bool) -> None:
-    """The collar of a map turned by about 20 degrees, which takes a third of the samples."""
+    """The collar of a map turned by 14 degrees, which takes a third of the samples."""
     across = np.linspace(-1, 1, side)
     ripples = 60 * np.sin(41 * across)
     with open(path, "wb") as file:
         for down in across:
             row = 900 + 500 * np.sin(5 * across + 3 * down) + ripples * np.cos(37 * down)
             if collar:
-                reach = np.maximum(abs(0.97 * across + 0.24 * down), abs(0.97 * down - 0.24 * across))
+                reach = np.maximum(abs(0.97 * across + 0.24 * down),
+                                   abs(0.97 * down - 0.24 * across))
                 row[reach > 0.816] = NODATA
             file.write(row.astype("<i2").tobytes())
 

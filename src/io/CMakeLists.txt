@@ -35,7 +35,12 @@ set_target_properties(PkgConfig::LOAM_IO_LIBRARIES PROPERTIES
   INTERFACE_INCLUDE_DIRECTORIES "${LOAM_IO_LIBRARIES_INCLUDE_DIRS}")
 find_package(Threads REQUIRED)
 
-add_library(loam-io ${sources})
+file(GLOB preparing CONFIGURE_DEPENDS material/* image/* ../lib/material/* ../lib/raster/*)
+add_custom_command(OUTPUT sources_digest.c DEPENDS ${preparing} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=sources_digest.c -DROOT=${PROJECT_SOURCE_DIR}/src
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/material/sources_digest.cmake)
+
+add_library(loam-io ${sources} sources_digest.c)
 add_library(loam::io ALIAS loam-io)
 loam_configure_library(loam-io io)
 set_target_properties(loam-io PROPERTIES LOAM_MODULES "${modules}")

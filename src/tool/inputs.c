@@ -1,5 +1,6 @@
 #include "inputs.h"
 
+#include <loam/internal/materials.h>
 #include <loam/io/values.h>
 
 #include <stdio.h>
@@ -14,19 +15,29 @@ static loam_status apply_flags(void *user, loam_blend_desc *blend, loam_layer_de
     return LOAM_OK;
 }
 
+static loam_disk_cache user_cache(tool_run *tool) {
+    loam_disk_cache cache;
+    loam_error error;
+    if (loam_disk_cache_of_user(&cache, tool_allocate(tool, 1, sizeof(loam_path)), &error) !=
+        LOAM_OK)
+        tool_warn(tool, "going on without a cache: %s", error.message);
+    return cache;
+}
+
 loam_recipe_desc tool_recipe_desc(tool_run *tool, const char *path) {
     return (loam_recipe_desc){.struct_size = sizeof(loam_recipe_desc),
                               .path = path,
                               .adjust = apply_flags,
                               .user = tool,
                               .notes = tool_notes(tool),
-                              .progress = tool_progress(tool, "loading", 0, 1)};
+                              .progress = tool_progress(tool, "loading", 0, 1),
+                              .cache = user_cache(tool)};
 }
 
-loam_status tool_load_recipe(tool_run *tool, const char *path, const loam_recipe *previous,
+loam_status tool_load_recipe(tool_run *tool, const char *path, int texture_size,
                              loam_recipe **recipe) {
     loam_recipe_desc desc = tool_recipe_desc(tool, path);
-    desc.previous = previous;
+    desc.texture_size = texture_size;
     return loam_recipe_load(tool->context, &desc, recipe, tool->error);
 }
 
@@ -63,51 +74,26 @@ loam_status tool_recipe_outputs(tool_run *tool, const loam_recipe *recipe, loam_
 
 /* Workers may not print, so what they have to tell is kept for the main thread. */
 typedef struct material_job {
-    loam_material_files_desc source;
-    int twin; /* the first job with the same source */
-    loam_material *material;
     loam_path paths[LOAM_ROLE_COUNT];
+    int path_count;
     kept_notes notes;
-    loam_status status;
-    loam_error error;
 } material_job;
 
-typedef struct material_jobs {
-    const loam_context *context;
-    const loam_blend_desc *blend;
-    material_job *jobs;
-} material_jobs;
-
-static void load_material(void *data, int index) {
-    const material_jobs *all = data;
-    material_job *job = &all->jobs[index];
-    if (job->twin != index || tool_cancelled())
-        return;
-    loam_material_files *files;
-    job->status = loam_material_files_read(all->context, &job->source, &files, &job->error);
-    if (job->status != LOAM_OK)
-        return;
-    for (int role = 0; role < LOAM_ROLE_COUNT; role++) {
-        loam_map_source map = {.struct_size = sizeof map};
-        if (loam_material_files_source(files, (loam_role)role, &map))
-            snprintf(job->paths[role].text, sizeof job->paths[role].text, "%s", map.path);
-    }
-    loam_material_desc desc = {.struct_size = sizeof desc};
-    loam_material_files_describe(files, &desc);
-    desc.mip_filter = loam_blend_mip_filter(all->blend);
-    desc.no_ranks = !loam_blend_needs_ranks(all->blend);
-    job->status = loam_material_create(all->context, &desc, &job->material, &job->error);
-    loam_material_files_destroy(files);
+static void keep_path(void *user, const char *path, uint64_t stamp) {
+    (void)stamp;
+    material_job *job = user;
+    snprintf(job->paths[job->path_count++].text, sizeof job->paths->text, "%s", path);
 }
 
-static loam_status report_material(tool_run *tool, const material_job *job, loam_outputs *outputs) {
-    if (job->status != LOAM_OK) {
-        *tool->error = job->error;
-        return job->status;
+static loam_status report_material(tool_run *tool, const loam_material_request *request,
+                                   loam_outputs *outputs) {
+    const material_job *job = request->user;
+    if (request->error.status != LOAM_OK) {
+        *tool->error = request->error;
+        return request->error.status;
     }
-    for (int role = 0; outputs && role < LOAM_ROLE_COUNT; role++)
-        if (job->paths[role].text[0])
-            TOOL_TRY(loam_outputs_protect(outputs, job->paths[role].text, tool->error));
+    for (int i = 0; outputs && i < job->path_count; i++)
+        TOOL_TRY(loam_outputs_protect(outputs, job->paths[i].text, tool->error));
     return LOAM_OK;
 }
 
@@ -115,26 +101,32 @@ loam_status tool_load_materials(tool_run *tool, const char *const *sources, int 
                                 const loam_blend_desc *blend, loam_outputs *outputs,
                                 loam_material **materials) {
     material_job *jobs = tool_allocate(tool, (size_t)count, sizeof *jobs);
+    int *numbers = tool_allocate(tool, (size_t)count, sizeof *numbers); /* of each one's request */
+    loam_material_batch batch = {tool_allocate(tool, (size_t)count, sizeof *batch.requests), 0,
+                                 blend, user_cache(tool), tool_progress(tool, "loading", 0, 1)};
     for (int i = 0; i < count; i++) {
         if (outputs)
             TOOL_TRY(check_not_into(tool, sources[i]));
-        jobs[i].source = (loam_material_files_desc){
-            .struct_size = sizeof jobs[i].source,
-            .source = sources[i],
-            .convention = (loam_convention)tool_int(tool, "convention", LOAM_CONVENTION_AUTO),
-            .notes = notes_keep(&jobs[i].notes)};
-        while (strcmp(sources[jobs[i].twin], sources[i]) != 0)
-            jobs[i].twin++;
+        int *at = &numbers[i];
+        while (*at < batch.count && strcmp(batch.requests[*at].source.source, sources[i]) != 0)
+            ++*at;
+        batch.count = TOOL_MAX(batch.count, *at + 1);
+        batch.requests[*at] = (loam_material_request){
+            {.struct_size = sizeof(loam_material_files_desc),
+             .source = sources[i],
+             .convention = (loam_convention)tool_int(tool, "convention", LOAM_CONVENTION_AUTO),
+             .notes = notes_keep(&jobs[*at].notes)},
+            .opened = keep_path,
+            .user = &jobs[*at]};
     }
-    loam_context_run(tool->context, count, load_material,
-                     &(material_jobs){tool->context, blend, jobs});
-    for (int i = 0; i < count; i++) {
-        materials[i] = jobs[jobs[i].twin].material;
-        notes_release(tool, &jobs[i].notes, jobs[i].status == LOAM_OK);
-    }
-    TOOL_TRY(tool_step(tool, "loading", 1));
+    loam_status status = loam_materials_load(tool->context, &batch, tool->error);
     for (int i = 0; i < count; i++)
-        TOOL_TRY(report_material(tool, &jobs[i], outputs));
+        materials[i] = batch.requests[numbers[i]].material;
+    for (int i = 0; i < batch.count; i++)
+        notes_release(tool, &jobs[i].notes, batch.requests[i].material != NULL);
+    TOOL_TRY(status);
+    for (int i = 0; i < batch.count; i++)
+        TOOL_TRY(report_material(tool, &batch.requests[i], outputs));
     return LOAM_OK;
 }
 

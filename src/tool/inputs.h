@@ -6,8 +6,9 @@
 
 #include <loam/io/recipe.h>
 
-/* Loads a recipe with the command's blend and layer flags laid over it. `previous` may be NULL. */
-loam_status tool_load_recipe(tool_run *tool, const char *path, const loam_recipe *previous,
+/* Loads a recipe with the command's blend and layer flags laid over it, and the user's cache. For
+ * `texture_size`, which may be 0, see loam_recipe_desc. */
+loam_status tool_load_recipe(tool_run *tool, const char *path, int texture_size,
                              loam_recipe **recipe);
 /* The descriptor that tool_load_recipe uses, for a command that wants to change it. */
 loam_recipe_desc tool_recipe_desc(tool_run *tool, const char *path);

@@ -12,6 +12,12 @@ TOOL = Path(os.environ.get("LOAM", ROOT / "build" / "loam")).resolve()
 DATA = Path(os.environ.get("LOAM_DATA", ROOT.parent / "shared" / "data")).resolve()
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Keeps the tool out of the user's cache."""
+    os.environ["LOAM_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
 class Loam:
     """Runs the tool in one folder."""
 

@@ -14,7 +14,7 @@ length=${1:-600}
 
 parsers=(src/io/{recipe,vox}/*.c src/io/base/{archive,io,paths}.c src/io/material/names.c
     src/io/elevation/{ascii_grid,channels,elevation,file,hgt,metres,mosaic,raw,seams}.c
-    src/io/elevation/{terraces,terragen,tiles,voids}.c src/io/image/{dds_read,foreign,pixels}.c
+    src/io/elevation/{terraces,terragen,tiles,void_tiles,voids}.c src/io/image/{dds_read,foreign,pixels}.c
     src/io/splat/{mask,weights}.c
     src/lib/material/{material,saved,textures}.c
     src/lib/surface/voxel_grid.c src/lib/base/parameters.c src/tool/baking/manifest.c)

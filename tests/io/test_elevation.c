@@ -288,6 +288,28 @@ static void filled_voids_do_not_depend_on_the_window(void **state) {
     assert_memory_equal(got.altitudes, whole, sizeof whole);
 }
 
+/* Filling anything takes memory, so allocations count the work. */
+static void voids_are_filled_once_for_many_windows(void **state) {
+    folder *in = *state;
+    static uint16_t samples[600 * 300];
+    for (int i = 0; i < 600 * 300; i++)
+        samples[i] = i % 600 < 200 ? 0 : hills(i % 600, i / 600);
+    loam_elevation_desc desc = {sizeof desc,
+                                folder_put(in, "a.r16", samples, sizeof samples),
+                                {.columns = 600},
+                                .has_nodata = true,
+                                .window_above = 1};
+    loam_elevation *elevation = NULL;
+    assert_ok(in, loam_elevation_open(in->context, &desc, &elevation, &in->error));
+    long before = atomic_load(&in->allocations);
+    float window[6 * 6];
+    for (int i = 0; i < 30 * 40; i++)
+        assert_ok(in,
+                  loam_elevation_read(elevation, i % 30 * 6, i / 30 * 7, 6, 6, window, &in->error));
+    assert_in_range(atomic_load(&in->allocations) - before, 1, 40);
+    loam_elevation_destroy(elevation);
+}
+
 static loam_status load_each_way(folder *in) {
     loam_status status = load(in, AT(folder_path(in, "t{x}.tif"), .window_above = 1));
     for (uint64_t windowed = 0; windowed < 2 && status == LOAM_OK; windowed++)
@@ -343,6 +365,7 @@ int main(void) {
         FOLDER_TEST(a_void_in_a_plane_is_filled_flat),
         FOLDER_TEST(the_pyrenees_have_no_pits),
         FOLDER_TEST(filled_voids_do_not_depend_on_the_window),
+        FOLDER_TEST(voids_are_filled_once_for_many_windows),
         FOLDER_TEST(smoothing_and_mirroring_do_not_depend_on_the_window),
         FOLDER_TEST(memory_may_run_out_anywhere),
     };

@@ -63,9 +63,10 @@ typedef struct loam_elevation_desc {
      * NULL to guess. */
     const char *channel;
     loam_encoding encoding;
-    bool mirror;         /* the first column is the easternmost */
-    bool tiles_as_named; /* try no other order; `flip_tiles` implies it */
-    bool smooth;         /* remove terraces, moving no sample by more than half a level */
+    bool mirror;            /* the first column is the easternmost */
+    bool tiles_as_named;    /* try no other order; `flip_tiles` implies it */
+    bool smooth;            /* remove terraces, moving no sample by more than half a level */
+    loam_progress progress; /* of the opening */
 } loam_elevation_desc;
 
 typedef struct loam_elevation loam_elevation;

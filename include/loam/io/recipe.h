@@ -29,6 +29,15 @@ typedef struct loam_recipe_survey {
     int threshold_count;
 } loam_recipe_survey;
 
+#define LOAM_DISK_CACHE_LIMIT (8ULL << 30)
+
+/* Where prepared materials are kept between runs. Any number of processes may share the folder. A
+ * result never depends on it, and a folder that cannot be written costs only speed. */
+typedef struct loam_disk_cache {
+    const char *folder; /* made if need be; NULL for no cache, and nothing is then written */
+    uint64_t limit;     /* bytes, past which those longest unused go; 0 for LOAM_DISK_CACHE_LIMIT */
+} loam_disk_cache;
+
 typedef struct loam_recipe_desc {
     size_t struct_size;
     const char *path; /* the recipe's own paths are relative to this file */
@@ -50,6 +59,14 @@ typedef struct loam_recipe_desc {
     loam_notes notes;
     loam_progress progress;
     uint64_t window_above; /* for a terrain's heightmap: see loam_elevation_desc */
+
+    loam_disk_cache cache;
+    /* These two leave out mips that will not be read: see loam_material_desc.needed_width. */
+    int texture_size; /* texels across the largest texture that will be taken from a material */
+    /* Called once the surface is open. Returns the shortest side in metres of any pixel that will
+     * be baked: 0 if that is not known, and INFINITY if only weights will be. */
+    double (*smallest_pixel)(void *user, const loam_surface *surface, const loam_blend_desc *blend);
+    void *pixel_user;
 } loam_recipe_desc;
 
 /* A message about the text starts with "<path>:<line>: ". */

@@ -58,6 +58,10 @@ void loam_io_input_close(io_input *input) {
 
 loam_status loam_io_input_take(const io_input *input, uint64_t at, void *bytes, size_t size,
                                size_t *got, loam_error *error) {
+    const loam_progress *progress = &input->progress;
+    if (progress->report &&
+        !progress->report(progress->user, at < input->size ? (double)at / (double)input->size : 1))
+        return io_fail(error, LOAM_ERROR_CANCELLED, "cancelled");
     if (input->member) {
         at = IO_MIN(at, input->size);
         *got = (size_t)IO_MIN(size, input->size - at);

@@ -12,6 +12,7 @@ typedef struct io_input {
     uint64_t stored; /* bytes on the disk, where an archive has packed it */
     uint64_t stamp;  /* when it was opened */
     bool open;
+    loam_progress progress; /* if set, it hears where each read starts, and may cancel it */
 } io_input;
 
 /* Its errors name the file. */
@@ -37,6 +38,10 @@ bool loam_io_input_starts(const io_input *input, const char *bytes, size_t size)
 /* Passes on the status of a reading, unless the file has changed since it was opened or its archive
  * has failed: that is then the cause of whatever came of it. Errors do not name the file. */
 loam_status loam_io_input_verdict(const io_input *input, loam_status status, loam_error *error);
+
+/* loam_file_digest, which `progress` may cancel. */
+loam_status loam_io_file_digest(const loam_context *context, const char *path,
+                                loam_progress progress, uint64_t *digest, loam_error *error);
 
 /* A number that changes whenever the file, or the archive that holds it, is saved. */
 uint64_t loam_io_file_stamp(const char *path);

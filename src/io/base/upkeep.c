@@ -15,6 +15,11 @@ uint64_t loam_digest(uint64_t digest, const void *bytes, size_t size) {
 
 loam_status loam_file_digest(const loam_context *context, const char *path, uint64_t *digest,
                              loam_error *error) {
+    return loam_io_file_digest(context, path, (loam_progress){0}, digest, error);
+}
+
+loam_status loam_io_file_digest(const loam_context *context, const char *path,
+                                loam_progress progress, uint64_t *digest, loam_error *error) {
     if (loam_file_stat(path).kind != LOAM_FILE_REGULAR)
         return io_fail(error, LOAM_ERROR_IO, "%s: no such file", path);
     void *piece = loam_context_allocate(context, PIECE);
@@ -22,6 +27,7 @@ loam_status loam_file_digest(const loam_context *context, const char *path, uint
         return io_no_memory(error);
     io_input input;
     loam_status status = loam_io_input_open(context, path, &input, error);
+    input.progress = progress;
     *digest = 0;
     size_t got = PIECE;
     for (uint64_t at = 0; status == LOAM_OK && got == PIECE; at += PIECE)

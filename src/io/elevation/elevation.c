@@ -4,6 +4,7 @@
 #include "elevation/metres.h"
 #include "elevation/mosaic.h"
 #include "elevation/terraces.h"
+#include "elevation/void_tiles.h"
 #include "elevation/voids.h"
 
 #include <math.h>
@@ -11,17 +12,15 @@
 
 #define WINDOW_ABOVE ((uint64_t)1 << 25U)
 #define MOST_WHOLE_SAMPLES ((uint64_t)1 << 32U)
-#define OVERVIEW_SIDE 1024
 
 struct loam_elevation {
     const loam_context *context;
     mosaic grid;
     loam_elevation_info info;
     elevation_scale scale;
-    loam_image whole;    /* metres; none if it is read by window */
-    loam_image overview; /* for filling voids by window, in the file's units */
-    int cell;            /* samples across a cell of it */
-    terraces steps;      /* its level is 0 if nothing is smoothed */
+    loam_image whole; /* metres; none if it is read by window */
+    void_tiles voids; /* if it is read by window */
+    terraces steps;   /* its level is 0 if nothing is smoothed */
 };
 
 /* The least difference between neighbours that differ at all. */
@@ -37,10 +36,10 @@ static void find_level(const loam_image *window, float *level) {
 }
 
 static void survey_window(void *user, int x, int y, const loam_image *window) {
-    (void)x;
-    (void)y;
     loam_elevation *elevation = user;
     loam_elevation_info *info = &elevation->info;
+    if (info->windowed)
+        loam_io_void_tiles_see(&elevation->voids, x, y, window);
     if (elevation->steps.level > 0)
         find_level(window, &elevation->steps.level);
     for (int row = 0; row < window->height; row++) {
@@ -54,48 +53,6 @@ static void survey_window(void *user, int x, int y, const loam_image *window) {
         info->least = IO_MIN(info->least, least);
         info->most = IO_MAX(info->most, most);
     }
-}
-
-typedef struct overview_sums {
-    const loam_elevation *elevation;
-    double *sums; /* of the values and of their count, for each cell */
-} overview_sums;
-
-static void add_to_overview(void *user, int x, int y, const loam_image *window) {
-    const overview_sums *into = user;
-    int cell = into->elevation->cell;
-    for (int row = 0; row < window->height; row++) {
-        const float *values = io_row(window, row);
-        double *sums =
-            into->sums + 2 * (size_t)((y + row) / cell) * into->elevation->overview.width;
-        for (int i = 0; i < window->width; i++)
-            if (!isnan(values[i])) {
-                double *sum = sums + 2 * (size_t)((x + i) / cell);
-                sum[0] += values[i];
-                sum[1]++;
-            }
-    }
-}
-
-static loam_status make_overview(loam_elevation *elevation, loam_error *error) {
-    const loam_elevation_info *info = &elevation->info;
-    loam_image *overview = &elevation->overview;
-    int cell = IO_MAX((IO_MAX(info->columns, info->rows) - 1) / OVERVIEW_SIDE + 1, 2);
-    elevation->cell = cell;
-    IO_TRY(loam_image_allocate(elevation->context, (info->columns - 1) / cell + 1,
-                               (info->rows - 1) / cell + 1, 1, LOAM_F32, overview, error));
-    size_t count = (size_t)overview->width * (size_t)overview->height;
-    overview_sums into = {elevation, loam_io_zeroed(elevation->context, 2 * count, sizeof(double))};
-    if (!into.sums)
-        return io_no_memory(error);
-    loam_status status = loam_io_mosaic_scan(&elevation->grid, add_to_overview, &into, error);
-    for (size_t i = 0; i < count; i++) {
-        const double *sum = into.sums + 2 * i;
-        ((float *)overview->pixels)[i] = sum[1] > 0 ? (float)(sum[0] / sum[1]) : NAN;
-    }
-    loam_context_release(elevation->context, into.sums);
-    IO_TRY(status);
-    return loam_io_voids_fill(elevation->context, overview, false, error);
 }
 
 static void to_metres(const loam_elevation *elevation, float *values, size_t count) {
@@ -128,8 +85,10 @@ static loam_status survey(loam_elevation *elevation, const loam_elevation_desc *
         .has_west = file->ground.has_west,
         .west = file->ground.west};
     elevation->steps.level = desc->smooth ? INFINITY : 0;
-    if (info->windowed)
+    if (info->windowed) {
+        IO_TRY(loam_io_void_tiles_begin(&elevation->voids, grid, error));
         return loam_io_mosaic_scan(grid, survey_window, elevation, error);
+    }
     if (samples > MOST_WHOLE_SAMPLES)
         return io_fail(
             error, LOAM_ERROR_LIMIT,
@@ -215,8 +174,10 @@ static loam_status load(loam_elevation *elevation, const loam_elevation_desc *de
         fmax(elevation->grid.first.number.kind != IO_FLOAT, (info->most - info->least) / 16);
     elevation->steps = (terraces){(float)fmin(elevation->steps.level, widest), (float)info->least,
                                   (float)info->most, desc->planet};
+    if (!info->voids)
+        loam_io_void_tiles_release(&elevation->voids);
     if (info->windowed)
-        return info->voids ? make_overview(elevation, error) : LOAM_OK;
+        return info->voids ? loam_io_void_tiles_end(&elevation->voids, error) : LOAM_OK;
     if (info->voids)
         IO_TRY(loam_io_voids_fill(elevation->context, &elevation->whole, desc->planet, error));
     if (elevation->steps.level > 0)
@@ -235,7 +196,8 @@ loam_status loam_elevation_open(const loam_context *context, const loam_elevatio
     if (!made)
         return io_no_memory(error);
     made->context = made->grid.context = context;
-    loam_status status = load(made, &ours, error);
+    loam_status status = loam_io_watch_verdict(&made->grid.watch, load(made, &ours, error), error);
+    made->grid.watch.hook = (loam_progress){0};
     if (status == LOAM_OK)
         *elevation = made;
     else
@@ -250,7 +212,7 @@ void loam_elevation_destroy(loam_elevation *elevation) {
     loam_io_mosaic_close(&elevation->grid);
     loam_io_tiles_release(context, &elevation->grid.tiles);
     loam_image_release(context, &elevation->whole);
-    loam_image_release(context, &elevation->overview);
+    loam_io_void_tiles_release(&elevation->voids);
     loam_context_release(context, elevation);
 }
 
@@ -259,22 +221,25 @@ static void copy_window(const loam_image *from, int x, int y, const loam_image *
         memcpy(io_row(to, row), (const float *)io_row(from, y + row) + x, io_row_size(to));
 }
 
-/* Reads the window with all the ground that its voids and its smoothing depend on. */
-static loam_status read_wider(loam_elevation *elevation, int x, int y, const loam_image *window,
-                              loam_error *error) {
-    bool smooth = elevation->steps.level > 0;
-    int reach = (elevation->info.voids ? VOID_REACH : 0) + (smooth ? TERRACE_REACH : 0);
+static loam_status read_filled(loam_elevation *elevation, int x, int y, const loam_image *window,
+                               loam_error *error) {
+    IO_TRY(loam_io_mosaic_read(&elevation->grid, x, y, window, error));
+    return elevation->info.voids ? loam_io_void_tiles_fill(&elevation->voids, x, y, window, error)
+                                 : LOAM_OK;
+}
+
+/* Reads the window with all the ground that its smoothing depends on. */
+static loam_status read_smoothed(loam_elevation *elevation, int x, int y, const loam_image *window,
+                                 loam_error *error) {
+    const int reach = TERRACE_REACH;
     int left = IO_MAX(x - reach, 0), top = IO_MAX(y - reach, 0);
     int right = IO_MIN(x + window->width + reach, elevation->info.columns);
     int bottom = IO_MIN(y + window->height + reach, elevation->info.rows);
     loam_image wider;
     IO_TRY(loam_image_allocate(elevation->context, right - left, bottom - top, 1, LOAM_F32, &wider,
                                error));
-    loam_status status = loam_io_mosaic_read(&elevation->grid, left, top, &wider, error);
-    if (status == LOAM_OK && elevation->info.voids)
-        status = loam_io_voids_fill_window(elevation->context, &wider, left, top,
-                                           &elevation->overview, elevation->cell, error);
-    if (status == LOAM_OK && smooth)
+    loam_status status = read_filled(elevation, left, top, &wider, error);
+    if (status == LOAM_OK)
         status = loam_io_terraces_smooth(elevation->context, &wider, &elevation->steps, error);
     if (status == LOAM_OK)
         copy_window(&wider, x - left, y - top, window);
@@ -294,12 +259,9 @@ loam_status loam_elevation_read(void *elevation, int x, int y, int columns, int 
         copy_window(&from->whole, x, y, &window);
         return LOAM_OK;
     }
-    IO_TRY(loam_io_mosaic_read(&from->grid, x, y, &window, error));
-    size_t count = (size_t)columns * (size_t)rows, sound = from->info.voids ? 0 : count;
-    while (sound < count && !isnan(altitudes[sound]))
-        sound++;
-    if (sound < count || (from->steps.level > 0 && count > 0))
-        IO_TRY(read_wider(from, x, y, &window, error));
+    size_t count = (size_t)columns * (size_t)rows;
+    IO_TRY(from->steps.level > 0 && count > 0 ? read_smoothed(from, x, y, &window, error)
+                                              : read_filled(from, x, y, &window, error));
     to_metres(from, altitudes, count);
     return LOAM_OK;
 }

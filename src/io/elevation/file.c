@@ -176,6 +176,7 @@ loam_status loam_io_elevation_file_open(const loam_context *context, const char 
                              .south_first = desc->flip,
                              .east_first = desc->mirror};
     IO_TRY(loam_io_input_open(context, path, &file->input, error));
+    file->input.progress = desc->progress;
     loam_elevation_desc ours = *desc;
     if (like)
         ours.notes = (loam_notes){0};

@@ -10,6 +10,7 @@
 /* A file in strips must keep whole rows, enough for a row of output tiles. */
 #define STRIP_CACHE_ROWS 1280
 #define MOST_CACHE_BYTES ((size_t)256 << 20U)
+#define MOST_BLOCKS 1024
 
 static loam_status open_tile(mosaic *grid, int tile, const loam_elevation_desc *desc, bool weights,
                              const elevation_file *like, loam_error *error) {
@@ -36,34 +37,53 @@ static loam_image window_of(const loam_image *image, int x, int y, int columns, 
         (float *)io_row(image, y) + x, columns, rows, 1, LOAM_F32, io_stride(image)};
 }
 
-/* The block with the file's sample (x, y), read in place of the one longest unused if need be. */
+/* Gives a block memory: new, or that of the one longest unused. */
+static loam_status make_room(mosaic *grid, cached_block *block, loam_error *error) {
+    if (grid->held < grid->room) {
+        IO_TRY(loam_image_allocate(grid->context, grid->first.block_columns, grid->first.block_rows,
+                                   1, LOAM_F32, &block->samples, error));
+        grid->held++;
+        return LOAM_OK;
+    }
+    cached_block *oldest = block;
+    for (cached_block *other = grid->blocks; other < grid->blocks + grid->block_count; other++)
+        if (other->samples.pixels && (oldest == block || other->used < oldest->used))
+            oldest = other;
+    block->samples = oldest->samples;
+    oldest->samples = (loam_image){0};
+    return LOAM_OK;
+}
+
+/* The block with the file's sample (x, y). A survey and a bake may each read it once. If it is read
+ * more often, the work's rows are taller than the cache, which then grows. */
 static loam_status find_block(mosaic *grid, int tile, int x, int y, const cached_block **found,
                               loam_error *error) {
     const elevation_file *file = &grid->first;
     x -= x % file->block_columns;
     y -= y % file->block_rows;
     const char *path = grid->tiles.files[tile].path;
-    cached_block *oldest = grid->blocks;
-    for (cached_block *block = grid->blocks; block < grid->blocks + grid->block_count; block++) {
-        if (block->used && block->path == path && block->x == x && block->y == y) {
-            block->used = ++grid->clock;
-            *found = block;
-            return LOAM_OK;
-        }
-        if (block->used < oldest->used)
-            oldest = block;
+    cached_block *block = grid->blocks;
+    bool known = false;
+    for (cached_block *at = grid->blocks; !known && at < grid->blocks + grid->block_count; at++) {
+        known = at->used && at->path == path && at->x == x && at->y == y;
+        if (known || at->used < block->used)
+            block = at;
+        if (!at->path)
+            break; /* nor has any later one been used */
     }
-    oldest->used = 0;
-    if (!oldest->samples.pixels)
-        IO_TRY(loam_image_allocate(grid->context, file->block_columns, file->block_rows, 1,
-                                   LOAM_F32, &oldest->samples, error));
-    loam_image part =
-        window_of(&oldest->samples, 0, 0, IO_MIN(file->block_columns, file->columns - x),
-                  IO_MIN(file->block_rows, file->rows - y));
-    IO_TRY(loam_io_mosaic_use(grid, tile, error));
-    IO_TRY(loam_io_elevation_file_read(&grid->current, x, y, &part, error));
-    *oldest = (cached_block){path, x, y, ++grid->clock, oldest->samples};
-    *found = oldest;
+    *found = block;
+    if (!known || !block->samples.pixels) {
+        *block = (cached_block){path, x, y, 0, known ? block->reads + 1 : 1, block->samples};
+        grid->room += block->reads > 2 && grid->room < grid->block_count;
+        if (!block->samples.pixels)
+            IO_TRY(make_room(grid, block, error));
+        loam_image part =
+            window_of(&block->samples, 0, 0, IO_MIN(file->block_columns, file->columns - x),
+                      IO_MIN(file->block_rows, file->rows - y));
+        IO_TRY(loam_io_mosaic_use(grid, tile, error));
+        IO_TRY(loam_io_elevation_file_read(&grid->current, x, y, &part, error));
+    }
+    block->used = ++grid->clock;
     return LOAM_OK;
 }
 
@@ -183,6 +203,8 @@ loam_status loam_io_mosaic_scan(mosaic *grid,
             }
     }
     loam_image_release(grid->context, &buffer);
+    for (int i = 0; i < grid->block_count; i++)
+        grid->blocks[i].reads = 0;
     return status;
 }
 
@@ -193,7 +215,11 @@ static loam_status make_cache(mosaic *grid, loam_error *error) {
                   fmax(BAND_ROWS, 2.0 * file->block_rows);
     uint64_t least = (uint64_t)fmin(band, MOST_BAND_BYTES);
     uint64_t bytes = IO_CLAMP(row * STRIP_CACHE_ROWS, least, MOST_CACHE_BYTES);
-    grid->block_count = (int)IO_CLAMP(bytes / (row * (uint64_t)file->block_rows), 4, 1024);
+    uint64_t block = row * (uint64_t)file->block_rows;
+    grid->room = grid->block_count = (int)IO_CLAMP(bytes / block, 4, MOST_BLOCKS);
+    /* Only blocks as wide as their file are met again by work that moves across it. */
+    if (file->block_columns == file->columns)
+        grid->block_count = (int)IO_CLAMP(MOST_CACHE_BYTES / block, 4, MOST_BLOCKS);
     grid->blocks = loam_io_zeroed(grid->context, (size_t)grid->block_count, sizeof *grid->blocks);
     grid->lock = loam_io_lock_create(grid->context);
     return grid->blocks && grid->lock ? LOAM_OK : io_no_memory(error);
@@ -213,7 +239,8 @@ static loam_status open_first(mosaic *grid, const loam_elevation_desc *desc, boo
 
 loam_status loam_io_mosaic_open(const loam_context *context, const loam_elevation_desc *desc,
                                 bool weights, mosaic *grid, loam_error *error) {
-    *grid = (mosaic){.context = context, .desc = *desc};
+    *grid = (mosaic){.context = context, .desc = *desc, .watch = {.hook = desc->progress}};
+    grid->desc.progress = (loam_progress){loam_io_watch_report, &grid->watch};
     if (!desc->path)
         return io_invalid(error, "the path is NULL");
     if (!loam_encoding_name(desc->encoding))

@@ -3,6 +3,7 @@
 #ifndef LOAM_IO_ELEVATION_MOSAIC_H
 #define LOAM_IO_ELEVATION_MOSAIC_H
 
+#include "base/watch.h"
 #include "elevation/file.h"
 
 typedef struct tile_file {
@@ -30,16 +31,18 @@ void loam_io_tiles_tell(const tile_set *tiles, const io_sources *sources);
 void loam_io_tiles_release(const loam_context *context, tile_set *tiles);
 
 typedef struct cached_block {
-    const char *path; /* of its tile */
-    int x, y;         /* its corner, in the file */
-    uint64_t used;    /* when, by the clock; 0 while it is empty */
-    loam_image samples;
+    const char *path;   /* of its tile */
+    int x, y;           /* its corner, in the file */
+    uint64_t used;      /* when, by the clock; 0 while it is empty */
+    int reads;          /* from the file, while it has been remembered */
+    loam_image samples; /* none if it is only remembered */
 } cached_block;
 
 typedef struct mosaic {
     const loam_context *context;
     loam_elevation_desc desc; /* for opening tiles later: it borrows nothing */
     char channel[256];
+    io_watch watch; /* of every read, until its hook is cleared */
     tile_set tiles;
     tile_turn turn;       /* that their edges called for */
     elevation_file first; /* closed */
@@ -50,7 +53,8 @@ typedef struct mosaic {
     elevation_file current;
     const char *current_path; /* NULL if none is open */
     cached_block *blocks;
-    int block_count;
+    int block_count; /* that are remembered */
+    int held, room;  /* those with samples, and how many may have */
     uint64_t clock;
 } mosaic;
 

@@ -4,18 +4,20 @@
 
 #include "image/pixels.h"
 
+#include <loam/bake.h>
+
 /* Stretches a membrane over each void of a grid that has some ground. With `wrap`, its east and
  * west edges meet. */
 loam_status loam_io_voids_fill(const loam_context *context, const loam_image *grid, bool wrap,
                                loam_error *error);
 
 /* A sample filled by loam_io_voids_fill_window depends on no ground further away than this. */
-#define VOID_REACH 104
+int loam_io_voids_reach(int cell);
 
-/* Fills a window at (x, y) of a larger grid, starting from `overview`: the whole grid without
- * voids, in cells of `cell` samples. */
+/* Fills the part `wanted` of a window at (x, y) of a larger grid, starting from `overview`: the
+ * whole grid without voids, in cells of `cell` samples. */
 loam_status loam_io_voids_fill_window(const loam_context *context, const loam_image *window, int x,
-                                      int y, const loam_image *overview, int cell,
+                                      int y, loam_rect wanted, const loam_image *overview, int cell,
                                       loam_error *error);
 
 #endif

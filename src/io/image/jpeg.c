@@ -8,7 +8,7 @@
 
 #include <jerror.h>
 
-#define MOST_FILE_BYTES ((size_t)1 << 31U)
+#define PIECE ((size_t)1 << 18U)
 
 /* libjpeg reports an error by not returning. */
 typedef struct escape {
@@ -66,23 +66,66 @@ static loam_status read_pixels(j_decompress_ptr jpeg, io_decoding *decoding, loa
     return LOAM_OK;
 }
 
-static loam_status decode_bytes(j_decompress_ptr jpeg, const char *bytes, io_decoding *decoding,
-                                loam_error *error) {
-    if (setjmp(((escape *)jpeg->err)->jump))
+/* The file, a piece at a time, which lets its reading be cancelled. */
+typedef struct jpeg_source {
+    struct jpeg_source_mgr manager; /* first, so that libjpeg's callbacks find the rest */
+    const io_input *input;
+    uint64_t at;
+    uint8_t *buffer;
+    loam_status status;
+    loam_error *error;
+} jpeg_source;
+
+static boolean fill_buffer(j_decompress_ptr jpeg) {
+    jpeg_source *source = (jpeg_source *)jpeg->src;
+    size_t got = 0;
+    source->status =
+        loam_io_input_take(source->input, source->at, source->buffer, PIECE, &got, source->error);
+    if (source->status != LOAM_OK || got == 0)
+        ERREXIT(jpeg, JWRN_JPEG_EOF);
+    source->at += got;
+    source->manager.next_input_byte = source->buffer;
+    source->manager.bytes_in_buffer = got;
+    return TRUE;
+}
+
+static void skip_bytes(j_decompress_ptr jpeg, long count) {
+    jpeg_source *source = (jpeg_source *)jpeg->src;
+    size_t wanted = (size_t)IO_MAX(count, 0), held = IO_MIN(wanted, jpeg->src->bytes_in_buffer);
+    source->at += wanted - held;
+    jpeg->src->next_input_byte += held;
+    jpeg->src->bytes_in_buffer -= held;
+}
+
+static void do_nothing(j_decompress_ptr jpeg) {
+    (void)jpeg;
+}
+
+static loam_status decode_source(j_decompress_ptr jpeg, jpeg_source *source, io_decoding *decoding,
+                                 loam_error *error) {
+    if (setjmp(((escape *)jpeg->err)->jump)) {
+        IO_TRY(source->status);
         return explain((j_common_ptr)jpeg, "the JPEG is damaged; copy or download it again", error);
+    }
     jpeg_create_decompress(jpeg);
-    jpeg_mem_src(jpeg, (const unsigned char *)bytes, (unsigned long)decoding->input->size);
+    jpeg->src = &source->manager;
     return read_pixels(jpeg, decoding, error);
 }
 
 static loam_status decode(io_decoding *decoding, loam_error *error) {
-    char *bytes = NULL;
-    IO_TRY(loam_io_input_load(decoding->context, decoding->input, MOST_FILE_BYTES, &bytes, error));
+    uint8_t *buffer = loam_context_allocate(decoding->context, PIECE);
+    if (!buffer)
+        return io_no_memory(error);
+    jpeg_source source = {
+        {buffer, 0, do_nothing, fill_buffer, skip_bytes, jpeg_resync_to_restart, do_nothing},
+        decoding->input,
+        .buffer = buffer,
+        .error = error};
     escape way_out;
     struct jpeg_decompress_struct jpeg = {.err = arm(&way_out)};
-    loam_status status = decode_bytes(&jpeg, bytes, decoding, error);
+    loam_status status = decode_source(&jpeg, &source, decoding, error);
     jpeg_destroy_decompress(&jpeg);
-    loam_context_release(decoding->context, bytes);
+    loam_context_release(decoding->context, buffer);
     return status;
 }
 

@@ -16,7 +16,10 @@ loam_status loam_image_allocate(const loam_context *context, int width, int heig
     if ((size_t)width <= SIZE_MAX / 16 / (size_t)height)
         made.pixels = loam_context_allocate(context, io_row_size(&made) * (size_t)height);
     if (!made.pixels)
-        return io_fail(error, LOAM_ERROR_MEMORY, "out of memory for %d x %d pixels", width, height);
+        return io_fail(error, LOAM_ERROR_MEMORY,
+                       "out of memory: %d x %d pixels need %.0f MiB; free some memory, or use a "
+                       "smaller size",
+                       width, height, ceil((double)io_row_size(&made) * height / (1U << 20U)));
     *image = made;
     return LOAM_OK;
 }

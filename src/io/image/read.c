@@ -67,10 +67,17 @@ loam_status loam_io_decode(io_decoding *decoding, loam_error *error) {
 
 loam_status loam_image_read(const loam_context *context, const char *path, loam_image *image,
                             loam_image_info *info, loam_error *error) {
+    return loam_io_image_read(context, path, (loam_progress){0}, image, info, error);
+}
+
+loam_status loam_io_image_read(const loam_context *context, const char *path,
+                               loam_progress progress, loam_image *image, loam_image_info *info,
+                               loam_error *error) {
     if (image)
         *image = (loam_image){0};
     io_input input;
     IO_TRY(loam_io_input_open(context, path, &input, error));
+    input.progress = progress;
     io_decoding decoding = {.context = context, .input = &input, .header_only = !image};
     loam_status status = loam_io_input_verdict(&input, loam_io_decode(&decoding, error), error);
     loam_io_input_close(&input);

@@ -1,8 +1,11 @@
 /* Turns a source and the caller's choices into decoded maps. */
-#include "base/io.h"
-#include "image/pixels.h"
+#include "material/material_files.h"
+
+#include "image/codec.h"
 #include "material/folder.h"
 #include "material/normal_maps.h"
+
+#include <loam/io/upkeep.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +28,7 @@ struct loam_material_files {
     uint8_t flat_color[3];
     loam_image spread_color, mended_normal;
     loam_material_desc desc;
+    loam_progress progress; /* of the decoding */
 };
 
 const char *loam_role_name(loam_role role) {
@@ -146,10 +150,11 @@ static void decode_file(void *data, int index) {
     loam_material_files *files = data;
     decoded *file = &files->files[index];
     file->info.struct_size = sizeof file->info;
-    loam_image_read(files->context, file->path, &file->image, &file->info, &file->error);
+    loam_io_image_read(files->context, file->path, files->progress, &file->image, &file->info,
+                       &file->error);
 }
 
-static loam_status decode_maps(loam_material_files *files, loam_error *error) {
+static void list_files(loam_material_files *files) {
     for (int role = 0; role < LOAM_ROLE_COUNT; role++) {
         const char *path = files->plans[role].path;
         if (!path)
@@ -162,6 +167,9 @@ static loam_status decode_maps(loam_material_files *files, loam_error *error) {
         files->files[index].stamp = loam_io_file_stamp(path);
         files->sources[role] = &files->files[index];
     }
+}
+
+static loam_status decode_maps(loam_material_files *files, loam_error *error) {
     loam_context_run(files->context, files->file_count, decode_file, files);
     for (int i = 0; i < files->file_count; i++) {
         const loam_error *failure = &files->files[i].error;
@@ -258,13 +266,82 @@ static loam_status spread_flat_color(loam_material_files *files, loam_error *err
     return LOAM_OK;
 }
 
-static loam_status read_all(loam_material_files *files, const loam_material_files_desc *desc,
-                            loam_error *error) {
+loam_status loam_io_material_files_plan(const loam_context *context,
+                                        const loam_material_files_desc *desc,
+                                        loam_material_files **files, loam_error *error) {
+    if (!(*files = loam_io_zeroed(context, 1, sizeof **files)))
+        return io_no_memory(error);
+    (*files)->context = context;
     if ((unsigned)desc->convention > LOAM_CONVENTION_DIRECTX)
         return io_invalid(error, "%d is not a loam_convention", (int)desc->convention);
     if (desc->choice_count < 0 || (desc->choice_count > 0 && !desc->choices))
         return io_invalid(error, "choice_count does not match choices");
-    IO_TRY(plan_maps(files, desc, error));
+    IO_TRY(plan_maps(*files, desc, error));
+    list_files(*files);
+    return LOAM_OK;
+}
+
+const char *loam_io_material_files_path(const loam_material_files *files, loam_role role) {
+    return (unsigned)role < LOAM_ROLE_COUNT ? files->plans[role].path : NULL;
+}
+
+loam_status loam_io_material_files_digest(const loam_material_files *files,
+                                          const loam_material_files_desc *desc,
+                                          loam_progress progress, uint64_t *digest,
+                                          loam_error *error) {
+    uint64_t contents[LOAM_ROLE_COUNT] = {0};
+    for (int i = 0; i < files->file_count; i++)
+        IO_TRY(loam_io_file_digest(files->context, files->files[i].path, progress, &contents[i],
+                                   error));
+    *digest = loam_digest(*digest, contents, sizeof contents);
+    for (int role = 0; role < LOAM_ROLE_COUNT; role++) {
+        const map_plan *plan = &files->plans[role];
+        const int settings[] = {plan->path ? (int)(files->sources[role] - files->files) : -1,
+                                plan->channel,
+                                plan->invert,
+                                plan->if_varied,
+                                plan->depth,
+                                plan->settled,
+                                (int)plan->convention,
+                                (int)desc->convention,
+                                desc->normal_from_height};
+        *digest = loam_digest(*digest, settings, sizeof settings);
+    }
+    *digest = loam_digest(*digest, files->flat_color, sizeof files->flat_color);
+    return LOAM_OK;
+}
+
+loam_status loam_io_material_files_outline(loam_material_files *files,
+                                           const loam_material_files_desc *desc,
+                                           loam_material_desc *maps, double *bytes,
+                                           loam_error *error) {
+    loam_image shapes[LOAM_ROLE_COUNT], any = {files->flat_color, 1, 1, 3, LOAM_U8, 0};
+    *maps = (loam_material_desc){sizeof *maps, .color = any};
+    *bytes = 0;
+    for (int i = 0; i < files->file_count; i++) {
+        loam_image_info info = {.struct_size = sizeof info};
+        IO_TRY(loam_image_read(files->context, files->files[i].path, NULL, &info, error));
+        shapes[i] = (loam_image){any.pixels, info.width, info.height, 3, LOAM_U8, 0};
+        *bytes +=
+            (double)info.width * info.height * info.channels * (double)io_sample_size(info.type);
+        if (info.width > maps->color.width)
+            maps->color = shapes[i];
+    }
+    loam_image *images[LOAM_ROLE_COUNT] = {&maps->color,           &maps->normal,
+                                           &maps->roughness.image, &maps->occlusion.image,
+                                           &maps->metalness.image, &maps->height.image};
+    for (int role = 0; role < LOAM_ROLE_COUNT; role++)
+        if (files->sources[role])
+            *images[role] = shapes[files->sources[role] - files->files];
+    if (desc->normal_from_height)
+        maps->normal = maps->height.image;
+    return LOAM_OK;
+}
+
+loam_status loam_io_material_files_decode(loam_material_files *files,
+                                          const loam_material_files_desc *desc,
+                                          loam_progress progress, loam_error *error) {
+    files->progress = progress;
     IO_TRY(decode_maps(files, error));
     loam_material_desc *made = &files->desc;
     if (files->sources[LOAM_ROLE_COLOR])
@@ -283,11 +360,10 @@ loam_status loam_material_files_read(const loam_context *context,
     *files = NULL;
     loam_material_files_desc ours = {0};
     IO_TRY(loam_io_desc_read(&ours, sizeof ours, desc, "loam_material_files_desc", error));
-    loam_material_files *made = loam_io_zeroed(context, 1, sizeof *made);
-    if (!made)
-        return io_no_memory(error);
-    made->context = context;
-    loam_status status = read_all(made, &ours, error);
+    loam_material_files *made;
+    loam_status status = loam_io_material_files_plan(context, &ours, &made, error);
+    if (status == LOAM_OK)
+        status = loam_io_material_files_decode(made, &ours, (loam_progress){0}, error);
     if (status == LOAM_OK)
         *files = made;
     else

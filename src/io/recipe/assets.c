@@ -1,25 +1,31 @@
 #include "recipe/assets.h"
 
+#include "base/watch.h"
 #include "elevation/elevation.h"
-#include "material/folder.h"
 #include "splat/weights.h"
 
+#include <loam/internal/materials.h>
 #include <loam/io/values.h>
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
+#define SURFACE_SHARE 0.2 /* of the progress */
+
 typedef struct asset_loader asset_loader;
-typedef loam_status (*asset_reader)(const asset_loader *loader, const void *source,
-                                    recipe_asset *asset, loam_error *error);
+typedef loam_status (*asset_reader)(asset_loader *loader, const void *source, recipe_asset *asset,
+                                    loam_error *error);
 
 /* One asset, and how to get it if no earlier recipe has it. */
 typedef struct asset_job {
     recipe_asset *asset;
     const recipe_node *node; /* to blame */
     const char *path;        /* the first that it opens; may be NULL */
-    asset_reader read;       /* NULL if the asset is shared */
+    asset_reader read;       /* NULL for a material */
     const void *source;
+    int needed_width; /* of a material */
+    bool ready;       /* it is shared, or has been read */
     loam_status status;
     loam_error *error; /* if it failed */
 } asset_job;
@@ -31,9 +37,25 @@ struct asset_loader {
     const recipe_assets *previous;
     recipe_assets *assets;
     asset_job *jobs;
-    atomic_int finished;
-    atomic_bool reporting, stopped;
+    io_watch watch;
+    loam_status batch_status;
 };
+
+static bool report_surface(void *loader, double done) {
+    return loam_io_watch_report(&((asset_loader *)loader)->watch, SURFACE_SHARE * done);
+}
+
+static bool keep_going(void *loader, double done) {
+    (void)done;
+    return report_surface(loader, 0);
+}
+
+/* The last part is left for the survey. */
+static bool report_materials(void *user, double done) {
+    asset_loader *loader = user;
+    double end = loader->assets->count / (loader->assets->count + 1.0);
+    return loam_io_watch_report(&loader->watch, end - (1 - done) * (end - SURFACE_SHARE));
+}
 
 uint64_t loam_file_stamp(uint64_t stamp, const char *path) {
     uint64_t now = loam_io_file_stamp(path);
@@ -93,10 +115,13 @@ static void keep_note(void *user, const loam_note *note) {
     asset->notes_end = &kept->next;
 }
 
-static loam_status read_surface(const asset_loader *loader, const void *source, recipe_asset *asset,
+static loam_status read_surface(asset_loader *loader, const void *source, recipe_asset *asset,
                                 loam_error *error) {
-    recipe_opening opening = {
-        loader->context, {keep_note, asset}, loader->desc->survey, loader->desc->window_above};
+    recipe_opening opening = {loader->context,
+                              {keep_note, asset},
+                              loader->desc->survey,
+                              loader->desc->window_above,
+                              {report_surface, loader}};
     recipe_ground *ground = &asset->ground;
     asset->surface_type = loader->plan->surface;
     /* The surface's job comes first. */
@@ -110,24 +135,6 @@ static loam_status read_surface(const asset_loader *loader, const void *source, 
     return LOAM_OK;
 }
 
-static loam_status read_material(const asset_loader *loader, const void *source,
-                                 recipe_asset *asset, loam_error *error) {
-    loam_material_files_desc wanted = *(const loam_material_files_desc *)source;
-    wanted.notes = (loam_notes){keep_note, asset};
-    loam_material_files *files;
-    if (wanted.source && loam_file_stat(wanted.source).kind == LOAM_FILE_FOLDER)
-        add_path(asset, wanted.source, loam_io_file_stamp(wanted.source), true);
-    IO_TRY(loam_material_files_read(loader->context, &wanted, &files, error));
-    loam_io_material_files_tell(files, &(io_sources){add_file, asset});
-    loam_material_desc desc = {.struct_size = sizeof desc};
-    loam_material_files_describe(files, &desc);
-    desc.mip_filter = loam_blend_mip_filter(&loader->plan->blend);
-    desc.no_ranks = !loam_blend_needs_ranks(&loader->plan->blend);
-    loam_status status = loam_material_create(loader->context, &desc, &asset->material, error);
-    loam_material_files_destroy(files);
-    return status;
-}
-
 /* The heightmap that the mask or splat maps of `node` are fitted to, or NULL. */
 static const char *heightmap_under(const asset_loader *loader, const recipe_node *node) {
     const recipe_node *surface = loader->plan->surface_node;
@@ -138,19 +145,24 @@ static const char *heightmap_under(const asset_loader *loader, const recipe_node
     return !stretch && loam_node_find(surface, "heightmap") ? loader->jobs[0].path : NULL;
 }
 
-static loam_status read_mask(const asset_loader *loader, const void *source, recipe_asset *asset,
+static loam_status read_mask(asset_loader *loader, const void *source, recipe_asset *asset,
                              loam_error *error) {
     const plan_mask *mask = source;
     weights_use use = {{add_file, asset}, heightmap_under(loader, mask->node)};
     loam_elevation_desc desc = mask->file;
     desc.notes = (loam_notes){keep_note, asset};
+    desc.progress = (loam_progress){keep_going, loader};
     return loam_io_mask_open(loader->context, &desc, &use, &asset->mask, error);
 }
 
-static loam_status read_splat(const asset_loader *loader, const void *source, recipe_asset *asset,
+static loam_status read_splat(asset_loader *loader, const void *source, recipe_asset *asset,
                               loam_error *error) {
     loam_splat_desc desc = *(const loam_splat_desc *)source;
     desc.notes = (loam_notes){keep_note, asset};
+    loam_elevation_desc layout = desc.layout ? *desc.layout : (loam_elevation_desc){0};
+    layout.struct_size = sizeof layout;
+    layout.progress = (loam_progress){keep_going, loader};
+    desc.layout = &layout;
     weights_use use = {{add_file, asset}, heightmap_under(loader, loader->plan->splat_node)};
     return loam_io_splat_read(loader->context, &desc, &use, &asset->splat, error);
 }
@@ -172,7 +184,7 @@ static recipe_asset *want(asset_loader *loader, const char *key, asset_job job) 
         return asset;
     asset = find_asset(loader->previous, key);
     if (asset && !find_changed(asset, true)) {
-        job.read = NULL;
+        job.ready = true;
     } else {
         recipe_store store = {loader->context, NULL};
         asset = loam_store_take(&store, 1, sizeof *asset);
@@ -213,18 +225,46 @@ static recipe_asset *want_surface(asset_loader *loader) {
     return want(loader, key, job);
 }
 
-static recipe_asset *want_material(asset_loader *loader, const plan_layer *layer) {
+/* Texels across a material, at which a pixel of `pixel` metres sees all that it can. */
+static double width_for(const loam_layer_desc *layer, double pixel) {
+    double width = layer->repeat / pixel;
+    /* The larger copy shows from 256 pixels to a texture on. Its scale is rounded to a power of 2.
+     */
+    if (layer->far_amount > 0)
+        width = fmax(width, fmin(width, 256) * 2 * fmax(layer->far_scale, 1));
+    return ceil(1.05 * width);
+}
+
+static bool same_material(const plan_layer *a, const plan_layer *b) {
+    if (a->material_node->kind == RECIPE_SCALAR && b->material_node->kind == RECIPE_SCALAR)
+        return strcmp(a->material.source, b->material.source) == 0;
+    return a->material_node->hash == b->material_node->hash;
+}
+
+/* Layers share a material whatever their scales, so it serves the one that needs most. */
+static int needed_width(const asset_loader *loader, const plan_layer *layer, double pixel) {
+    if (isinf(pixel))
+        return LOAM_NO_TEXELS;
+    const recipe_plan *plan = loader->plan;
+    double width = IO_MAX(loader->desc->texture_size, 0);
+    for (int i = 0; pixel > 0 && i < plan->layer_count; i++)
+        if (same_material(layer, &plan->sources[i]))
+            width = fmax(width, width_for(&plan->layers[i], pixel));
+    return width < LOAM_MAX_IMAGE_SIDE ? (int)width : 0;
+}
+
+static recipe_asset *want_material(asset_loader *loader, const plan_layer *layer, double pixel) {
     const recipe_plan *plan = loader->plan;
     const char *source = layer->material.source;
     bool plain = layer->material_node->kind == RECIPE_SCALAR;
-    const char *key = loam_store_format(
-        plan->parser.store, "material %d %d %" PRIx64 " %s", loam_blend_mip_filter(&plan->blend),
-        loam_blend_needs_ranks(&plan->blend), plain ? 0 : layer->material_node->hash,
-        plain ? source : plan->parser.folder);
     asset_job job = {.node = layer->material_node,
                      .path = source,
-                     .read = read_material,
-                     .source = &layer->material};
+                     .source = &layer->material,
+                     .needed_width = needed_width(loader, layer, pixel)};
+    const char *key = loam_store_format(
+        plan->parser.store, "material %d %d %d %" PRIx64 " %s", loam_blend_mip_filter(&plan->blend),
+        loam_blend_needs_ranks(&plan->blend), job.needed_width,
+        plain ? 0 : layer->material_node->hash, plain ? source : plan->parser.folder);
     return want(loader, key, job);
 }
 
@@ -265,42 +305,74 @@ static recipe_asset *want_splat(asset_loader *loader) {
     return want(loader, key, job);
 }
 
-/* Returns false if memory ran out. */
-static bool want_all(asset_loader *loader) {
+/* All but the surface. Returns false if memory ran out. */
+static bool want_rest(asset_loader *loader, double pixel) {
     recipe_plan *plan = loader->plan;
-    recipe_assets *assets = loader->assets;
-    size_t most = (size_t)plan->layer_count + (size_t)plan->mask_count + 2;
-    assets->all = loam_store_take(plan->parser.store, most, sizeof(recipe_asset *));
-    loader->jobs = loam_store_take(plan->parser.store, most, sizeof *loader->jobs);
-    if (!assets->all || !loader->jobs || !(assets->surface = want_surface(loader)))
-        return false;
     for (int i = 0; i < plan->layer_count; i++)
-        if (!(plan->sources[i].asset = want_material(loader, &plan->sources[i])))
+        if (!(plan->sources[i].asset = want_material(loader, &plan->sources[i], pixel)))
             return false;
     for (plan_mask *mask = plan->masks; mask; mask = mask->next)
         if (!want_mask(loader, mask))
             return false;
-    return !plan->splat_node || (assets->splat = want_splat(loader));
+    return !plan->splat_node || (loader->assets->splat = want_splat(loader));
 }
 
+static void end_job(asset_job *job, loam_status status, const loam_error *error) {
+    job->status = status;
+    if (status != LOAM_OK && (job->error = loam_store_take(&job->asset->store, 1, sizeof *error)))
+        *job->error = *error;
+}
+
+static bool is_new_material(const asset_job *job) {
+    return !job->read && !job->ready;
+}
+
+static loam_status read_materials(asset_loader *loader) {
+    asset_job *end = loader->jobs + loader->assets->count;
+    loam_material_batch batch = {
+        loam_io_zeroed(loader->context, (size_t)loader->assets->count, sizeof *batch.requests),
+        0,
+        &loader->plan->blend,
+        loader->desc->cache,
+        {report_materials, loader}};
+    if (!batch.requests)
+        return LOAM_ERROR_MEMORY;
+    for (const asset_job *job = loader->jobs; job < end; job++) {
+        if (!is_new_material(job))
+            continue;
+        loam_material_request *request = &batch.requests[batch.count++];
+        *request = (loam_material_request){*(const loam_material_files_desc *)job->source,
+                                           job->needed_width, add_file, .user = job->asset};
+        request->source.notes = (loam_notes){keep_note, job->asset};
+        if (job->path && loam_file_stat(job->path).kind == LOAM_FILE_FOLDER)
+            add_path(job->asset, job->path, loam_io_file_stamp(job->path), true);
+    }
+    loam_status status = batch.count ? loam_materials_load(loader->context, &batch, NULL) : LOAM_OK;
+    const loam_material_request *request = batch.requests;
+    for (asset_job *job = loader->jobs; job < end; job++) {
+        if (!is_new_material(job))
+            continue;
+        job->asset->material = request->material;
+        end_job(job, request->error.status, &request->error);
+        request++;
+    }
+    loam_context_release(loader->context, batch.requests);
+    return status;
+}
+
+/* The materials together are one more job, after the others. */
 static void run_job(void *data, int index) {
     asset_loader *loader = data;
+    if (index == loader->assets->count) {
+        loader->batch_status = read_materials(loader);
+        return;
+    }
     asset_job *job = &loader->jobs[index];
-    if (!job->read || atomic_load(&loader->stopped))
+    if (!job->read || job->ready || !keep_going(loader, 0))
         return;
     loam_error error = {0};
-    job->status = job->read(loader, job->source, job->asset, &error);
-    if (job->status != LOAM_OK &&
-        (job->error = loam_store_take(&job->asset->store, 1, sizeof error)))
-        *job->error = error;
-
-    const loam_progress *progress = &loader->desc->progress;
-    int finished = atomic_fetch_add(&loader->finished, 1) + 1;
-    if (!progress->report || atomic_exchange(&loader->reporting, true))
-        return;
-    if (!progress->report(progress->user, (double)finished / (loader->assets->count + 1)))
-        atomic_store(&loader->stopped, true);
-    atomic_store(&loader->reporting, false);
+    end_job(job, job->read(loader, job->source, job->asset, &error), &error);
+    job->ready = true;
 }
 
 static loam_status report_job(const asset_loader *loader, const asset_job *job) {
@@ -320,12 +392,30 @@ static loam_status report_job(const asset_loader *loader, const asset_job *job) 
 
 loam_status loam_assets_load(recipe_assets *assets, recipe_plan *plan, const loam_recipe_desc *desc,
                              const recipe_assets *previous) {
-    asset_loader loader = {plan->parser.store->context, plan, desc, previous, .assets = assets};
-    if (!want_all(&loader))
-        return io_no_memory(plan->parser.error);
-    loam_context_run(loader.context, assets->count, run_job, &loader);
-    if (atomic_load(&loader.stopped))
-        return io_fail(plan->parser.error, LOAM_ERROR_CANCELLED, "cancelled");
+    asset_loader loader = {plan->parser.store->context,      plan, desc, previous, .assets = assets,
+                           .watch = {.hook = desc->progress}};
+    loam_error *error = plan->parser.error;
+    size_t most = (size_t)plan->layer_count + (size_t)plan->mask_count + 2;
+    assets->all = loam_store_take(plan->parser.store, most, sizeof(recipe_asset *));
+    loader.jobs = loam_store_take(plan->parser.store, most, sizeof *loader.jobs);
+    if (!assets->all || !loader.jobs || !(assets->surface = want_surface(&loader)))
+        return io_no_memory(error);
+    double pixel = 0;
+    if (desc->smallest_pixel) {
+        run_job(&loader, 0);
+        IO_TRY(loam_io_watch_verdict(&loader.watch, LOAM_OK, error));
+        if (loader.jobs[0].status != LOAM_OK)
+            return report_job(&loader, &loader.jobs[0]);
+        pixel =
+            desc->smallest_pixel(desc->pixel_user, assets->surface->ground.surface, &plan->blend);
+    }
+    if (!want_rest(&loader, pixel))
+        return io_no_memory(error);
+    loam_context_run(loader.context, assets->count + 1, run_job, &loader);
+    report_materials(&loader, 1);
+    IO_TRY(loam_io_watch_verdict(&loader.watch, LOAM_OK, error));
+    if (loader.batch_status != LOAM_OK)
+        return io_no_memory(error);
     for (int i = 0; i < assets->count; i++)
         IO_TRY(report_job(&loader, &loader.jobs[i]));
     for (int i = 0; i < plan->layer_count; i++)

@@ -29,6 +29,7 @@ static loam_status open_planet(const recipe_opening *opening, const void *data,
     const planet_plan *plan = data;
     loam_elevation_desc elevation = plan->elevation;
     elevation.notes = opening->notes;
+    elevation.progress = opening->progress;
     IO_TRY(loam_elevation_open(opening->context, &elevation, &ground->elevation, error));
     loam_terrain_desc map = {.struct_size = sizeof map};
     loam_elevation_terrain(ground->elevation, &map);

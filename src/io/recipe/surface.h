@@ -27,6 +27,7 @@ typedef struct recipe_opening {
     loam_notes notes;
     const loam_recipe_survey *survey; /* if not NULL, it has the altitude range */
     uint64_t window_above;
+    loam_progress progress;
 } recipe_opening;
 
 /* `plan` is `plan_size` zeroed bytes that the hooks of one recipe share. The parse hooks open no

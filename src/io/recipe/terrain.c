@@ -104,6 +104,7 @@ static loam_status open_terrain(const recipe_opening *opening, const void *data,
     const terrain_plan *plan = data;
     loam_elevation_desc elevation = plan->elevation;
     elevation.notes = opening->notes;
+    elevation.progress = opening->progress;
     elevation.window_above = opening->window_above;
     IO_TRY(loam_elevation_open(opening->context, &elevation, &ground->elevation, error));
     loam_terrain_desc terrain = {.struct_size = sizeof terrain};

@@ -66,6 +66,7 @@ loam_status loam_io_weights_read(const loam_context *context, const loam_elevati
         status = read_all(grid, desc, image, error);
     if (status == LOAM_OK && use)
         status = loam_io_weights_place(grid, use->heightmap, desc, image, error);
+    status = loam_io_watch_verdict(&grid->watch, status, error);
     if (status != LOAM_OK)
         loam_image_release(context, image);
     else if (use)

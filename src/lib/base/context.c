@@ -1,16 +1,32 @@
 #include "base/base.h"
 #include "base/pool.h"
 
+#include <loam/internal/context.h>
+
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    ALIGNMENT = 64
+    ALIGNMENT = 64,
+    LARGE = 2 << 20 /* bytes from which a block may be kept for reuse */
 };
+
+/* It lies ALIGNMENT bytes before a large block. */
+typedef struct large_block {
+    size_t size;
+    struct large_block *next;
+} large_block;
+
+typedef struct spare_blocks {
+    loam_monitor monitor;
+    int keepers;
+    large_block *first;
+} spare_blocks;
 
 struct loam_context {
     loam_context_desc desc; /* with every default filled in */
     loam_pool pool;
+    spare_blocks *spares, own_spares; /* the one thing that changes in a const context */
 };
 
 #define TEXT(x) #x
@@ -73,6 +89,8 @@ loam_status loam_context_create(const loam_context_desc *desc, loam_context **co
     if (!ours.jobs.run)
         ours.jobs = (loam_jobs){loam_pool_run, &made->pool};
     made->desc = ours;
+    made->spares = memset(&made->own_spares, 0, sizeof made->own_spares);
+    loam_monitor_init(&made->spares->monitor);
     *context = made;
     return LOAM_OK;
 }
@@ -81,6 +99,7 @@ void loam_context_destroy(loam_context *context) {
     if (!context)
         return;
     loam_pool_stop(&context->pool);
+    loam_monitor_release(&context->spares->monitor);
     context->desc.allocator.release(context->desc.allocator.user, context);
 }
 
@@ -92,23 +111,82 @@ int loam_context_threads(const loam_context *context) {
     return context->desc.threads;
 }
 
-/* The byte before the aligned memory says how far back the allocation starts. */
+/* The byte before the aligned memory says how far back the allocation starts. Only for a large
+ * block is that past ALIGNMENT. */
+static void give_back(const loam_context *context, unsigned char *aligned) {
+    context->desc.allocator.release(context->desc.allocator.user, aligned - aligned[-1]);
+}
+
+/* Of that size, or of any if it is 0. */
+static void *take_spare(spare_blocks *spares, size_t size) {
+    loam_monitor_enter(&spares->monitor);
+    large_block **link = &spares->first;
+    while (*link && size != 0 && (*link)->size != size)
+        link = &(*link)->next;
+    large_block *block = *link;
+    if (block)
+        *link = block->next;
+    loam_monitor_leave(&spares->monitor);
+    return block ? (unsigned char *)block + ALIGNMENT : NULL;
+}
+
+static bool free_spares(const loam_context *context) {
+    bool any = false;
+    for (void *spare; (spare = take_spare(context->spares, 0)); any = true)
+        give_back(context, spare);
+    return any;
+}
+
 void *loam_context_allocate(const loam_context *context, size_t size) {
-    if (size > PTRDIFF_MAX - ALIGNMENT)
+    if (size > PTRDIFF_MAX - 2 * ALIGNMENT)
         return NULL;
+    unsigned char *start = size >= LARGE ? take_spare(context->spares, size) : NULL;
+    if (start)
+        return start;
     const loam_allocator *allocator = &context->desc.allocator;
-    unsigned char *start = allocator->allocate(allocator->user, size + ALIGNMENT);
+    size_t room = size >= LARGE ? 2 * ALIGNMENT : ALIGNMENT;
+    do
+        start = allocator->allocate(allocator->user, size + room);
+    while (!start && free_spares(context));
     if (!start)
         return NULL;
-    unsigned char gap = (unsigned char)(ALIGNMENT - (uintptr_t)start % ALIGNMENT);
+    unsigned char gap = (unsigned char)(room - (uintptr_t)start % ALIGNMENT);
     start[gap - 1] = gap;
+    if (size >= LARGE)
+        ((large_block *)(start + gap - ALIGNMENT))->size = size;
     return start + gap;
 }
 
 void loam_context_release(const loam_context *context, void *memory) {
     unsigned char *aligned = memory;
-    if (aligned)
-        context->desc.allocator.release(context->desc.allocator.user, aligned - aligned[-1]);
+    bool kept = false;
+    if (aligned && aligned[-1] > ALIGNMENT) {
+        spare_blocks *spares = context->spares;
+        large_block *block = (large_block *)(aligned - ALIGNMENT);
+        loam_monitor_enter(&spares->monitor);
+        if ((kept = spares->keepers > 0)) {
+            block->next = spares->first;
+            spares->first = block;
+        }
+        loam_monitor_leave(&spares->monitor);
+    }
+    if (aligned && !kept)
+        give_back(context, aligned);
+}
+
+static void count_keepers(spare_blocks *spares, int change) {
+    loam_monitor_enter(&spares->monitor);
+    spares->keepers += change;
+    loam_monitor_leave(&spares->monitor);
+}
+
+void loam_context_begin_reuse(const loam_context *context) {
+    count_keepers(context->spares, 1);
+}
+
+void loam_context_end_reuse(const loam_context *context) {
+    count_keepers(context->spares, -1);
+    free_spares(context);
 }
 
 void loam_context_run(const loam_context *context, int count, void (*task)(void *data, int index),

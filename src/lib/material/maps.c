@@ -114,16 +114,16 @@ bool loam_map_row(const loam_map_rows *map, int y, float *const *rows, loam_aren
     }
     loam_raster size = loam_map_size(map), rings[3];
     int first = loam_resizer_first_row(&map->resizer, y), taps = map->resizer.y.taps;
-    float *sums = LOAM_TAKE(scratch, float, size.width), *sources[3] = {0};
-    for (int k = 0; k < map->count; k++)
+    float *sums = LOAM_TAKE(scratch, float, size.width), *sources[3];
+    for (int k = 0; k < 3; k++)
         if (!sums || !loam_raster_take(&rings[k], size.width, taps, scratch))
             return false;
     for (int row = first; row < first + taps; row++) {
-        for (int k = 0; k < map->count; k++)
+        for (int k = 0; k < 3; k++)
             sources[k] = loam_raster_row(rings[k], loam_wrap(row, taps));
         loam_map_own_row(map, loam_wrap(row, size.height), sources);
     }
-    for (int k = 0; k < map->count; k++)
+    for (int k = 0; k < LOAM_MIN(map->count, 3); k++)
         loam_resize_row(&map->resizer, rings[k], y, sums, rows[k]);
     return true;
 }

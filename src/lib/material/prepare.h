@@ -3,9 +3,10 @@
 #ifndef LOAM_LIB_PREPARE_H
 #define LOAM_LIB_PREPARE_H
 
-#include "base/vectorise.h"
 #include "material/material.h"
 #include "raster/raster.h"
+
+#include <loam/internal/vectorise.h>
 
 /* Of one channel, over a row of level 0. */
 typedef struct loam_moments {
@@ -68,7 +69,8 @@ typedef struct loam_pyramid {
     void *data;
 } loam_pyramid;
 
-loam_status loam_pyramid_run(loam_preparation *job, double share, const loam_pyramid *pyramid);
+loam_status loam_pyramid_run(loam_preparation *preparation, double share,
+                             const loam_pyramid *pyramid);
 
 /* A wide blur of a raster that wraps, made at a size where the deviation is about `texels`. */
 typedef struct loam_wide_blur {

@@ -2,7 +2,8 @@
 #include "material/saved.h"
 
 #include "base/arena.h"
-#include "base/vectorise.h"
+
+#include <loam/internal/vectorise.h>
 
 #include <string.h>
 

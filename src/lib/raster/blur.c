@@ -1,7 +1,8 @@
 /* Three passes of a box with fractional ends: Gwosdek, Grewenig, Bruhn and Weickert, "Theoretical
  * Foundations of Gaussian Convolution by Extended Box Filtering", 2011. */
-#include "base/vectorise.h"
 #include "raster/raster.h"
+
+#include <loam/internal/vectorise.h>
 
 #include <math.h>
 #include <string.h>
@@ -60,9 +61,13 @@ static inline void copy_lines(const sweep *job, int first, int count, bundle *bu
     const float *from = job->from + first * job->across;
     float *to = job->to + first * job->across;
     if (job->across == 1 && count == LINES) {
-        for (int i = 0; i < job->length; i++)
+        for (int i = 0; i < job->length; i++) {
+#ifdef __GNUC__
+            __builtin_prefetch((out ? to : from) + LOAM_MIN(i + 12, job->length - 1) * job->along);
+#endif
             memcpy(out ? to + i * job->along : bundles[i], out ? bundles[i] : from + i * job->along,
                    sizeof(bundle));
+        }
         return;
     }
     for (int start = 0; start < job->length; start += 4 * LINES) {

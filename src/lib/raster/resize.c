@@ -1,5 +1,6 @@
-#include "base/vectorise.h"
 #include "raster/raster.h"
+
+#include <loam/internal/vectorise.h>
 
 #include <math.h>
 

@@ -91,6 +91,17 @@ loam_status maps_check_options(tool_run *tool) {
     return read_only(tool, &wanted);
 }
 
+/* Under these two methods a layer covers just its weight, which costs less to find. */
+static bool is_faithful(loam_method method) {
+    return method == LOAM_METHOD_SETTLE || method == LOAM_METHOD_LINEAR;
+}
+
+bool maps_need_only_weights(tool_run *tool, loam_method method) {
+    unsigned wanted = 0;
+    return read_only(tool, &wanted) == LOAM_OK && wanted == 1u << MAP_WEIGHT &&
+           !tool_given(tool, "save-shares") && is_faithful(method);
+}
+
 static void list_files(maps *set, unsigned wanted, const char *const *names) {
     set->files =
         tool_allocate(set->tool, MAP_KIND_COUNT + 2 * (size_t)set->layer_count, sizeof *set->files);
@@ -143,8 +154,7 @@ loam_status maps_open(tool_run *tool, const maps_desc *desc, maps *set) {
     if (wanted >> MAP_PREVIEW & 1)
         set->baked |= present & (1u << MAP_COLOR | 1u << MAP_NORMAL | 1u << MAP_ORM);
     if (desc->measure) {
-        /* Under these two methods a layer covers just its weight, which costs less to find. */
-        bool faithful = world.method == LOAM_METHOD_SETTLE || world.method == LOAM_METHOD_LINEAR;
+        bool faithful = is_faithful(world.method);
         set->measured = faithful && !(wanted >> MAP_SHARE & 1) ? MAP_WEIGHT : MAP_SHARE;
         set->baked |= 1u << set->measured;
     }

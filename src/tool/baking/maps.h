@@ -77,6 +77,8 @@ loam_status maps_open(tool_run *tool, const maps_desc *desc, maps *set);
 void maps_close(maps *set);
 /* The checks of maps_open that need no world, to fail before anything is loaded. */
 loam_status maps_check_options(tool_run *tool);
+/* Whether the maps that are asked for, and their coverage, take no texel of any material. */
+bool maps_need_only_weights(tool_run *tool, loam_method method);
 
 /* The whole of a view at the set's level. */
 loam_rect maps_extent(const maps *set, const loam_view *view);

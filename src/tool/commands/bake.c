@@ -39,6 +39,7 @@ typedef struct bake_job {
     bool streamed; /* tile by tile, with a manifest */
     loam_recipe *recipe;
     loam_surface_info surface;
+    bool no_texels; /* its materials were not read */
     loam_outputs *outputs;
     loam_view view;
     manifest plan;
@@ -75,10 +76,50 @@ static loam_status check_options(bake_job *job) {
     return maps_check_options(tool);
 }
 
+typedef struct picture {
+    bool cube;
+    double columns, rows;
+} picture;
+
+static picture choose_picture(const tool_run *tool, const loam_surface_info *surface) {
+    const double *region, *size;
+    bool part = tool_numbers(tool, "region", &region) > 0;
+    bool cube =
+        surface->kind == LOAM_SURFACE_PLANET && !part && !tool_given(tool, "equirectangular");
+    double shape = part ? region[3] / region[2] : surface->depth / surface->width;
+    int given = tool_numbers(tool, "size", &size);
+    double columns = cube ? DEFAULT_FACE_SIZE : round(DEFAULT_SIZE / fmax(1, shape / 2));
+    columns = fmax(1, given ? size[0] : columns);
+    return (picture){cube, columns,
+                     given == 2 ? size[1] : fmax(1, round(columns * (cube ? 1 : shape)))};
+}
+
+static double smallest_pixel(void *user, const loam_surface *ground, const loam_blend_desc *blend) {
+    bake_job *job = user;
+    job->no_texels = maps_need_only_weights(job->tool, blend->method);
+    if (job->no_texels)
+        return INFINITY;
+    loam_surface_info surface = {.struct_size = sizeof surface};
+    loam_surface_describe(ground, &surface);
+    if (surface.kind > LOAM_SURFACE_VOXELS)
+        return 0;
+    picture size = choose_picture(job->tool, &surface);
+    const double *region = (const double[]){0, 0, surface.width, surface.depth}, *part;
+    if (tool_numbers(job->tool, "region", &part))
+        region = part;
+    int level = tool_int(job->tool, "lod", 0);
+    double pixel = fmin(region[2] / fmax(ldexp(size.columns, -level), 1),
+                        region[3] / fmax(ldexp(size.rows, -level), 1));
+    /* A planet's pixels shrink towards a face's corners, and its sides are seen at a slant. */
+    return surface.kind == LOAM_SURFACE_PLANET ? pixel / 64 : pixel;
+}
+
 static loam_status load(bake_job *job) {
     tool_run *tool = job->tool;
     loam_recipe_desc desc = tool_recipe_desc(tool, tool->operands[0]);
     desc.window_above = WINDOW_ABOVE;
+    desc.smallest_pixel = smallest_pixel;
+    desc.pixel_user = job;
     if (!job->streamed)
         return loam_recipe_load(tool->context, &desc, &job->recipe, tool->error);
     manifest earlier;
@@ -110,19 +151,14 @@ static loam_status choose_region(bake_job *job, const double *region) {
 
 static loam_status choose_view(bake_job *job) {
     tool_run *tool = job->tool;
-    const double *region, *size;
-    bool part = tool_numbers(tool, "region", &region) > 0;
-    bool planet = job->surface.kind == LOAM_SURFACE_PLANET;
-    if (!planet && tool_given(tool, "equirectangular"))
+    const double *region;
+    if (job->surface.kind != LOAM_SURFACE_PLANET && tool_given(tool, "equirectangular"))
         return tool_usage(tool, "--equirectangular is for planets");
-    job->plan.cube = planet && !part && !tool_given(tool, "equirectangular");
-    if (part)
+    if (tool_numbers(tool, "region", &region))
         TOOL_TRY(choose_region(job, region));
-    double shape = part ? region[3] / region[2] : job->surface.depth / job->surface.width;
-    int given = tool_numbers(tool, "size", &size);
-    double columns = job->plan.cube ? DEFAULT_FACE_SIZE : round(DEFAULT_SIZE / fmax(1, shape / 2));
-    columns = fmax(1, given ? size[0] : columns);
-    double rows = given == 2 ? size[1] : fmax(1, round(columns * (job->plan.cube ? 1 : shape)));
+    picture size = choose_picture(tool, &job->surface);
+    double columns = size.columns, rows = size.rows;
+    job->plan.cube = size.cube;
     if (job->plan.cube && rows != columns)
         return tool_usage(tool, "--size: cube faces are square; --equirectangular gives one map");
     if (rows > LOAM_MAX_VIEW_SIDE)
@@ -265,7 +301,8 @@ static loam_status bake(bake_job *job) {
     job->surface.struct_size = sizeof job->surface;
     loam_surface_describe(world.surface, &job->surface);
     tool_warn_of_unused_flags(tool, &world);
-    advise_on_world(tool, &world, loam_recipe_world(job->recipe));
+    if (!job->no_texels)
+        advise_on_world(tool, &world, loam_recipe_world(job->recipe));
     report_altitude(job);
     TOOL_TRY(choose_view(job));
     TOOL_TRY(open_maps(job, &world));

@@ -99,7 +99,9 @@ static loam_status run(tool_run *tool) {
     loam_recipe *recipe;
     loam_outputs *outputs = NULL;
     TOOL_TRY(read_options(tool, &desc));
-    TOOL_TRY(tool_load_recipe(tool, tool->operands[0], NULL, &recipe));
+    /* gltf's texture size is of baked maps, which may see any mip. */
+    int largest = strcmp(desc.target, "gltf") == 0 ? 0 : desc.texture_size;
+    TOOL_TRY(tool_load_recipe(tool, tool->operands[0], largest, &recipe));
     tool_warn_of_unused_recipe_flags(tool, recipe);
     desc.recipe = recipe;
     desc.progress = tool_progress(tool, "exporting", 0, 1);

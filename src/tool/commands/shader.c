@@ -114,6 +114,7 @@ static loam_status write_material(shader_job *job) {
     tool_run *tool = job->tool;
     loam_recipe_desc desc = tool_recipe_desc(tool, tool->operands[0]);
     desc.notes = (loam_notes){print_note, job};
+    desc.texture_size = tool_int(tool, "texture-size", 0);
     TOOL_TRY(loam_recipe_load(tool->context, &desc, &job->recipe, tool->error));
     tool_warn_of_unused_recipe_flags(tool, job->recipe);
     TOOL_TRY(tool_recipe_outputs(tool, job->recipe, &job->outputs));

@@ -3,6 +3,7 @@
 #include "inputs.h"
 #include "inspect/inspect.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Past these, an edge is narrower than a texel of a typical height map. */
@@ -181,9 +182,16 @@ static loam_status describe(tool_run *tool, const char *path, const loam_recipe 
     return LOAM_OK;
 }
 
+/* Coverage needs only weights, and each material's maps are read as its layer is described. */
+static double no_pixels(void *user, const loam_surface *surface, const loam_blend_desc *blend) {
+    (void)user, (void)surface, (void)blend;
+    return INFINITY;
+}
+
 loam_status inspect_recipe(tool_run *tool, const char *path) {
     loam_recipe_desc desc = tool_recipe_desc(tool, path);
     desc.notes = inspect_notes(tool);
+    desc.smallest_pixel = no_pixels;
     loam_recipe *recipe = NULL;
     TOOL_TRY(loam_recipe_load(tool->context, &desc, &recipe, tool->error));
     loam_status status = describe(tool, path, recipe);

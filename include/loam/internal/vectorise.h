@@ -1,9 +1,9 @@
 /* Plain loops that the compiler vectorises, compiled once for each instruction set. Nothing is
  * contracted or reordered, so all give the same bits. */
-#ifndef LOAM_LIB_VECTORISE_H
-#define LOAM_LIB_VECTORISE_H
+#ifndef LOAM_INTERNAL_VECTORISE_H
+#define LOAM_INTERNAL_VECTORISE_H
 
-#include "base/base.h"
+#include "../base.h"
 
 /* After a loop over lanes. GCC would merge two turns of the loop around it, and vectorise neither.
  */
@@ -17,7 +17,7 @@
 
 /* Before a body, defines `static void name(loam_isa isa, parameters)`. Both lists are in brackets,
  * and `arguments` names the parameters. What the body calls in its own file is compiled with it. */
-#ifdef LOAM_HAS_X86_KERNELS
+#if defined(LOAM_HAS_X86_KERNELS) || (defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32))
 #define LOAM_VECTORISED(name, parameters, arguments)                                               \
     static inline __attribute__((always_inline)) void name##_body parameters;                      \
     __attribute__((flatten, target("avx2"))) static void name##_avx2 parameters {                  \

@@ -1,0 +1,6 @@
+find_package(Vulkan)
+if(Vulkan_FOUND)
+  target_link_libraries(${target} PRIVATE Vulkan::Vulkan)
+else()
+  set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -48,6 +48,12 @@ typedef struct loam_bake_desc {
     loam_image ground_normal;  /* LOAM_F32, 3 channels: the surface's own, in world space */
 
     loam_progress progress;
+
+    /* Indexed by loam_field: LOAM_F32, 1 channel, in the field's unit at each pixel's centre. One
+     * with settings or data, such as noise or a mask, is that of the first layer's rule that has
+     * it. Cavity and flow need a rule that has them, or their bits in loam_world_desc.fields. */
+    const loam_image *fields;
+    int field_count;
 } loam_bake_desc;
 
 /* Bakes on the CPU. A pixel has the same bits whatever the rectangle, the thread count and the

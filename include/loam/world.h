@@ -183,6 +183,7 @@ typedef struct loam_world_desc {
     const loam_world *previous;
     const loam_change *changes;
     int change_count;
+    unsigned fields; /* 1 << loam_field, for each to map and measure though no rule needs it */
 } loam_world_desc;
 
 /* Checks everything and makes the survey that the rules need, on the context's threads. A world

@@ -1,6 +1,7 @@
 /* Finds a command and runs it, from the command line or for another command. */
 #include "frame.h"
 #include "os.h"
+#include "render/shot.h"
 
 #include <loam/io/values.h>
 
@@ -148,6 +149,7 @@ static void keep_console_open(int count, const char *const *words) {
 }
 
 int tool_main(int count, const char *const *words) {
+    render_name_field_views();
     int status = dispatch(count, words);
     if (status != 0)
         keep_console_open(count, words);

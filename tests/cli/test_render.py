@@ -35,6 +35,18 @@ def test_the_albedo_is_that_of_the_bake(loam, project, method):
     assert error.mean() < 2 and np.quantile(error, 0.99) < 16
 
 
+def test_laplacian_softens_a_hard_mask_as_the_bake_does(loam):
+    write(loam.folder / "half.png", [[0] * 64 + [255] * 64] * 128)
+    for name, grey in ("dark", 40), ("light", 200):
+        write(loam.folder / f"{name}.png", np.full((128, 128, 3), grey))
+    path = recipe(loam, "canvas: {width: 4}\nblend: {method: laplacian}",
+                  ["material: dark.png, repeat: 4, tiling: repeat",
+                   "material: light.png, repeat: 4, tiling: repeat, mask: half.png"])
+    picture = render(loam, path, *from_above(4, 128), *ALBEDO, "--detail", 4)
+    assert error_from_bake(loam, picture, path).max() <= 4
+    assert np.count_nonzero((picture[64, :, 0] > 50) & (picture[64, :, 0] < 190)) > 16
+
+
 @pytest.mark.parametrize("backend", ["cpu", "vulkan"])
 def test_the_cache_shows_the_bake(loam, materials, backend):
     write(loam.folder / "ramp.png", [np.linspace(0, 255, 16)] * 16)

@@ -23,6 +23,10 @@ typedef struct loam_split_desc {
     unsigned own_fields; /* a bit for each that the shader works out by itself */
     bool own_placed;     /* and it reads placed masks by itself */
     int most_channels;   /* up to LOAM_MAX_LAYERS */
+    /* With LOAM_BAKED_WEIGHTS and no `seasons`: the weights of each of the method's bands in turn.
+     */
+    bool bands;
+    const loam_condition *alone; /* if not NULL, the one channel is this, and there are no steps */
 } loam_split_desc;
 
 /* A condition that the shader tests, or one of its thresholds. */
@@ -60,6 +64,12 @@ typedef struct loam_split {
     /* Bake its `weights`, and nothing else of the layers, to get the channels. */
     const loam_world *channels;
 } loam_split;
+
+/* A condition that gives a field itself, from 0 to 1 over its range, as loam_bake_desc.fields has
+ * it. */
+LOAM_INTERNAL_API loam_status loam_world_field_condition(const loam_world *world, loam_field field,
+                                                         loam_condition *condition,
+                                                         loam_error *error);
 
 /* The split borrows the world. LOAM_ERROR_LIMIT if it needs too many channels. */
 LOAM_INTERNAL_API loam_status loam_split_create(const loam_world *world,

@@ -67,6 +67,7 @@ typedef struct loam_recipe_desc {
      * be baked: 0 if that is not known, and INFINITY if only weights will be. */
     double (*smallest_pixel)(void *user, const loam_surface *surface, const loam_blend_desc *blend);
     void *pixel_user;
+    unsigned fields; /* as in loam_world_desc */
 } loam_recipe_desc;
 
 /* A message about the text starts with "<path>:<line>: ". */

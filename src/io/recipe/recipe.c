@@ -210,6 +210,7 @@ static loam_status make_world(loam_recipe *recipe, const loam_recipe_desc *desc,
     loam_world_desc once = recipe->desc;
     last_part part = {desc->progress, recipe->assets.count + 1};
     once.progress = (loam_progress){desc->progress.report ? report_survey : NULL, &part};
+    once.fields = desc->fields;
     once.previous = desc->previous ? desc->previous->world : NULL;
     if (status == LOAM_OK)
         status = loam_world_create(recipe->store.context, &once, &recipe->world, error);

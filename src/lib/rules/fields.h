@@ -61,6 +61,11 @@ static inline bool loam_condition_is_placed(const loam_condition *condition) {
     return condition->field == LOAM_FIELD_MASK && condition->region[2] > 0;
 }
 
+/* Whether it means something without a condition's own settings or data. */
+static inline bool loam_field_stands_alone(const loam_field_kind *kind) {
+    return kind->map || (kind->measures & ~(unsigned)LOAM_MEASURES_POSITION);
+}
+
 /* The values, in a plane from the arena or from the ground. */
 loam_status loam_field_read(loam_field_query *query, const float **values);
 

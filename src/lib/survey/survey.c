@@ -226,12 +226,22 @@ static loam_status run_survey(surveying *job) {
     return visit_conditions(job, map_near);
 }
 
-loam_status loam_survey(loam_rules *rules, const uint64_t *keys, loam_error *error) {
+loam_status loam_survey(loam_rules *rules, const uint64_t *keys, unsigned fields,
+                        loam_error *error) {
     surveying job = {rules,
                      keys,
                      {.context = rules->edit->memory->context, .progress = &rules->edit->progress},
                      .error = error};
+    unsigned measures = rules->measures;
+    const loam_field_kind *kind;
+    for (loam_field field = 0; (kind = loam_field_kind_of(field)); field++) {
+        if (fields >> field & 1 && loam_field_stands_alone(kind)) {
+            job.fields |= 1u << field;
+            rules->measures |= kind->measures;
+        }
+    }
     loam_status status = run_survey(&job);
+    rules->measures = measures;
     loam_arena_release(&job.scratch);
     return status;
 }

@@ -9,8 +9,10 @@
 #include <loam/parameters.h>
 
 /* Fills the ranges and the maps of cavity and flow, brings every quantity to its field's own unit,
- * and solves each `cover`. `keys` are from loam_key_rules. */
-loam_status loam_survey(loam_rules *rules, const uint64_t *keys, loam_error *error);
+ * and solves each `cover`. `keys` are from loam_key_rules. `fields` has a bit for each to survey
+ * besides those of the rules. */
+loam_status loam_survey(loam_rules *rules, const uint64_t *keys, unsigned fields,
+                        loam_error *error);
 
 uint64_t loam_key_parameters(uint64_t key, loam_desc_kind kind, const void *desc);
 /* Of the values that a condition looks at. */

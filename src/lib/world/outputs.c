@@ -4,9 +4,8 @@
 #include "kernels/kernels.h"
 #include "kernels/operators.h"
 
-/* Writes a plane's part of an output, or zeros if the plane is NULL. */
-static void write_plane(const loam_image *image, const loam_block *block, const loam_sites *sites,
-                        const void *plane) {
+void loam_write_plane(const loam_image *image, const loam_block *block, const loam_sites *sites,
+                      const void *plane) {
     size_t value = (size_t)1 << image->type;
     for (int j = 0; image->pixels && j < sites->height; j++) {
         void *row = loam_image_at(image, block->x, block->y + j);
@@ -19,16 +18,21 @@ static void write_plane(const loam_image *image, const loam_block *block, const 
 }
 
 loam_status loam_write_weights(const loam_plan *plan, const loam_block *block,
-                               const loam_sites *sites, const loam_weights *weights,
-                               loam_arena *arena, loam_error *error) {
+                               const loam_sites *sites, const loam_bands *bands, loam_arena *arena,
+                               loam_error *error) {
     uint16_t *values = LOAM_TAKE(arena, uint16_t, loam_sites_count(sites));
     if (!values)
         return loam_no_memory(error);
-    for (int k = 0; k < plan->world->info.layer_count; k++) {
-        if (weights->planes[k])
-            loam_kernels_of(arena->context)
-                ->quantise(weights->planes[k], loam_sites_count(sites), values);
-        write_plane(&plan->desc.weights[k], block, sites, weights->planes[k] ? values : NULL);
+    const loam_image *image = plan->desc.weights;
+    for (int band = 0; band < (plan->world->writes_bands ? bands->count : 1); band++) {
+        float *const *planes =
+            (plan->world->writes_bands ? bands->bands[band] : &bands->painted)->planes;
+        for (int k = 0; k < plan->world->info.layer_count; k++) {
+            if (planes[k])
+                loam_kernels_of(arena->context)
+                    ->quantise(planes[k], loam_sites_count(sites), values);
+            loam_write_plane(image++, block, sites, planes[k] ? values : NULL);
+        }
     }
     return LOAM_OK;
 }
@@ -67,7 +71,7 @@ loam_status loam_write_ground(const loam_plan *plan, const loam_block *block,
     loam_sites drawn = *sites;
     drawn.drawn = true;
     LOAM_TRY(loam_ground_measure(surface, &drawn, measures, &ground, arena, error));
-    write_plane(&plan->desc.altitude, block, sites, ground.planes[LOAM_MEASURE_ALTITUDE]);
+    loam_write_plane(&plan->desc.altitude, block, sites, ground.planes[LOAM_MEASURE_ALTITUDE]);
     float *points = NULL;
     if (located) {
         if (!(points = LOAM_TAKE(arena, float, loam_sites_count(sites) * LOAM_FRAME_FREE)))
@@ -82,5 +86,5 @@ loam_status loam_write_ground(const loam_plan *plan, const loam_block *block,
 
 void loam_clear_shares(const loam_plan *plan, const loam_block *block, const loam_sites *sites) {
     for (int k = 0; plan->desc.shares && k < plan->world->info.layer_count; k++)
-        write_plane(&plan->desc.shares[k], block, sites, NULL);
+        loam_write_plane(&plan->desc.shares[k], block, sites, NULL);
 }

@@ -91,6 +91,12 @@ static loam_status check_outputs(loam_plan *plan, loam_error *error) {
         LOAM_TRY(check_output(&share, "a share", desc->rect, LOAM_U16, grey, error));
         LOAM_TRY(check_output(&weight, "a weight", desc->rect, LOAM_U16, grey, error));
     }
+    if (desc->field_count > 0 && !desc->fields)
+        return loam_invalid(error, "field_count is %d: give that many images", desc->field_count);
+    for (int k = 0; k < desc->field_count; k++) {
+        loam_image field = desc->fields[k];
+        LOAM_TRY(check_output(&field, "a field", desc->rect, LOAM_F32, grey, error));
+    }
     plan->blends = plan->maps != 0 || desc->shares;
     return LOAM_OK;
 }
@@ -149,13 +155,14 @@ loam_status loam_plan_block(const loam_plan *plan, int64_t index, loam_arena *ar
     if (!loam_sites_of_pixels(&sites, grid.corner, pixels, arena))
         return loam_no_memory(error);
     LOAM_TRY(loam_write_ground(plan, block, &sites, arena, error));
+    LOAM_TRY(loam_write_fields(plan, block, &sites, arena, error));
     if (!plan->blends && !desc->weights)
         return LOAM_OK;
 
     loam_bands bands;
     LOAM_TRY(loam_bands_weigh(world, &sites, &grid, desc->season, &bands, arena, error));
     if (desc->weights)
-        LOAM_TRY(loam_write_weights(plan, block, &sites, &bands.painted, arena, error));
+        LOAM_TRY(loam_write_weights(plan, block, &sites, &bands, arena, error));
     loam_clear_shares(plan, block, &sites);
     return plan->blends ? loam_block_assemble(world, &sites, &bands, block, arena, error) : LOAM_OK;
 }

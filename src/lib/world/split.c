@@ -246,7 +246,13 @@ static loam_status run_split(splitting *job) {
     if (!job->split.steps || !job->split.tests || !baked->rules.program.steps)
         return loam_no_memory(job->error);
     baked->rules.measures = 0;
-    LOAM_TRY(job->desc.painted ? split_painted(job) : split_steps(job));
+    int planes = 0;
+    if (job->desc.alone)
+        LOAM_TRY(bake_product(job, job->desc.alone, 1, &planes));
+    else
+        LOAM_TRY(job->desc.painted ? split_painted(job) : split_steps(job));
+    planes = job->split.channel_count;
+    job->split.channel_count *= job->desc.bands ? baked->info.weight_bands : 1;
     if (job->split.channel_count > job->desc.most_channels)
         return loam_fail(job->error, LOAM_ERROR_LIMIT,
                          "the rules need %d channels of textures, and there is room for %d: leave "
@@ -261,9 +267,12 @@ static loam_status run_split(splitting *job) {
         baked->info.surface = baked->rules.surface = job->canvas;
     }
     baked->rules.voxels = NULL;
-    baked->info.layer_count = baked->rules.program.planes = job->split.channel_count;
-    baked->info.weight_bands = 1;
-    baked->desc.method = LOAM_METHOD_LINEAR;
+    baked->info.layer_count = baked->rules.program.planes = planes;
+    baked->writes_bands = job->desc.bands;
+    if (!job->desc.bands) {
+        baked->info.weight_bands = 1;
+        baked->desc.method = LOAM_METHOD_LINEAR;
+    }
     job->split.channels = baked;
     return LOAM_OK;
 }

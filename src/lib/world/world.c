@@ -77,12 +77,13 @@ static void report_area(const loam_world *world, bool whole, double margin, doub
     }
 }
 
-static loam_status survey(loam_world *world, const loam_world *previous, loam_error *error) {
+static loam_status survey(loam_world *world, const loam_world *previous, unsigned fields,
+                          loam_error *error) {
     uint64_t keys[LOAM_MAX_LAYERS];
     loam_key_rules(&world->rules, &world->desc, keys);
     world->rules_key = keys[0];
     world->look_key = look_key(world);
-    LOAM_TRY(loam_survey(&world->rules, keys, error));
+    LOAM_TRY(loam_survey(&world->rules, keys, fields, error));
     loam_world_info *info = &world->info;
     bool mips = info->method == LOAM_METHOD_LAPLACIAN && info->mask_levels == LOAM_MASK_LEVELS_MIP;
     report_area(world, !previous || previous->rules_key != world->rules_key, 0,
@@ -115,7 +116,7 @@ static loam_status build(loam_world *world, const loam_world_desc *desc, loam_er
                           .mask_levels = world->desc.mask_levels,
                           .reads_heights = loam_method_needs_of(world->desc.method).heights};
     LOAM_TRY(loam_world_derive(world, error));
-    return survey(world, previous, error);
+    return survey(world, previous, desc->fields, error);
 }
 
 loam_status loam_world_create(const loam_context *context, const loam_world_desc *desc,

@@ -23,6 +23,7 @@ struct loam_world {
     double (*offsets)[2]; /* of each layer, in textures */
     int *order;           /* the layers, in the order that the method wants its slots */
     bool triplanar;       /* some layer is */
+    bool writes_bands;    /* a bake's `weights` are those of each band in turn */
     loam_frame frame;     /* of its blocks */
 };
 

@@ -3,6 +3,7 @@
 #include "baking/preview.h"
 #include "inputs.h"
 
+#include <loam/internal/split.h>
 #include <loam/io/upkeep.h>
 #include <loam/io/values.h>
 
@@ -15,8 +16,8 @@
 #define DEFLATE_DENSEST 1032
 #define BAND_STEP 64 /* rows: whole blocks of the evaluator */
 
-static const char *const kind_names[] = {"color",  "normal",  "orm",     "height",
-                                         "shares", "weights", "preview", NULL};
+static const char *const kind_names[] = {"color",  "normal",  "orm",    "height",
+                                         "shares", "weights", "preview"};
 
 static const struct {
     int channels;
@@ -32,12 +33,14 @@ static const struct {
     [MAP_SHARE] = {1, LOAM_U16, LOAM_CONTENT_DATA, 0},
     [MAP_WEIGHT] = {1, LOAM_U16, LOAM_CONTENT_DATA, 0},
     [MAP_PREVIEW] = {3, LOAM_U8, LOAM_CONTENT_COLOR, 0},
+    [MAP_FIELD] = {1, LOAM_U16, LOAM_CONTENT_DATA, 0},
 };
 
 /* One band's pixels. */
 typedef struct band {
     loam_image single[MAP_KIND_COUNT];
     loam_image shares[LOAM_MAX_LAYERS], weights[LOAM_MAX_LAYERS];
+    loam_image fields[MAPS_MAX_FIELDS], scaled[MAPS_MAX_FIELDS];
     loam_image ground_normal;
 } band;
 
@@ -53,20 +56,25 @@ static bool is_per_layer(map_kind kind) {
 }
 
 static loam_image *image_of(band *pixels, map_kind kind, int layer) {
+    if (kind == MAP_FIELD)
+        return &pixels->scaled[layer];
     if (is_per_layer(kind))
         return kind == MAP_SHARE ? &pixels->shares[layer] : &pixels->weights[layer];
     return &pixels->single[kind];
 }
 
-/* Leaves `wanted` alone if --only was not given. */
+/* Leaves `wanted` alone if --only was not given. The fields' bits start at MAP_FIELD. */
 static loam_status read_only(tool_run *tool, unsigned *wanted) {
+    const char *names[MAP_FIELD + MAPS_MAX_FIELDS + 1] = {NULL};
+    for (int i = 0; i < MAP_FIELD + MAPS_MAX_FIELDS; i++)
+        names[i] = i < MAP_FIELD ? kind_names[i] : loam_field_name((loam_field)(i - MAP_FIELD));
     const char *text = tool_text(tool, "only", NULL);
     if (text)
         *wanted = 0;
     while (text) {
         int length = (int)strcspn(text, ","), kind;
-        if (loam_choice_parse(tool_format(tool, "%.*s", length, text), kind_names, &kind,
-                              tool->error) != LOAM_OK) {
+        if (loam_choice_parse(tool_format(tool, "%.*s", length, text), names, &kind, tool->error) !=
+            LOAM_OK) {
             tool_error_prefix(tool, "--only");
             tool_mark_usage(tool);
             return LOAM_ERROR_INVALID;
@@ -102,10 +110,47 @@ bool maps_need_only_weights(tool_run *tool, loam_method method) {
            !tool_given(tool, "save-shares") && is_faithful(method);
 }
 
+unsigned maps_fields(tool_run *tool) {
+    unsigned wanted = 0;
+    return read_only(tool, &wanted) == LOAM_OK ? wanted >> MAP_FIELD : 0;
+}
+
+static loam_status list_fields(maps *set, const loam_world *world) {
+    tool_run *tool = set->tool;
+    json_t *listed = json_array();
+    json_object_set_new(tool->json, "fields", listed);
+    for (loam_field field = 0; set->fields >> field; field++) {
+        if (!(set->fields >> field & 1))
+            continue;
+        loam_field_info info = {.struct_size = sizeof info};
+        loam_condition condition;
+        TOOL_TRY(loam_world_field_condition(world, field, &condition, tool->error));
+        TOOL_TRY(loam_world_field(world, field, &info, tool->error));
+        const char *name = loam_field_name(field), *unit = loam_field_unit(field);
+        set->ranges[field][0] = info.lowest;
+        set->ranges[field][1] = info.highest;
+        set->files[set->file_count++] = (map_file){name, MAP_FIELD, (int)field};
+        tool_say(tool, "%s: black is %.6g and white %.6g%s%s", name, info.lowest, info.highest,
+                 *unit ? " " : "", unit);
+        json_array_append_new(listed, json_pack("{s:s, s:s, s:[ff]}", "name", name, "unit", unit,
+                                                "range", info.lowest, info.highest));
+    }
+    return LOAM_OK;
+}
+
+static void scale_field(const band *pixels, int field, const double range[2]) {
+    const loam_image *from = &pixels->fields[field];
+    double scale = UINT16_MAX / TOOL_MAX(range[1] - range[0], 1e-30);
+    for (size_t i = 0; i < (size_t)from->width * from->height; i++) {
+        double value = (((const float *)from->pixels)[i] - range[0]) * scale + 0.5;
+        ((uint16_t *)pixels->scaled[field].pixels)[i] = value > 0 ? TOOL_MIN(value, UINT16_MAX) : 0;
+    }
+}
+
 static void list_files(maps *set, unsigned wanted, const char *const *names) {
-    set->files =
-        tool_allocate(set->tool, MAP_KIND_COUNT + 2 * (size_t)set->layer_count, sizeof *set->files);
-    for (map_kind kind = 0; kind < MAP_KIND_COUNT; kind++) {
+    set->files = tool_allocate(
+        set->tool, MAP_FIELD + MAPS_MAX_FIELDS + 2 * (size_t)set->layer_count, sizeof *set->files);
+    for (map_kind kind = 0; kind < MAP_FIELD; kind++) {
         int count = is_per_layer(kind) ? set->layer_count : 1;
         for (int i = 0; i < count && (wanted >> kind & 1); i++) {
             const char *name = kind_names[kind];
@@ -119,8 +164,11 @@ static void list_files(maps *set, unsigned wanted, const char *const *names) {
 }
 
 bool maps_is_name(const char *name) {
-    for (map_kind kind = 0; kind < MAP_KIND_COUNT; kind++)
+    for (map_kind kind = 0; kind < MAP_FIELD; kind++)
         if (!is_per_layer(kind) && strcmp(name, kind_names[kind]) == 0)
+            return true;
+    for (loam_field field = 0; loam_field_name(field); field++)
+        if (strcmp(name, loam_field_name(field)) == 0)
             return true;
     return strncmp(name, "share_", strlen("share_")) == 0 ||
            strncmp(name, "weight_", strlen("weight_")) == 0;
@@ -142,13 +190,18 @@ loam_status maps_open(tool_run *tool, const maps_desc *desc, maps *set) {
     TOOL_TRY(read_only(tool, &wanted));
     if (tool_given(tool, "save-shares"))
         wanted |= 1u << MAP_SHARE;
-    for (map_kind kind = 0; kind < MAP_KIND_COUNT; kind++)
+    for (map_kind kind = 0; kind < MAP_FIELD; kind++)
         if (!kinds[kind].source || (world.maps & kinds[kind].source))
             present |= 1u << kind;
+    set->fields = wanted >> MAP_FIELD;
+    if (set->fields && !desc->measure)
+        return tool_usage(tool, "--only: fields are those of a recipe's surface: use `loam bake`");
     wanted &= present;
-    if (!wanted)
+    if (!wanted && !set->fields)
         return tool_fail(tool, "no material has the maps that --only asks for");
     list_files(set, wanted, desc->names);
+    if (set->fields)
+        TOOL_TRY(list_fields(set, desc->world));
 
     set->baked = wanted;
     if (wanted >> MAP_PREVIEW & 1)
@@ -192,11 +245,19 @@ static void place(loam_image *image, loam_image shape, char *memory, size_t *use
 /* Lays a band's images out in `memory`, which may be NULL. Returns the bytes that they take. */
 static size_t lay_out(const maps *set, int width, int rows, char *memory, band *pixels) {
     size_t used = 0;
-    for (map_kind kind = 0; kind < MAP_KIND_COUNT; kind++) {
+    for (map_kind kind = 0; kind < MAP_FIELD; kind++) {
         loam_image shape = {NULL, width, rows, kinds[kind].channels, kinds[kind].type, 0};
         int count = is_per_layer(kind) ? set->layer_count : 1;
         for (int i = 0; i < count && (set->baked >> kind & 1); i++)
             place(image_of(pixels, kind, i), shape, memory, &used);
+    }
+    for (int i = 0; set->fields >> i; i++) {
+        if (set->fields >> i & 1) {
+            place(&pixels->fields[i], (loam_image){NULL, width, rows, 1, LOAM_F32, 0}, memory,
+                  &used);
+            place(&pixels->scaled[i], (loam_image){NULL, width, rows, 1, LOAM_U16, 0}, memory,
+                  &used);
+        }
     }
     if (set->baked >> MAP_PREVIEW & 1)
         place(&pixels->ground_normal, (loam_image){NULL, width, rows, 3, LOAM_F32, 0}, memory,
@@ -228,6 +289,9 @@ static void finish_band(void *data, int index) {
     const band_work *work = data;
     if (index < work->set->file_count) {
         open_file *file = &work->files[index];
+        const map_file *map = &work->set->files[index];
+        if (map->kind == MAP_FIELD)
+            scale_field(work->pixels, map->layer, work->set->ranges[map->layer]);
         file->status = loam_image_writer_add(file->writer, file->rows, &file->error);
         return;
     }
@@ -258,6 +322,8 @@ static loam_status write_band(const band_work *work, const loam_view *view, loam
                            .shares = pixels->shares[0].pixels ? pixels->shares : NULL,
                            .weights = pixels->weights[0].pixels ? pixels->weights : NULL,
                            .ground_normal = pixels->ground_normal,
+                           .fields = pixels->fields,
+                           .field_count = set->fields ? MAPS_MAX_FIELDS : 0,
                            .progress = tool_progress(tool, "baking", set->pixels_done / due,
                                                      (set->pixels_done + count) / due)};
     TOOL_TRY(tool_baker_bake(set->baker, &desc));
@@ -377,8 +443,9 @@ void maps_report(const maps *set, const loam_view *view, const char *const *suff
     for (int i = 0; i < set->file_count; i++) {
         const map_file *file = &set->files[i];
         json_array_append_new(names, tool_json_text(file->name));
-        if (file->layer == 0)
-            list = tool_format(tool, "%s%s%s", list, i ? ", " : "", kind_names[file->kind]);
+        if (file->layer == 0 || !is_per_layer(file->kind))
+            list = tool_format(tool, "%s%s%s", list, i ? ", " : "",
+                               is_per_layer(file->kind) ? kind_names[file->kind] : file->name);
         loam_path path;
         for (const char *const *suffix = suffixes; suffix && *suffix; suffix++)
             if (maps_path(set->folder, file->name, *suffix, set->format.format, &path, NULL) ==

@@ -11,6 +11,8 @@
 /* In one run: about a day on a workstation. Past it a bake needs shards. */
 #define MAPS_MAX_PIXELS 0x1p40
 
+#define MAPS_MAX_FIELDS 16
+
 typedef enum map_kind {
     MAP_COLOR,
     MAP_NORMAL,
@@ -19,6 +21,7 @@ typedef enum map_kind {
     MAP_SHARE,
     MAP_WEIGHT,
     MAP_PREVIEW,
+    MAP_FIELD,
     MAP_KIND_COUNT
 } map_kind;
 
@@ -28,7 +31,9 @@ typedef enum map_kind {
 #define MAPS_OPTION_ONLY                                                                           \
     {                                                                                              \
         "only", OPTION_TEXT, "MAP,...",                                                            \
-            .help = "write just these of color, normal, orm, height, shares, weights and preview"  \
+            .help =                                                                                \
+                "write just these of color, normal, orm, height, shares, weights and preview; "    \
+                "bake also has the fields: slope, curvature, cavity, flow and the rest"            \
     }
 #define MAPS_OPTION_SHARES                                                                         \
     {                                                                                              \
@@ -48,7 +53,7 @@ typedef struct maps_desc {
 typedef struct map_file {
     const char *name; /* without suffix or extension */
     map_kind kind;
-    int layer;
+    int layer; /* or loam_field */
 } map_file;
 
 typedef struct maps {
@@ -63,8 +68,10 @@ typedef struct maps {
     map_file *files;
     int file_count;
 
-    unsigned baked; /* the kinds that a band needs: those written, and those they are made from */
-    map_kind measured; /* shares or weights; MAP_KIND_COUNT for neither */
+    unsigned baked;  /* the kinds that a band needs: those written, and those they are made from */
+    unsigned fields; /* a bit for each loam_field that is written */
+    double ranges[MAPS_MAX_FIELDS][2]; /* what their black and white stand for */
+    map_kind measured;                 /* shares or weights; MAP_KIND_COUNT for neither */
     double sums[LOAM_MAX_LAYERS], summed_pixels;
     double pixels_done, pixels_due; /* for the progress bar */
     void *memory;
@@ -79,6 +86,9 @@ void maps_close(maps *set);
 loam_status maps_check_options(tool_run *tool);
 /* Whether the maps that are asked for, and their coverage, take no texel of any material. */
 bool maps_need_only_weights(tool_run *tool, loam_method method);
+
+/* A bit for each loam_field that --only names, for the world's survey. */
+unsigned maps_fields(tool_run *tool);
 
 /* The whole of a view at the set's level. */
 loam_rect maps_extent(const maps *set, const loam_view *view);

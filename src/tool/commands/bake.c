@@ -120,6 +120,7 @@ static loam_status load(bake_job *job) {
     desc.window_above = WINDOW_ABOVE;
     desc.smallest_pixel = smallest_pixel;
     desc.pixel_user = job;
+    desc.fields = maps_fields(tool);
     if (!job->streamed)
         return loam_recipe_load(tool->context, &desc, &job->recipe, tool->error);
     manifest earlier;

@@ -53,12 +53,12 @@ static loam_status run_job(tool_run *tool, job *work) {
                           path);
     int versus;
     TOOL_TRY(render_versus(tool, &versus));
-    TOOL_TRY(render_load(tool, -1, NULL, &work->recipes[1]));
+    TOOL_TRY(render_load(tool, -1, tool_int(tool, "debug", 0), NULL, &work->recipes[1]));
     tool_warn_of_unused_recipe_flags(tool, work->recipes[1]);
     render_shot shot;
     TOOL_TRY(render_shot_read(tool, loam_recipe_world(work->recipes[1]), &shot));
     if (versus >= 0)
-        TOOL_TRY(render_load(tool, versus, work->recipes[1], &work->recipes[0]));
+        TOOL_TRY(render_load(tool, versus, shot.debug, work->recipes[1], &work->recipes[0]));
     TOOL_TRY(tool_recipe_outputs(tool, work->recipes[1], &work->outputs));
 
     render_picture *picture = &work->picture;

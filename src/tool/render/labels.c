@@ -35,6 +35,9 @@ int render_line_height(const render_shot *shot) {
 }
 
 static const legend *find_legend(const render_shot *shot) {
+    static const legend field = {.kind = LEGEND_FIELD, .count = 9};
+    if (shot->labels && render_debug_field(shot->debug) >= 0)
+        return &field;
     for (int i = 0; i < TOOL_COUNT(legends) && shot->labels; i++)
         if (strcmp(legends[i].view, render_debug_names[shot->debug]) == 0)
             return &legends[i];
@@ -42,7 +45,11 @@ static const legend *find_legend(const render_shot *shot) {
 }
 
 static void write_row(const legend *key, const render_scene *scene, int row, char *text) {
-    if (key->kind == LEGEND_BANDS) {
+    if (key->kind == LEGEND_FIELD) {
+        double step = (scene->range.highest - scene->range.lowest) / (key->count - 1);
+        snprintf(text, ROW_BYTES, "%.*f %s", step < 1 ? 2 + (step < 0.05) : step < 10,
+                 scene->range.lowest + row * step, loam_field_unit((loam_field)scene->field));
+    } else if (key->kind == LEGEND_BANDS) {
         double start = key->step > 0 ? 0 : scene->info.lowest;
         double step = key->step > 0 ? key->step : (scene->info.highest - start) / key->count;
         int digits = step < 1 ? 2 : 0;
@@ -62,7 +69,7 @@ void render_legend_place(const render_picture *picture, render_panel *panel) {
     int line = render_line_height(&picture->shot);
     int count = key->count ? key->count : panel->scene->about.layer_count;
     count = TOOL_MAX(TOOL_MIN(count, panel->eye.height / line - 3), 0);
-    int width = tool_text_width(key->view, line * 4 / 5);
+    int width = tool_text_width(render_debug_names[picture->shot.debug], line * 4 / 5);
     for (int row = 0; row < count; row++) {
         char text[ROW_BYTES];
         write_row(key, panel->scene, row, text);
@@ -82,7 +89,8 @@ static void draw_legend(const render_picture *picture, const legend *key) {
     int line = render_line_height(&picture->shot), size = line * 4 / 5;
     int x = (int)panel->frame.legend.x + line / 2;
     int y = (int)panel->frame.legend.y + line / 2 + (line - size) / 2;
-    tool_text_draw(&picture->image, x, y, key->view, size, 0xffffffff);
+    tool_text_draw(&picture->image, x, y, render_debug_names[picture->shot.debug], size,
+                   0xffffffff);
     for (int row = 0; row < panel->frame.legend_count; row++) {
         char text[ROW_BYTES];
         write_row(key, panel->scene, row, text);

@@ -1,10 +1,28 @@
 /* The options of `render` and `view`. */
 #include "render/shot.h"
 
-const char *const render_debug_names[] = {
-    "none",      "weights",   "shares", "transitions", "altitude", "slope",
-    "mip",       "lattice",   "taps",   "color",       "normal",   "roughness",
-    "occlusion", "metalness", "height", "axes",        NULL};
+#include <loam/parameters.h>
+#include <string.h>
+
+const char *render_debug_names[RENDER_MAX_VIEWS] = {
+    "none", "weights", "shares", "transitions", "altitude",  "slope",     "mip",    "lattice",
+    "taps", "color",   "normal", "roughness",   "occlusion", "metalness", "height", "axes"};
+
+void render_name_field_views(void) {
+    for (loam_field field = 0; loam_field_name(field); field++) {
+        const char **name = render_debug_names;
+        while (*name && strcmp(*name, loam_field_name(field)) != 0)
+            name++;
+        *name = loam_field_name(field);
+    }
+}
+
+int render_debug_field(int debug) {
+    for (loam_field field = 0; debug > DEBUG_AXES && loam_field_name(field); field++)
+        if (strcmp(render_debug_names[debug], loam_field_name(field)) == 0)
+            return (int)field;
+    return -1;
+}
 
 static const char *const splits[] = {"wipe", "pair", NULL};
 

@@ -89,10 +89,8 @@ loam_status render_scene_create(tool_run *tool, gpu_device *gpu, const loam_reci
     loam_world_describe(scene->world, &scene->about);
     loam_surface_describe(scene->about.surface, &scene->info);
     scene->surface = render_surface_of(&scene->info);
-    if (scene->about.method == LOAM_METHOD_LAPLACIAN &&
-        scene->about.mask_levels == LOAM_MASK_LEVELS_MIP && !shot->cache)
-        tool_note(tool,
-                  "laplacian is drawn with --mask-levels ramp; --cache shows the mask's own mips");
+    scene->field = render_debug_field(shot->debug);
+    scene->specialisation[CONSTANT_FIELD] = scene->field >= 0;
     TOOL_TRY(read_layers(scene));
     TOOL_TRY(render_materials_upload(scene));
     TOOL_TRY(create_constants(scene));

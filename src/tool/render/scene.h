@@ -78,6 +78,8 @@ struct render_scene {
     loam_world_info about;
     loam_surface_info info;
     loam_layer_desc descs[LOAM_MAX_LAYERS]; /* as the survey left them */
+    int field;             /* the loam_field that it shows in place of the layers, or -1 */
+    loam_field_info range; /* of that */
     render_layer layers[LOAM_MAX_LAYERS];
     int32_t order[LOAM_MAX_LAYERS]; /* the layer in each slot */
 

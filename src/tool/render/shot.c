@@ -33,13 +33,14 @@ static loam_status adjust(void *user, loam_blend_desc *blend, loam_layer_desc *l
     return LOAM_OK;
 }
 
-loam_status render_load(tool_run *tool, int method, const loam_recipe *previous,
+loam_status render_load(tool_run *tool, int method, int debug, const loam_recipe *previous,
                         loam_recipe **recipe) {
     override with = {tool_recipe_desc(tool, tool->operands[0]), method};
     loam_recipe_desc desc = with.flags;
     desc.adjust = adjust;
     desc.user = &with;
     desc.previous = previous;
+    desc.fields = render_debug_field(debug) < 0 ? 0 : 1u << render_debug_field(debug);
     return loam_recipe_load(tool->context, &desc, recipe, tool->error);
 }
 

@@ -26,8 +26,13 @@ typedef struct render_shot {
     bool labels;
 } render_shot;
 
-/* "none", then the views in the shader library's order. Ends with NULL. */
-extern const char *const render_debug_names[];
+/* "none", then the views in the shader library's order, "axes", and the fields that those lack.
+ * Ends with NULL. The fields are added by render_name_field_views, before any option is read. */
+#define RENDER_MAX_VIEWS 48
+extern const char *render_debug_names[RENDER_MAX_VIEWS];
+void render_name_field_views(void);
+/* The loam_field that a scene must be made for to show a view, or -1. */
+int render_debug_field(int debug);
 /* The options of `render`. `view` has all but the first, which is -o. */
 extern const tool_option render_options[];
 #define RENDER_SHARED_FLAGS                                                                        \
@@ -45,8 +50,9 @@ loam_status render_shot_clear(tool_run *tool, const loam_world *world, render_sh
 const char *render_camera_words(tool_run *tool, const loam_surface_info *info,
                                 const render_camera *camera);
 
-/* The recipe with the command's flags, under `method` unless that is negative. */
-loam_status render_load(tool_run *tool, int method, const loam_recipe *previous,
+/* The recipe with the command's flags, under `method` unless that is negative, and with what
+ * a debug view needs. */
+loam_status render_load(tool_run *tool, int method, int debug, const loam_recipe *previous,
                         loam_recipe **recipe);
 /* What --versus names, or -1. */
 loam_status render_versus(tool_run *tool, int *method);

@@ -42,8 +42,10 @@ typedef struct vec4 {
 #define CONSTANT_OWN_ANISOTROPY 5
 #define CONSTANT_DEBUG 6
 #define CONSTANT_STEPS 7
-#define CONSTANT_TILINGS 8 /* a bit for each that some layer has */
-#define CONSTANT_COUNT 9
+#define CONSTANT_TILINGS 8        /* a bit for each that some layer has */
+#define CONSTANT_FIELD 9          /* the first channel is a field, to show as it is */
+#define CONSTANT_BAND_CHANNELS 10 /* of each of `laplacian`'s bands, if they are baked; else 0 */
+#define CONSTANT_COUNT 11
 
 #define LAYERS_PER_BUFFER 128
 #define MAX_CASCADES 8
@@ -56,6 +58,7 @@ typedef struct vec4 {
 #define LEGEND_BANDS 1
 #define LEGEND_TRANSITIONS 2
 #define LEGEND_AXES 3
+#define LEGEND_FIELD 4
 
 /* Each clip coordinate is the dot product of a row and (position, 1). */
 RENDER_STRUCT(render_projection) {

@@ -73,6 +73,20 @@ static void turn_sun(viewer *view, double degrees) {
                                      elevation / RENDER_RADIANS);
 }
 
+/* A field's view takes a scene of its own, and one that the world cannot show is passed over. */
+static void next_debug_view(viewer *view, int step) {
+    int count = 0, before = view->shot.debug;
+    while (render_debug_names[count])
+        count++;
+    for (int tries = 0; tries < count; tries++) {
+        view->shot.debug = cycle(view, count, view->shot.debug, step, DEBUG_AXES);
+        if (render_debug_field(view->shot.debug) == viewer_scene(view)->field ||
+            viewer_load(view, view->method) == LOAM_OK)
+            return;
+    }
+    view->shot.debug = before;
+}
+
 static void press(viewer *view, char key) {
     render_shot *shot = &view->shot;
     const render_scene *scene = viewer_scene(view);
@@ -84,7 +98,7 @@ static void press(viewer *view, char key) {
         return;
     case 'v':
     case 'V':
-        shot->debug = cycle(view, DEBUG_AXES + 1, shot->debug, key == 'v' ? 1 : -1, DEBUG_AXES);
+        next_debug_view(view, key == 'v' ? 1 : -1);
         break;
     case '[':
     case ']':

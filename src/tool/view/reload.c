@@ -28,9 +28,10 @@ loam_status viewer_load(viewer *view, int method) {
     loam_recipe *recipes[2] = {NULL, NULL};
     render_shot shot;
     int count = view->versus >= 0 ? 2 : 1;
-    loam_status status = render_load(tool, method, view->recipes[1], &recipes[1]);
+    int debug = view->recipes[1] ? view->shot.debug : tool_int(tool, "debug", 0);
+    loam_status status = render_load(tool, method, debug, view->recipes[1], &recipes[1]);
     if (status == LOAM_OK && count == 2)
-        status = render_load(tool, view->versus, recipes[1], &recipes[0]);
+        status = render_load(tool, view->versus, debug, recipes[1], &recipes[0]);
     if (status == LOAM_OK)
         status = read_shot(view, recipes[1], &shot);
     if (status == LOAM_OK && !view->window)

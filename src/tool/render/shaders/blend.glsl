@@ -3,6 +3,8 @@
 layout(constant_id = CONSTANT_LAYERS) const int layer_count = 1;
 layout(constant_id = CONSTANT_METHOD) const int method = 0;
 layout(constant_id = CONSTANT_BANDS) const int bands = 0;
+layout(constant_id = CONSTANT_FIELD) const int shows_field = 0;
+layout(constant_id = CONSTANT_BAND_CHANNELS) const int band_channels = 0;
 layout(constant_id = CONSTANT_TILING) const int every_tiling = -1;
 layout(constant_id = CONSTANT_ROTATE) const int every_rotate = -1;
 
@@ -174,6 +176,11 @@ void steepen_bands(LoamPoint at) {
     }
 }
 
+void write_field(float value, vec3 normal) {
+    out_albedo = vec4(loam_texel_rgb(loam_debug_scale(value)), 0.0);
+    out_normal = out_facing = vec4(normalize(normal), 1.0);
+}
+
 // `altitude` runs from 0 to 1 over the surface's range.
 void write_blend(LoamPoint at, float altitude) {
     LoamDebug debug = loam_debug_begin();
@@ -181,7 +188,7 @@ void write_blend(LoamPoint at, float altitude) {
     for (int slot = 0; slot < slot_count && debugging != 0; slot++) {
         painted[slot] = slot_weights[slot];
     }
-    if (method == LOAM_METHOD_LAPLACIAN) {
+    if (method == LOAM_METHOD_LAPLACIAN && band_channels == 0) {
         steepen_bands(at);
     }
     LoamBlend blend = world_blend;

@@ -7,6 +7,9 @@ LoamTexel swatch(int row) {
     if (frame.legend_kind == LEGEND_BANDS) {
         return loam_debug_bands((row + 0.5) / frame.legend_bands, frame.legend_bands);
     }
+    if (frame.legend_kind == LEGEND_FIELD) {
+        return loam_debug_scale(row / (frame.legend_bands - 1.0));
+    }
     if (frame.legend_kind == LEGEND_AXES) {
         return loam_texel(vec4(row & 1, row == 0 ? 0.5 : 0.0, row >> 1, 1.0));
     }

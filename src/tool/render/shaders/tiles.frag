@@ -49,7 +49,13 @@ void main() {
     if (!ground.hit) {
         discard;
     }
-    if (!write_wall(ground)) {
+    if (write_wall(ground)) {
+        return;
+    }
+    vec4 shape = read_atlas(ground, vec2(0.0), 0);
+    if (shows_field != 0) {
+        write_field(read_channel(ground, vec2(0.0), 0), shape.xyz - 0.5);
+    } else {
         for (int first = 0; first < layer_count; first += 4) {
             vec4 four = step_count > 0 ? vec4(0.0) : read_atlas(ground, vec2(0.0), 1 + first / 4);
             weights[first] = four.x;
@@ -59,8 +65,16 @@ void main() {
         }
         find_opacities(ground);
         run_stack(1.0, 0, 0);
+        // The coarsest band reaches farthest.
+        for (int layer = 0; layer < layer_count && band_channels > 0; layer++) {
+            weights[layer] += read_channel(ground, vec2(0.0), bands * band_channels + layer);
+        }
         fill_slots();
-        vec4 shape = read_atlas(ground, vec2(0.0), 0);
+        for (int i = 0; i < slot_count * weight_bands && band_channels > 0; i++) {
+            int slot = i / weight_bands, band = i % weight_bands;
+            slot_weights[band * most_slots + slot] =
+                read_channel(ground, vec2(0.0), band * band_channels + slot_layers[slot]);
+        }
         write_blend(loam_point(ground.position, ground.right, ground.down, shape.xyz - 0.5), shape.w);
     }
 }

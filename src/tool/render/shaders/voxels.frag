@@ -78,6 +78,10 @@ void main() {
                           ? loam_voxel_neighbours(0, face, world_blend.zone, world_blend.corner)
                           : loam_voxel_votes(0, face, world_blend.zone);
     ground.morph = 0.0;
+    if (shows_field != 0) {
+        write_field(read_channel(ground, vec2(0.0), 0), normal);
+        return;
+    }
     find_opacities(ground);
     add_votes(votes);
     write_blend(loam_point(ground.position, ground.right, ground.down, normal),

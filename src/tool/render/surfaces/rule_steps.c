@@ -11,6 +11,32 @@ _Static_assert(STEP_LAY == LOAM_STEP_LAY && STEP_ENTER == LOAM_STEP_ENTER &&
                    JOIN_AND == LOAM_JOIN_AND && MAX_CURVE == 2 * LOAM_MAX_CURVE_POINTS,
                "the shader's constants are the library's");
 
+/* Whether the split is now the masks of `laplacian`, as a bake has them. Those that are steepened
+ * need no baking. */
+static bool split_bands(render_scene *scene, render_rules *rules) {
+    if (scene->about.method != LOAM_METHOD_LAPLACIAN ||
+        scene->about.mask_levels != LOAM_MASK_LEVELS_MIP)
+        return false;
+    loam_split_desc desc = {.most_channels = LOAM_MAX_LAYERS, .bands = true};
+    if (loam_split_create(scene->world, &desc, &rules->split, NULL) != LOAM_OK) {
+        tool_note(scene->tool, "so many layers and levels are drawn with --mask-levels ramp");
+        return false;
+    }
+    scene->specialisation[CONSTANT_BAND_CHANNELS] =
+        rules->split->channel_count / scene->about.weight_bands;
+    return true;
+}
+
+static loam_status split_field(render_scene *scene, render_rules *rules) {
+    loam_error *error = scene->tool->error;
+    loam_condition field;
+    scene->range.struct_size = sizeof scene->range;
+    TOOL_TRY(loam_world_field_condition(scene->world, (loam_field)scene->field, &field, error));
+    TOOL_TRY(loam_world_field(scene->world, field.field, &scene->range, error));
+    loam_split_desc desc = {.most_channels = 1, .alone = &field};
+    return loam_split_create(scene->world, &desc, &rules->split, error);
+}
+
 static loam_status split(const render_scene *scene, loam_baked baked, render_rules *rules) {
     int weights = baked == LOAM_BAKED_WEIGHTS ? scene->about.layer_count : 0;
     loam_split_desc desc = {.baked = baked,
@@ -43,6 +69,10 @@ static void copy_test(const loam_live_test *from, render_test *to) {
 
 loam_status render_rules_create(render_scene *scene, loam_baked baked, bool live,
                                 render_rules *rules, render_program *program) {
+    if (scene->field >= 0)
+        return split_field(scene, rules);
+    if (split_bands(scene, rules))
+        return LOAM_OK;
     rules->live = live;
     loam_status status = split(scene, baked, rules);
     if (status == LOAM_ERROR_LIMIT && live) {

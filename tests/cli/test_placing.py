@@ -191,3 +191,70 @@ def test_above_ground_counts_from_the_ground(loam):
     high, low = (render(loam, "r.yaml", *view, "--from", *eye)
                  for eye in (["20,20,52"], ["20,20,20", "--above-ground"]))
     assert high.std() > 5 and np.abs(high - low).mean() < 0.1
+
+
+def test_snow_lies_over_a_real_painting_and_leaves_its_proportions(loam, data):
+    folder = data / "splats/hterrain"
+    top = (f"terrain: {{heightmap: {folder}/height.bin, width: 512,"
+           " raw: {size: [513, 513], type: float16le, offset: 12}}\n"
+           f"splat: {folder}/splat.png")
+
+    def painted(*more):
+        write_recipe(loam, top, "", "", "", "", *more)
+        weight(loam, 0, 513)
+        return np.dstack([read(loam.folder / "baked" / f"weight_l{i}.png")
+                          for i in range(4 + len(more))]) / 65535
+
+    bare, snowy = painted(), painted("over: true, where: {altitude: {above: 50%, fade: 30%}}")
+    snow = snowy[..., 4:]
+    assert 0.05 < ((snow > 0.1) & (snow < 0.9)).mean() and snow.max() == 1
+    assert np.abs(snowy[..., :4] - bare * (1 - snow)).mean() < 2e-4
+
+
+MASKS = """masks:
+  - {name: high, where: {altitude: {above: 50%, fade: 10%}}}
+  - {name: plants, on: l1, amount: 0.5}
+  - {name: verge, on: [l0, L1], cover: 30%, where: {near: {layer: l1, below: 4, fade: 2}}}
+"""
+
+
+def write_masks(loam, masks=MASKS):
+    write_recipe(loam, "terrain: {heightmap: ground.png, width: 64, altitude: [0, 20]}\n" + masks,
+                 "", "where: {altitude: {above: 75%, fade: 10%}}")
+
+
+def test_a_mask_is_a_rule_with_no_material(loam):
+    write_recipe(loam, "terrain: {heightmap: ground.png, width: 64, altitude: [0, 20]}", "",
+                 "where: {altitude: {above: 50%, fade: 10%}}")
+    as_layer = weight(loam, 1, 128)
+    write_masks(loam)
+    report = loam.json("bake", "r.yaml", "--size", 128, "--save-shares", "-o", "all")
+    high, plants, verge, share = (read(loam.folder / f"all/{name}.png").squeeze() / 65535 for name
+                                  in ("mask_high", "mask_plants", "mask_verge", "share_1"))
+    assert np.array_equal(high, as_layer) and len(report["layers"]) == 2
+    assert share.max() == 1 and np.abs(plants - share / 2).max() < 1e-3
+    assert verge.mean() == pytest.approx(0.3, abs=0.02) and verge[share > 0.9].min() > 0.9
+    loam("bake", "r.yaml", "--size", 128, "--tile", 64, "--only", "masks", "-o", "tiles")
+    assert len(list((loam.folder / "tiles").glob("*.png"))) == 3 * 4
+    tile = read(loam.folder / "tiles/mask_plants_x1_y0.png").squeeze() / 65535
+    assert np.array_equal(tile, plants[:64, 64:])
+
+
+def test_an_export_has_the_masks_on_its_samples(loam):
+    write_masks(loam)
+    report = loam.json("export", "r.yaml", "--for", "splat", "--size", 65, "-o", "out")
+    high, heights = (read(loam.folder / "out" / name).squeeze() / 65535
+                     for name in ("mask_high.png", "heightmap.png"))
+    assert "mask_verge.png" in report["files"]
+    assert high[heights > 0.7].min() > 0.9 and high[heights < 0.3].max() < 0.1
+
+
+@pytest.mark.parametrize("masks, said", [
+    ("masks: [{name: a, on: soil}]", "no layer that is enabled has the name 'soil'"),
+    ("masks: [{name: a}, {name: A}]", "another mask has the name 'a'"),
+    ("masks: [{name: a/b}]", "cannot be part of a file's name"),
+    ("masks: [{name: a, repeat: 2}]", "unknown key 'repeat'"),
+    ("masks: trees.png", "each starting with '- '")])
+def test_a_bad_mask_is_named(loam, masks, said):
+    write_masks(loam, masks)
+    assert said in loam("bake", "r.yaml", "-o", "out", status=1).stderr

@@ -221,3 +221,27 @@ def test_every_kind_of_material_passes_godots_compiler(loam):
         kind: [["compiled", f"res://m{index}/loam_material.gdshader"]]
         for index, kind in enumerate(KINDS)}, "--headless")
     assert results.pop("complaints") == [] and min(results.values()) > 5
+
+
+def test_a_road_on_a_real_terrain_is_crisp(loam):
+    heightmap = ROOT.parent / "shared/data/heightmaps/bigtujunga.tif"
+    if not heightmap.exists():
+        pytest.skip("the sample data is not there")
+    (loam.folder / "road.yaml").write_text(f"""loam: 1
+terrain: {{heightmap: {heightmap}}}
+layers:
+  - material: '#000000'
+  - material: '#ffffff'
+    where: {{line: {{points: [[1500, 2000], [9000, 9000], [9000, 12000], [9000, 15000],
+                            [9000, 18000]], below: 3, fade: 0.2}}}}
+""")
+    project = godot.make_project(loam.folder / "project")
+    loam("export", "road.yaml", "--for", "godot", "--size", 65, "--map-size", 64,
+         "-o", project / "land")
+    results = godot.probe(project, loam.folder / "out", "gl_compatibility", {
+        "road": [["open", "res://land/terrain.tscn"], ["place", [0, -1500, 0], [0, 0, 0]],
+                 ["from_above", 8984, 13484, 32, PIXELS, True], ["shoot", "road"]]})
+    across = to_light(read(loam.folder / "out/road.png")[..., :3]).mean(axis=(0, 2))
+    assert results["complaints"] == []
+    assert across.sum() * 32 / PIXELS == pytest.approx(6, abs=0.2)
+    assert ((across > 0.05) & (across < 0.95)).sum() * 32 / PIXELS < 0.8

@@ -3,7 +3,7 @@
 #ifndef LOAM_IO_RECIPE_H
 #define LOAM_IO_RECIPE_H
 
-#include "../world.h"
+#include "../bake.h"
 #include "elevation.h"
 #include "material_files.h"
 
@@ -87,6 +87,12 @@ LOAM_API void loam_recipe_describe(const loam_recipe *recipe, loam_world_desc *d
 /* Safe as part of a file's name, and unlike the others' in any letter case. It may hold spaces,
  * punctuation and any script, so escape it for code. NULL past the last layer. */
 LOAM_API const char *loam_recipe_layer_name(const loam_recipe *recipe, int layer);
+/* The same of the recipe's `masks`: rules with no material, for placing plants. */
+LOAM_API const char *loam_recipe_mask_name(const loam_recipe *recipe, int mask);
+/* Fills `image` (LOAM_U16, 1 channel) for the view, level, rectangle and season of `where`. */
+LOAM_API loam_status loam_recipe_bake_mask(const loam_recipe *recipe, int mask,
+                                           const loam_bake_desc *where, const loam_image *image,
+                                           loam_error *error);
 /* How a layer's material was read, to read its maps again. `desc->struct_size` must be set. */
 LOAM_API void loam_recipe_layer_source(const loam_recipe *recipe, int layer,
                                        loam_material_files_desc *desc);

@@ -117,6 +117,7 @@ static loam_status write_tiles(export_job *job) {
             snprintf(tile.suffix, sizeof tile.suffix, "_x%d_y%d", tile.at[0], tile.at[1]);
         loam_export_advance(job, 1 / stages(job) / (tiles[0] * tiles[1]));
         IO_TRY(job->target->write_tile(job, &tile));
+        IO_TRY(loam_export_masks(job, &tile));
     }
     return LOAM_OK;
 }

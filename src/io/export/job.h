@@ -109,6 +109,8 @@ void loam_export_take_layers(const export_job *job, const loam_image *weights, i
 /* Writes splat_0, splat_1 and so on: layer i is channel i mod 4 of map i div 4. */
 loam_status loam_export_splat_maps(export_job *job, const export_grid *grid,
                                    const export_tile *tile, const char *extension);
+/* Writes mask_<name>.png for each of the recipe's masks. */
+loam_status loam_export_masks(export_job *job, const export_tile *tile);
 /* Scales `values`, which are not all 0, to sum to 255. A 0 stays 0. */
 void loam_export_quantise(const uint16_t *values, int count, uint8_t *bytes);
 

@@ -7,7 +7,7 @@
 static loam_status check_name(const char *name, loam_error *error) {
     size_t length = strlen(name);
     if (length == 0 || length > LOAM_MAX_LAYER_NAME)
-        return io_invalid(error, "a layer's name has from 1 to %d bytes", LOAM_MAX_LAYER_NAME);
+        return io_invalid(error, "a name has from 1 to %d bytes", LOAM_MAX_LAYER_NAME);
     bool fit = !strchr(". ", name[0]) && !strchr(". ", name[length - 1]);
     for (const char *at = name; *at; at++)
         fit = fit && (unsigned char)*at >= ' ' && !strchr("/\\:*?\"<>|\x7f", *at);
@@ -35,25 +35,32 @@ static unsigned next_folded(const char **text) {
     return capital ? code + 32 : code;
 }
 
+bool loam_plan_same_name(const char *a, const char *b) {
+    bool same = true;
+    while (same && *a && *b)
+        same = next_folded(&a) == next_folded(&b);
+    return same && !*a && !*b;
+}
+
 int loam_plan_find_layer(const recipe_plan *plan, const char *name) {
-    for (int i = 0; i < plan->layer_count; i++) {
-        const char *a = name, *b = plan->layers[i].name;
-        bool same = b != NULL;
-        while (same && *a && *b)
-            same = next_folded(&a) == next_folded(&b);
-        if (same && !*a && !*b)
+    for (int i = 0; i < plan->layer_count; i++)
+        if (plan->layers[i].name && loam_plan_same_name(name, plan->layers[i].name))
             return i;
-    }
     return -1;
+}
+
+loam_status loam_plan_name(recipe_plan *plan, const recipe_node *node, const char **name) {
+    const recipe_parser *parser = &plan->parser;
+    IO_TRY(loam_node_text(parser, node, name));
+    return loam_node_blame(parser, node, check_name(*name, parser->error));
 }
 
 static loam_status parse_name(recipe_plan *plan, const recipe_node *node, const char **name) {
     const recipe_parser *parser = &plan->parser;
     const char *text = NULL;
-    IO_TRY(loam_node_text(parser, node, &text));
-    if (!text)
+    if (!node)
         return LOAM_OK;
-    IO_TRY(loam_node_blame(parser, node, check_name(text, parser->error)));
+    IO_TRY(loam_plan_name(plan, node, &text));
     int twin = loam_plan_find_layer(plan, text);
     if (twin >= 0)
         return node_fail(parser, node,
@@ -90,6 +97,17 @@ static loam_status note_idle_keys(recipe_plan *plan, const recipe_node *node,
                         "as it sizes 'macro_tint' and 'macro_roughness'; add one", "macro_size");
 }
 
+loam_status loam_plan_rule(recipe_plan *plan, const recipe_node *node, loam_layer_desc *layer,
+                           loam_condition **conditions) {
+    IO_TRY(loam_plan_conditions(plan, loam_node_find(node, "where"), loam_node_find(node, "mask"),
+                                conditions, &layer->condition_count));
+    layer->conditions = *conditions;
+    const recipe_node *paint = loam_node_find(node, "paint");
+    if (paint && paint->kind == RECIPE_MAP)
+        IO_TRY(loam_node_keys(&plan->parser, paint, loam_plan_mask_keys, NULL));
+    return paint ? loam_plan_mask(plan, paint, &layer->paint, layer->paint_region) : LOAM_OK;
+}
+
 static loam_status parse_layer(recipe_plan *plan, const recipe_node *node) {
     static const char *const keys[] = {"material", "name",    "where", "mask",
                                        "paint",    "enabled", NULL};
@@ -118,14 +136,7 @@ static loam_status parse_layer(recipe_plan *plan, const recipe_node *node) {
         return node_fail(parser, node,
                          "'material' is missing: each '- ' starts a layer, which needs one");
     IO_TRY(loam_plan_material(parser, source->material_node, &source->material));
-    IO_TRY(loam_plan_conditions(plan, loam_node_find(node, "where"), loam_node_find(node, "mask"),
-                                &source->conditions, &layer->condition_count));
-    layer->conditions = source->conditions;
-    const recipe_node *paint = loam_node_find(node, "paint");
-    if (paint && paint->kind == RECIPE_MAP)
-        IO_TRY(loam_node_keys(parser, paint, loam_plan_mask_keys, NULL));
-    if (paint)
-        IO_TRY(loam_plan_mask(plan, paint, &layer->paint, layer->paint_region));
+    IO_TRY(loam_plan_rule(plan, node, layer, &source->conditions));
     if (!plan->surface->parse_layer)
         return LOAM_OK;
     return plan->surface->parse_layer(parser, node, index, layer, plan->surface_plan);

@@ -4,6 +4,7 @@
 
 #include "recipe/surface.h"
 
+#include <loam/bake.h>
 #include <loam/io/splat.h>
 
 /* A mask file, and the place that is waiting for its pixels. */
@@ -39,6 +40,15 @@ typedef struct plan_layer {
     int skipped; /* painted layers before it that are not enabled, and keep their channels */
 } plan_layer;
 
+/* One of the recipe's `masks`. */
+typedef struct plan_output {
+    loam_layer_desc rule;
+    const recipe_node *on_node; /* NULL if it lies on all */
+    bool on[LOAM_MAX_LAYERS];   /* the layers whose shares multiply it */
+    loam_world *world;          /* once made; it is that world's `layer` */
+    int layer;
+} plan_output;
+
 typedef struct recipe_plan {
     recipe_parser parser; /* for errors that show only when the files are loaded */
     uint64_t digest;
@@ -62,11 +72,19 @@ typedef struct recipe_plan {
     const recipe_node *splat_node; /* NULL if there are no splat maps */
     loam_splat_desc splat;
     plan_idle *idle;
+    plan_output *outputs;
+    int output_count;
 } recipe_plan;
 
 /* `plan` is zeroed but for its parser. Opens no file. */
 loam_status loam_plan_parse(recipe_plan *plan);
 loam_status loam_plan_layers(recipe_plan *plan, const recipe_node *list);
+/* Reads a mapping's `where`, `mask` and `paint`. */
+loam_status loam_plan_rule(recipe_plan *plan, const recipe_node *node, loam_layer_desc *layer,
+                           loam_condition **conditions);
+/* One that is safe as part of a file's name. */
+loam_status loam_plan_name(recipe_plan *plan, const recipe_node *node, const char **name);
+bool loam_plan_same_name(const char *a, const char *b);
 /* The layer whose name is this one in any letter case, or -1. */
 int loam_plan_find_layer(const recipe_plan *plan, const char *name);
 loam_status loam_plan_material(const recipe_parser *parser, const recipe_node *node,
@@ -79,6 +97,15 @@ loam_status loam_plan_mask(recipe_plan *plan, const recipe_node *node, loam_chan
                            double region[4]);
 /* Sets the layer of each `near`, once all have their names and places. */
 loam_status loam_plan_link(recipe_plan *plan);
+
+/* `list` may be NULL. */
+loam_status loam_plan_outputs(recipe_plan *plan, const recipe_node *list);
+/* `desc` is that of the recipe's world. */
+loam_status loam_plan_make_output(const recipe_plan *plan, plan_output *mask, loam_world_desc desc,
+                                  const loam_world *previous);
+loam_status loam_plan_bake_output(const recipe_plan *plan, const plan_output *mask,
+                                  const loam_world *world, loam_bake_desc where,
+                                  const loam_image *image, loam_error *error);
 
 /* Keeps a warning for each of `keys` (ending with NULL) that the mapping has: "'<key>' is ignored,
  * <reason>". */

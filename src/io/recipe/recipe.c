@@ -237,6 +237,11 @@ static loam_status load(loam_recipe *recipe, const loam_recipe_desc *desc, loam_
     if (desc->survey)
         IO_TRY(apply_survey(&recipe->plan, desc->survey));
     IO_TRY(make_world(recipe, desc, error));
+    for (int i = 0; i < recipe->plan.output_count; i++) {
+        bool had = previous && i < previous->plan.output_count;
+        IO_TRY(loam_plan_make_output(&recipe->plan, &recipe->plan.outputs[i], recipe->desc,
+                                     had ? previous->plan.outputs[i].world : recipe->world));
+    }
     IO_TRY(record_survey(recipe, error));
     IO_TRY(loam_plan_warn(&recipe->plan, &recipe->assets.surface->ground, recipe->world,
                           &desc->notes));
@@ -281,6 +286,8 @@ loam_status loam_recipe_check(const loam_context *context, const loam_recipe_des
 void loam_recipe_destroy(loam_recipe *recipe) {
     if (!recipe)
         return;
+    for (int i = 0; i < recipe->plan.output_count; i++)
+        loam_world_destroy(recipe->plan.outputs[i].world);
     loam_world_destroy(recipe->world);
     loam_assets_release(&recipe->assets);
     loam_store_release(&recipe->store);
@@ -297,6 +304,22 @@ void loam_recipe_describe(const loam_recipe *recipe, loam_world_desc *desc) {
 
 const char *loam_recipe_layer_name(const loam_recipe *recipe, int layer) {
     return layer >= 0 && layer < recipe->plan.layer_count ? recipe->plan.layers[layer].name : NULL;
+}
+
+const char *loam_recipe_mask_name(const loam_recipe *recipe, int mask) {
+    const recipe_plan *plan = &recipe->plan;
+    return mask >= 0 && mask < plan->output_count ? plan->outputs[mask].rule.name : NULL;
+}
+
+loam_status loam_recipe_bake_mask(const loam_recipe *recipe, int mask, const loam_bake_desc *where,
+                                  const loam_image *image, loam_error *error) {
+    loam_bake_desc desc = {0};
+    IO_TRY(loam_io_desc_read(&desc, sizeof desc, where, "loam_bake_desc", error));
+    if (!loam_recipe_mask_name(recipe, mask) || !image || !image->pixels)
+        return io_invalid(error, "give one of the recipe's %d masks, and an image for it",
+                          recipe->plan.output_count);
+    return loam_plan_bake_output(&recipe->plan, &recipe->plan.outputs[mask], recipe->world, desc,
+                                 image, error);
 }
 
 void loam_recipe_layer_source(const loam_recipe *recipe, int layer,

@@ -10,7 +10,7 @@
 #define MANIFEST_NAME "manifest.json"
 #define MANIFEST_MAX_BYTES (16 << 20)
 #define MANIFEST_MAX_TILES 16777216
-#define MANIFEST_MAX_MAPS (2 * LOAM_MAX_LAYERS + 32)
+#define MANIFEST_MAX_MAPS (3 * LOAM_MAX_LAYERS + 32)
 
 typedef struct manifest {
     uint64_t world;    /* digest of the recipe, its files, the flags laid over it and the survey */

@@ -16,8 +16,8 @@
 #define DEFLATE_DENSEST 1032
 #define BAND_STEP 64 /* rows: whole blocks of the evaluator */
 
-static const char *const kind_names[] = {"color",  "normal",  "orm",    "height",
-                                         "shares", "weights", "preview"};
+static const char *const kind_names[] = {"color",  "normal",  "orm",   "height",
+                                         "shares", "weights", "masks", "preview"};
 
 static const struct {
     int channels;
@@ -32,6 +32,7 @@ static const struct {
     [MAP_HEIGHT] = {1, LOAM_U16, LOAM_CONTENT_DATA, LOAM_MAP_HEIGHT},
     [MAP_SHARE] = {1, LOAM_U16, LOAM_CONTENT_DATA, 0},
     [MAP_WEIGHT] = {1, LOAM_U16, LOAM_CONTENT_DATA, 0},
+    [MAP_MASK] = {1, LOAM_U16, LOAM_CONTENT_DATA, 0},
     [MAP_PREVIEW] = {3, LOAM_U8, LOAM_CONTENT_COLOR, 0},
     [MAP_FIELD] = {1, LOAM_U16, LOAM_CONTENT_DATA, 0},
 };
@@ -39,7 +40,7 @@ static const struct {
 /* One band's pixels. */
 typedef struct band {
     loam_image single[MAP_KIND_COUNT];
-    loam_image shares[LOAM_MAX_LAYERS], weights[LOAM_MAX_LAYERS];
+    loam_image shares[LOAM_MAX_LAYERS], weights[LOAM_MAX_LAYERS], masks[LOAM_MAX_LAYERS];
     loam_image fields[MAPS_MAX_FIELDS], scaled[MAPS_MAX_FIELDS];
     loam_image ground_normal;
 } band;
@@ -52,12 +53,18 @@ typedef struct open_file {
 } open_file;
 
 static bool is_per_layer(map_kind kind) {
-    return kind == MAP_SHARE || kind == MAP_WEIGHT;
+    return kind == MAP_SHARE || kind == MAP_WEIGHT || kind == MAP_MASK;
+}
+
+static int count_of(const maps *set, map_kind kind) {
+    return kind == MAP_MASK ? set->mask_count : is_per_layer(kind) ? set->layer_count : 1;
 }
 
 static loam_image *image_of(band *pixels, map_kind kind, int layer) {
     if (kind == MAP_FIELD)
         return &pixels->scaled[layer];
+    if (kind == MAP_MASK)
+        return &pixels->masks[layer];
     if (is_per_layer(kind))
         return kind == MAP_SHARE ? &pixels->shares[layer] : &pixels->weights[layer];
     return &pixels->single[kind];
@@ -148,16 +155,17 @@ static void scale_field(const band *pixels, int field, const double range[2]) {
 }
 
 static void list_files(maps *set, unsigned wanted, const char *const *names) {
-    set->files = tool_allocate(
-        set->tool, MAP_FIELD + MAPS_MAX_FIELDS + 2 * (size_t)set->layer_count, sizeof *set->files);
+    set->files = tool_allocate(set->tool, MAP_FIELD + MAPS_MAX_FIELDS + 3 * LOAM_MAX_LAYERS,
+                               sizeof *set->files);
     for (map_kind kind = 0; kind < MAP_FIELD; kind++) {
-        int count = is_per_layer(kind) ? set->layer_count : 1;
-        for (int i = 0; i < count && (wanted >> kind & 1); i++) {
+        for (int i = 0; i < count_of(set, kind) && (wanted >> kind & 1); i++) {
             const char *name = kind_names[kind];
             if (kind == MAP_SHARE)
                 name = tool_format(set->tool, "share_%d", i);
             else if (kind == MAP_WEIGHT)
                 name = tool_format(set->tool, "weight_%s", names[i]);
+            else if (kind == MAP_MASK)
+                name = tool_format(set->tool, "mask_%s", loam_recipe_mask_name(set->recipe, i));
             set->files[set->file_count++] = (map_file){name, kind, i};
         }
     }
@@ -171,6 +179,7 @@ bool maps_is_name(const char *name) {
         if (strcmp(name, loam_field_name(field)) == 0)
             return true;
     return strncmp(name, "share_", strlen("share_")) == 0 ||
+           strncmp(name, "mask_", strlen("mask_")) == 0 ||
            strncmp(name, "weight_", strlen("weight_")) == 0;
 }
 
@@ -183,6 +192,7 @@ loam_status maps_open(tool_run *tool, const maps_desc *desc, maps *set) {
                   .season = (float)tool_number(tool, "season", 0),
                   .surface = world.surface,
                   .layer_count = world.layer_count,
+                  .recipe = desc->recipe,
                   .measured = MAP_KIND_COUNT,
                   .pixels_due = desc->pixels};
     TOOL_TRY(tool_read_format(tool, &set->format));
@@ -193,6 +203,11 @@ loam_status maps_open(tool_run *tool, const maps_desc *desc, maps *set) {
     for (map_kind kind = 0; kind < MAP_FIELD; kind++)
         if (!kinds[kind].source || (world.maps & kinds[kind].source))
             present |= 1u << kind;
+    while (desc->recipe && loam_recipe_mask_name(desc->recipe, set->mask_count))
+        set->mask_count++;
+    if (set->mask_count == 0 && wanted == 1u << MAP_MASK)
+        return tool_fail(tool, "--only masks: give a recipe that has `masks`");
+    present &= ~((unsigned)(set->mask_count == 0) << MAP_MASK);
     set->fields = wanted >> MAP_FIELD;
     if (set->fields && !desc->measure)
         return tool_usage(tool, "--only: fields are those of a recipe's surface: use `loam bake`");
@@ -247,8 +262,7 @@ static size_t lay_out(const maps *set, int width, int rows, char *memory, band *
     size_t used = 0;
     for (map_kind kind = 0; kind < MAP_FIELD; kind++) {
         loam_image shape = {NULL, width, rows, kinds[kind].channels, kinds[kind].type, 0};
-        int count = is_per_layer(kind) ? set->layer_count : 1;
-        for (int i = 0; i < count && (set->baked >> kind & 1); i++)
+        for (int i = 0; i < count_of(set, kind) && (set->baked >> kind & 1); i++)
             place(image_of(pixels, kind, i), shape, memory, &used);
     }
     for (int i = 0; set->fields >> i; i++) {
@@ -327,6 +341,8 @@ static loam_status write_band(const band_work *work, const loam_view *view, loam
                            .progress = tool_progress(tool, "baking", set->pixels_done / due,
                                                      (set->pixels_done + count) / due)};
     TOOL_TRY(tool_baker_bake(set->baker, &desc));
+    for (int i = 0; i < set->mask_count && (set->baked >> MAP_MASK & 1); i++)
+        TOOL_TRY(loam_recipe_bake_mask(set->recipe, i, &desc, &pixels->masks[i], tool->error));
     if (set->baked >> MAP_PREVIEW & 1)
         TOOL_TRY(
             preview_light(tool, set->baker, &desc, set->surface, &pixels->single[MAP_PREVIEW]));

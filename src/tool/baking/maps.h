@@ -5,6 +5,7 @@
 #include "backend.h"
 
 #include <loam/io/image.h>
+#include <loam/io/recipe.h>
 
 /* The longest side of one file. Past it a bake needs tiles. */
 #define MAPS_MAX_SIDE 131072
@@ -20,6 +21,7 @@ typedef enum map_kind {
     MAP_HEIGHT,
     MAP_SHARE,
     MAP_WEIGHT,
+    MAP_MASK,
     MAP_PREVIEW,
     MAP_FIELD,
     MAP_KIND_COUNT
@@ -33,7 +35,7 @@ typedef enum map_kind {
         "only", OPTION_TEXT, "MAP,...",                                                            \
             .help =                                                                                \
                 "write just these of color, normal, orm, height, shares, weights and preview; "    \
-                "bake also has the fields: slope, curvature, cavity, flow and the rest"            \
+                "bake also has masks, and the fields: slope, curvature, cavity, flow and the rest" \
     }
 #define MAPS_OPTION_SHARES                                                                         \
     {                                                                                              \
@@ -43,11 +45,12 @@ typedef enum map_kind {
 
 typedef struct maps_desc {
     const loam_world *world;
-    const char *const *names; /* of the layers */
-    unsigned kinds;           /* a bit for each map_kind that is written without --only */
-    double pixels;            /* about how many will be baked in all */
-    bool repeatable;          /* see tool_baker_create */
-    bool measure;             /* find each layer's coverage */
+    const loam_recipe *recipe; /* for its masks; may be NULL */
+    const char *const *names;  /* of the layers */
+    unsigned kinds;            /* a bit for each map_kind that is written without --only */
+    double pixels;             /* about how many will be baked in all */
+    bool repeatable;           /* see tool_baker_create */
+    bool measure;              /* find each layer's coverage */
 } maps_desc;
 
 typedef struct map_file {
@@ -64,7 +67,8 @@ typedef struct maps {
     float season;
     tool_baker *baker;
     const loam_surface *surface;
-    int layer_count;
+    const loam_recipe *recipe;
+    int layer_count, mask_count;
     map_file *files;
     int file_count;
 

@@ -178,8 +178,10 @@ static loam_status open_maps(bake_job *job, const loam_world_desc *world) {
         names[i] = loam_recipe_layer_name(job->recipe, i);
     double pixels = (double)job->view.columns * job->view.rows * (plan->cube ? 6 : 1);
     maps_desc desc = {.world = loam_recipe_world(job->recipe),
+                      .recipe = job->recipe,
                       .names = names,
-                      .kinds = MAPS_OF_MATERIALS | 1u << MAP_WEIGHT | 1u << MAP_PREVIEW,
+                      .kinds =
+                          MAPS_OF_MATERIALS | 1u << MAP_WEIGHT | 1u << MAP_MASK | 1u << MAP_PREVIEW,
                       .pixels = ldexp(pixels, -2 * tool_int(tool, "lod", 0)) / job->shard_count,
                       .repeatable = job->streamed,
                       .measure = true};

@@ -133,6 +133,8 @@ struct LoamLayer {
     float thickness; // metres
     float lip; // the greatest thickness of this slot and the later ones
     float mapped; // 1 if a colour map tints it
+    int nearest; // 1 to keep magnified texels square
+    int twin; // equal in neighbouring slots whose ranks are the same
 
     int material; // passed to the texture reads
 };
@@ -561,6 +563,18 @@ float loam_rule_steepen(float opacity, float factor) {
     return loam_saturate(0.5 + (opacity - 0.5) * factor);
 }
 
+// Internal: noise repeats when it is mixed with a copy of itself from one period before. This is
+// the weight of the noise (`copy` 0) or of the copy (1), at a part of the period from 0 to 1. Their
+// squares sum to 1, which keeps the contrast.
+float loam_noise_copy_weight(float part, int copy) {
+    float later = part * part * (3.0 - 2.0 * part);
+    float weight = 1.0 - later;
+    if (copy == 1) {
+        weight = later;
+    }
+    return weight / sqrt(later * later + (1.0 - later) * (1.0 - later));
+}
+
 // What a cell of the noise's lattice adds to the key that is hashed.
 uint loam_noise_key(uint a, uint b, uint c) {
     return a * 501125321u + b * 1136930381u + c * 1720413743u;
@@ -925,6 +939,27 @@ LoamNoise loam_rule_breakup(float x, float y, float z, float footprint, float si
     return loam_rule_noise(x, y, z, footprint, size, seed ^ 1540483477);
 }
 
+// Internal: the same on a seamless canvas of `width` by `depth` metres. It costs four times as much.
+LoamNoise loam_rule_noise_seamless(float x, float z, float footprint, float size, int seed,
+        float width, float depth) {
+    float across = x / width - floor(x / width);
+    float down = z / depth - floor(z / depth);
+    LoamNoise found;
+    found.value = 0.0;
+    found.blur = 0.0;
+    for (int row = 0; row < 2; row++) {
+        for (int column = 0; column < 2; column++) {
+            LoamNoise copy = loam_rule_noise((across - float(uint(column))) * width, 0.0,
+                    (down - float(uint(row))) * depth, footprint, size, seed);
+            found.value += copy.value * loam_noise_copy_weight(across, column) *
+                    loam_noise_copy_weight(down, row);
+            found.blur = copy.blur;
+        }
+    }
+    found.value = clamp(found.value, -1.0, 1.0);
+    return found;
+}
+
 // ---- Vectors ------------------------------------------------------------------------------------
 
 // Between vectors and the library's structs. No taps.
@@ -1176,6 +1211,15 @@ LoamTap loam_tap_widen(LoamTap tap, float factor, float levels) {
     return t;
 }
 
+// Internal: moves a coordinate to the centre of its texel, but for a ramp one pixel wide at the
+// texel's edge. A linear filter then gives square texels, anti-aliased. It does nothing once a
+// texel is smaller than a pixel.
+float loam_texel_snap(float u, float right, float down, float texels) {
+    float pixel = clamp(sqrt(right * right + down * down) * texels, 1e-4, 1.0);
+    float edge = floor(u * texels + 0.5);
+    return (edge + clamp((u * texels - edge) / pixel, -0.5, 0.5)) / texels;
+}
+
 // Projects a point along one axis: 0 is Y, 1 is X and 2 is Z. Textures on the sides stand upright.
 // The footprint is widened to at least `least` metres.
 LoamPlane loam_plane(LoamLayer layer, LoamPoint at, int axis, float least) {
@@ -1231,6 +1275,11 @@ LoamPlane loam_plane(LoamLayer layer, LoamPoint at, int axis, float least) {
     if (axis == 2) {
         plane.tap.u += 0.6875;
         plane.tap.v += 0.3125;
+    }
+    if (layer.nearest != 0) {
+        plane.tap.u = loam_texel_snap(plane.tap.u, t.right_u, t.down_u, layer.texels);
+        plane.tap.v = loam_texel_snap(plane.tap.v, t.right_v, t.down_v,
+                layer.texels / layer.aspect);
     }
     return plane;
 }
@@ -1983,6 +2032,12 @@ struct LoamSettling {
     float shade; // what lips leave of their occlusion
     float lift; // metres that the surface stands over the ground; 0 on average
 
+    // The latest layers that have the same ranks: their number, and of what was left for them, the
+    // part that they were to keep and the part that they kept.
+    int twin;
+    float twin_part;
+    float twin_keep;
+
     // For a colour map and puddles.
     float gain_red;
     float gain_green;
@@ -2013,6 +2068,9 @@ LoamSettling loam_settle_begin(int pixel) {
     state.reach = one;
     state.shade = one;
     state.lift = zero;
+    state.twin = 0;
+    state.twin_part = zero;
+    state.twin_keep = zero;
     state.gain_red = one;
     state.gain_green = one;
     state.gain_blue = one;
@@ -2117,6 +2175,15 @@ LoamSettling loam_settle_lip(LoamSettling so_far, LoamLayer layer, LoamPoint at,
     return state;
 }
 
+// Internal: a twin's ranks are those that the layers before it have already taken the tops of, so
+// it keeps the band down to the threshold for all of them together.
+float loam_settle_twin(LoamSettling state, LoamLayer layer, LoamSample whole, float p) {
+    float part = state.twin_part + (1.0 - state.twin_part) * p;
+    float keep = loam_settle_keep(whole.rank, whole.variance, part, layer.softness);
+    keep = loam_saturate((keep - state.twin_keep) / max(1.0 - state.twin_keep, 1e-6));
+    return p * (1.0 - p) > 0.0 ? keep : p;
+}
+
 // Internal: samples a layer, and lays it so that it keeps the part p of what is left, on average.
 // Water is softer than any layer: it drowns the last ones first, and each from its cracks up.
 LoamSettling loam_settle_lay(int pixel, LoamPoint at, LoamSettling so_far, int slot,
@@ -2131,9 +2198,21 @@ LoamSettling loam_settle_lay(int pixel, LoamPoint at, LoamSettling so_far, int s
     LoamSample s = whole;
     float softness = layer.softness;
     float keep = p;
+    if (layer.twin != 0 && layer.twin != state.twin) {
+        state.twin = layer.twin;
+        state.twin_part = 0.0;
+        state.twin_keep = 0.0;
+    }
     if (contested) {
         keep = loam_settle_keep(whole.rank, whole.variance, p, softness);
+        if (layer.twin != 0) {
+            keep = loam_settle_twin(state, layer, whole, p);
+        }
         s = loam_settle_tops(layer, whole, keep);
+    }
+    if (layer.twin != 0) {
+        state.twin_part += (1.0 - state.twin_part) * p;
+        state.twin_keep += (1.0 - state.twin_keep) * keep;
     }
     float dry_part = p;
     float dry = keep;

@@ -131,6 +131,8 @@ struct LoamLayer {
     thickness: f32, // metres
     lip: f32, // the greatest thickness of this slot and the later ones
     mapped: f32, // 1 if a colour map tints it
+    nearest: i32, // 1 to keep magnified texels square
+    twin: i32, // equal in neighbouring slots whose ranks are the same
 
     material: i32, // passed to the texture reads
 }
@@ -559,6 +561,18 @@ fn loam_rule_steepen(opacity: f32, factor: f32) -> f32 {
     return loam_saturate(0.5 + (opacity - 0.5) * factor);
 }
 
+// Internal: noise repeats when it is mixed with a copy of itself from one period before. This is
+// the weight of the noise (`copy` 0) or of the copy (1), at a part of the period from 0 to 1. Their
+// squares sum to 1, which keeps the contrast.
+fn loam_noise_copy_weight(part: f32, copy: i32) -> f32 {
+    let later = part * part * (3.0 - 2.0 * part);
+    var weight = 1.0 - later;
+    if (copy == 1) {
+        weight = later;
+    }
+    return weight / sqrt(later * later + (1.0 - later) * (1.0 - later));
+}
+
 // What a cell of the noise's lattice adds to the key that is hashed.
 fn loam_noise_key(a: u32, b: u32, c: u32) -> u32 {
     return a * 501125321u + b * 1136930381u + c * 1720413743u;
@@ -922,6 +936,27 @@ fn loam_rule_breakup(x: f32, y: f32, z: f32, footprint: f32, size: f32, seed: i3
     return loam_rule_noise(x, y, z, footprint, size, seed ^ 1540483477);
 }
 
+// Internal: the same on a seamless canvas of `width` by `depth` metres. It costs four times as much.
+fn loam_rule_noise_seamless(x: f32, z: f32, footprint: f32, size: f32, seed: i32, width: f32,
+        depth: f32) -> LoamNoise {
+    let across = x / width - floor(x / width);
+    let down = z / depth - floor(z / depth);
+    var found: LoamNoise;
+    found.value = 0.0;
+    found.blur = 0.0;
+    for (var row = 0; row < 2; row++) {
+        for (var column = 0; column < 2; column++) {
+            let copy = loam_rule_noise((across - f32(u32(column))) * width, 0.0,
+                    (down - f32(u32(row))) * depth, footprint, size, seed);
+            found.value += copy.value * loam_noise_copy_weight(across, column) *
+                    loam_noise_copy_weight(down, row);
+            found.blur = copy.blur;
+        }
+    }
+    found.value = clamp(found.value, -1.0, 1.0);
+    return found;
+}
+
 // ---- Vectors ------------------------------------------------------------------------------------
 
 // Between vectors and the library's structs. No taps.
@@ -1175,6 +1210,15 @@ fn loam_tap_widen(tap: LoamTap, factor: f32, levels: f32) -> LoamTap {
     return t;
 }
 
+// Internal: moves a coordinate to the centre of its texel, but for a ramp one pixel wide at the
+// texel's edge. A linear filter then gives square texels, anti-aliased. It does nothing once a
+// texel is smaller than a pixel.
+fn loam_texel_snap(u: f32, right: f32, down: f32, texels: f32) -> f32 {
+    let pixel = clamp(sqrt(right * right + down * down) * texels, 1e-4, 1.0);
+    let edge = floor(u * texels + 0.5);
+    return (edge + clamp((u * texels - edge) / pixel, -0.5, 0.5)) / texels;
+}
+
 // Projects a point along one axis: 0 is Y, 1 is X and 2 is Z. Textures on the sides stand upright.
 // The footprint is widened to at least `least` metres.
 fn loam_plane(layer: LoamLayer, at: LoamPoint, axis: i32, least: f32) -> LoamPlane {
@@ -1230,6 +1274,11 @@ fn loam_plane(layer: LoamLayer, at: LoamPoint, axis: i32, least: f32) -> LoamPla
     if (axis == 2) {
         plane.tap.u += 0.6875;
         plane.tap.v += 0.3125;
+    }
+    if (layer.nearest != 0) {
+        plane.tap.u = loam_texel_snap(plane.tap.u, t.right_u, t.down_u, layer.texels);
+        plane.tap.v = loam_texel_snap(plane.tap.v, t.right_v, t.down_v,
+                layer.texels / layer.aspect);
     }
     return plane;
 }
@@ -1982,6 +2031,12 @@ struct LoamSettling {
     shade: f32, // what lips leave of their occlusion
     lift: f32, // metres that the surface stands over the ground; 0 on average
 
+    // The latest layers that have the same ranks: their number, and of what was left for them, the
+    // part that they were to keep and the part that they kept.
+    twin: i32,
+    twin_part: f32,
+    twin_keep: f32,
+
     // For a colour map and puddles.
     gain_red: f32,
     gain_green: f32,
@@ -2012,6 +2067,9 @@ fn loam_settle_begin(pixel: i32) -> LoamSettling {
     state.reach = one;
     state.shade = one;
     state.lift = zero;
+    state.twin = 0;
+    state.twin_part = zero;
+    state.twin_keep = zero;
     state.gain_red = one;
     state.gain_green = one;
     state.gain_blue = one;
@@ -2116,6 +2174,15 @@ fn loam_settle_lip(so_far: LoamSettling, layer: LoamLayer, at: LoamPoint, shown:
     return state;
 }
 
+// Internal: a twin's ranks are those that the layers before it have already taken the tops of, so
+// it keeps the band down to the threshold for all of them together.
+fn loam_settle_twin(state: LoamSettling, layer: LoamLayer, whole: LoamSample, p: f32) -> f32 {
+    let part = state.twin_part + (1.0 - state.twin_part) * p;
+    var keep = loam_settle_keep(whole.rank, whole.variance, part, layer.softness);
+    keep = loam_saturate((keep - state.twin_keep) / max(1.0 - state.twin_keep, 1e-6));
+    return select(p, keep, p * (1.0 - p) > 0.0);
+}
+
 // Internal: samples a layer, and lays it so that it keeps the part p of what is left, on average.
 // Water is softer than any layer: it drowns the last ones first, and each from its cracks up.
 fn loam_settle_lay(pixel: i32, at: LoamPoint, so_far: LoamSettling, slot: i32, given: LoamLayer,
@@ -2130,9 +2197,21 @@ fn loam_settle_lay(pixel: i32, at: LoamPoint, so_far: LoamSettling, slot: i32, g
     var s = whole;
     let softness = layer.softness;
     var keep = p;
+    if (layer.twin != 0 && layer.twin != state.twin) {
+        state.twin = layer.twin;
+        state.twin_part = 0.0;
+        state.twin_keep = 0.0;
+    }
     if (contested) {
         keep = loam_settle_keep(whole.rank, whole.variance, p, softness);
+        if (layer.twin != 0) {
+            keep = loam_settle_twin(state, layer, whole, p);
+        }
         s = loam_settle_tops(layer, whole, keep);
+    }
+    if (layer.twin != 0) {
+        state.twin_part += (1.0 - state.twin_part) * p;
+        state.twin_keep += (1.0 - state.twin_keep) * keep;
     }
     var dry_part = p;
     var dry = keep;

@@ -36,6 +36,12 @@ typedef enum loam_projection {
     LOAM_PROJECTION_TRIPLANAR = 1
 } loam_projection;
 
+/* How a texture is magnified. */
+typedef enum loam_mag_filter {
+    LOAM_MAG_FILTER_LINEAR = 0,
+    LOAM_MAG_FILTER_NEAREST = 1 /* square texels with anti-aliased edges, for pixel art */
+} loam_mag_filter;
+
 /* How a layer takes part under the `landscape` method. */
 typedef enum loam_mode {
     LOAM_MODE_HEIGHT = 0,
@@ -124,6 +130,11 @@ typedef struct loam_layer_desc {
     float thickness;  /* settle: metres that it stands over other layers, for a lip at its edge */
 
     double paint_region[4]; /* places `paint`, as a condition's `region` does its mask */
+
+    loam_mag_filter filter;
+    /* settle: it lies exactly on an earlier layer of its material, whose firmness it takes. Without
+     * this, such a copy is moved where a softer layer follows it. */
+    bool aligned;
 } loam_layer_desc;
 
 /* Start from loam_blend_default(). loam_parameters() has each number's range and default. */

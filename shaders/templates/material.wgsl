@@ -310,6 +310,16 @@ fn loam_read_placed(at: LoamPoint, place: vec2f, region: vec4f, slice: i32) -> v
         value += $3 * noise.value;
         blur = length(vec2f(blur, $3 * noise.blur));
     }
+//: field_noise_seamless
+    noise = loam_rule_noise_seamless(ground.place.x, ground.place.z, ground.footprint, $1, $2,
+            $3, $4);
+    value = 0.5 + 0.5 * noise.value;
+    blur = 0.5 * noise.blur;
+//: breakup_seamless
+    noise = loam_rule_noise_seamless(ground.place.x, ground.place.z, ground.footprint, $1,
+            $2 ^ 1540483477, $3, $4);
+    value += $5 * noise.value;
+    blur = length(vec2f(blur, $5 * noise.blur));
 //: full_paint
 1.0;
 //: full_splat

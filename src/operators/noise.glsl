@@ -39,3 +39,25 @@ LOAM_FN LoamNoise loam_rule_breakup(float x, float y, float z, float footprint, 
                                     int seed) {
     return loam_rule_noise(x, y, z, footprint, size, seed ^ 1540483477);
 }
+
+// Internal: the same on a seamless canvas of `width` by `depth` metres. It costs four times as much.
+LOAM_FN LoamNoise loam_rule_noise_seamless(float x, float z, float footprint, float size, int seed,
+                                           float width, float depth) {
+    float across = x / width - floor(x / width);
+    float down = z / depth - floor(z / depth);
+    LoamNoise found;
+    found.value = 0.0f;
+    found.blur = 0.0f;
+    for (int row = 0; row < 2; row++) {
+        for (int column = 0; column < 2; column++) {
+            LoamNoise copy = loam_rule_noise((across - loam_float(loam_splat_uint(column))) * width,
+                                             0.0f, (down - loam_float(loam_splat_uint(row))) * depth,
+                                             footprint, size, seed);
+            found.value += copy.value * loam_noise_copy_weight(across, column) *
+                           loam_noise_copy_weight(down, row);
+            found.blur = copy.blur;
+        }
+    }
+    found.value = clamp(found.value, -1.0f, 1.0f);
+    return found;
+}

@@ -31,6 +31,15 @@ LOAM_FN LoamTap loam_tap_widen(LoamTap tap, float factor, float levels) {
     return t;
 }
 
+// Internal: moves a coordinate to the centre of its texel, but for a ramp one pixel wide at the
+// texel's edge. A linear filter then gives square texels, anti-aliased. It does nothing once a
+// texel is smaller than a pixel.
+LOAM_FN float loam_texel_snap(float u, float right, float down, LoamUniform texels) {
+    float pixel = clamp(sqrt(right * right + down * down) * texels, 1e-4f, 1.0f);
+    float edge = floor(u * texels + 0.5f);
+    return (edge + clamp((u * texels - edge) / pixel, -0.5f, 0.5f)) / texels;
+}
+
 // Projects a point along one axis: 0 is Y, 1 is X and 2 is Z. Textures on the sides stand upright.
 // The footprint is widened to at least `least` metres.
 LOAM_FN LoamPlane loam_plane(LoamLayer layer, LoamPoint at, int axis, float least) {
@@ -86,6 +95,10 @@ LOAM_FN LoamPlane loam_plane(LoamLayer layer, LoamPoint at, int axis, float leas
     if (axis == 2) {
         plane.tap.u += 0.6875f;
         plane.tap.v += 0.3125f;
+    }
+    if (layer.nearest != 0) {
+        plane.tap.u = loam_texel_snap(plane.tap.u, t.right_u, t.down_u, layer.texels);
+        plane.tap.v = loam_texel_snap(plane.tap.v, t.right_v, t.down_v, layer.texels / layer.aspect);
     }
     return plane;
 }

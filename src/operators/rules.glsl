@@ -40,6 +40,18 @@ LOAM_FN float loam_rule_steepen(float opacity, float factor) {
     return loam_saturate(0.5f + (opacity - 0.5f) * factor);
 }
 
+// Internal: noise repeats when it is mixed with a copy of itself from one period before. This is
+// the weight of the noise (`copy` 0) or of the copy (1), at a part of the period from 0 to 1. Their
+// squares sum to 1, which keeps the contrast.
+LOAM_FN float loam_noise_copy_weight(float part, int copy) {
+    float later = part * part * (3.0f - 2.0f * part);
+    float weight = 1.0f - later;
+    if (copy == 1) {
+        weight = later;
+    }
+    return weight / sqrt(later * later + (1.0f - later) * (1.0f - later));
+}
+
 // What a cell of the noise's lattice adds to the key that is hashed.
 LOAM_FN uint loam_noise_key(uint a, uint b, uint c) {
     return a * 501125321u + b * 1136930381u + c * 1720413743u;

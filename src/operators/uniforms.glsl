@@ -94,6 +94,8 @@ LOAM_STRUCT(LoamLayer) {
     LoamUniform thickness; // metres
     LoamUniform lip;       // the greatest thickness of this slot and the later ones
     LoamUniform mapped;    // 1 if a colour map tints it
+    int nearest;           // 1 to keep magnified texels square
+    int twin;              // equal in neighbouring slots whose ranks are the same
 
     LoamHandle material; // passed to the texture reads
 };

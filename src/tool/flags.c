@@ -41,9 +41,10 @@ static const struct {
     const char *parameter;
     unsigned needs;
 } narrow_flags[] = {
-    {"amount", TOOL_BLEND_FLAGS}, {"softness", TOOL_BLEND_FLAGS}, {"firmness", TOOL_BLEND_FLAGS},
-    {"mode", TOOL_BLEND_FLAGS},   {"projection", TOOL_SLOPES},    {"crisp", TOOL_VOXELS},
-    {"zone", TOOL_VOXELS},        {"corner", TOOL_VOXELS},        {"sharpness", TOOL_VOXELS},
+    {"amount", TOOL_BLEND_FLAGS},  {"softness", TOOL_BLEND_FLAGS}, {"firmness", TOOL_BLEND_FLAGS},
+    {"mode", TOOL_BLEND_FLAGS},    {"projection", TOOL_SLOPES},    {"crisp", TOOL_VOXELS},
+    {"zone", TOOL_VOXELS},         {"corner", TOOL_VOXELS},        {"sharpness", TOOL_VOXELS},
+    {"aligned", TOOL_BLEND_FLAGS},
 };
 
 static bool has_flag(const loam_parameter *parameter, unsigned shared) {

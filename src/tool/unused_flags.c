@@ -1,6 +1,8 @@
 #include "unused_flags.h"
 
+#include "baking/advice.h"
 #include "frame.h"
+#include "inputs.h"
 
 #include <loam/io/image.h>
 #include <loam/io/values.h>
@@ -104,6 +106,7 @@ void tool_warn_of_unused_recipe_flags(tool_run *tool, const loam_recipe *recipe)
     loam_world_desc world = {.struct_size = sizeof world};
     loam_recipe_describe(recipe, &world);
     tool_warn_of_unused_flags(tool, &world);
+    advise_on_layers(tool, &world, tool_notes(tool));
 }
 
 void tool_warn_of_other_flags(tool_run *tool, const char *const *used, const char *needs) {

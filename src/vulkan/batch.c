@@ -177,8 +177,8 @@ static void note_features(loam_pipeline_key *key, const LoamLayer *layer) {
         (layer->macro_tint > 0 || layer->macro_roughness > 0 ? LOAM_USES_MACRO : 0) |
         (layer->chroma_cosine != 0 || layer->chroma_sine != 0 ? LOAM_USES_CHROMA : 0) |
         (layer->patches > 0 ? LOAM_USES_PATCHES : 0) | (layer->lip > 0 ? LOAM_USES_THICKNESS : 0) |
-        (layer->mapped > 0 ? LOAM_USES_COLOR_MAP : 0) |
-        (layer->far_amount > 0 ? LOAM_USES_FAR : 0) |
+        (layer->mapped > 0 ? LOAM_USES_COLOR_MAP : 0) | (layer->nearest ? LOAM_USES_NEAREST : 0) |
+        (layer->twin ? LOAM_USES_TWINS : 0) | (layer->far_amount > 0 ? LOAM_USES_FAR : 0) |
         (layer->reads_surface ? LOAM_USES_SURFACE : 0);
 }
 

@@ -182,6 +182,12 @@ LoamLayer loam_slot_layer(int pixel, int slot) {
     if (!USED(LOAM_USES_FAR)) {
         layer.far_amount = 0.0;
     }
+    if (!USED(LOAM_USES_NEAREST)) {
+        layer.nearest = 0;
+    }
+    if (!USED(LOAM_USES_TWINS)) {
+        layer.twin = 0;
+    }
     if (!USED(LOAM_USES_CHROMA)) {
         layer.chroma_cosine = 0.0;
         layer.chroma_sine = 0.0;

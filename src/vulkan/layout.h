@@ -47,6 +47,8 @@
 #define LOAM_USES_SURFACE 64
 #define LOAM_USES_MIXED_STACK 128 /* the last stack holds several sizes */
 #define LOAM_USES_SHARES 256
+#define LOAM_USES_NEAREST 16384
+#define LOAM_USES_TWINS 32768
 #define LOAM_USES_CHROMA 512
 #define LOAM_USES_PATCHES 1024
 #define LOAM_USES_THICKNESS 2048

@@ -70,8 +70,6 @@ static void a_seamless_canvas_refuses_what_would_leave_a_seam(void **state) {
     scene_add_new(s, swatch_rough(8, 8, 1));
     loam_layer_desc *layer = scene_add_new(s, swatch_rough(8, 8, 2));
     scene_mask(s, swatch_constant(0.5));
-    WORLD(s->conditions[1][0].field = LOAM_FIELD_NOISE, "seamless");
-    WORLD(s->conditions[1][0].breakup = scene_units(0.1), "seamless");
     WORLD(layer->macro_tint = 0.5f, "seamless");
     WORLD(layer->rotation = 10, "seamless");
     check_ok(try_world(s));

@@ -142,7 +142,9 @@ static const char *heightmap_under(const asset_loader *loader, const recipe_node
     const recipe_node *given = loam_node_find(node, "stretch");
     if (given)
         loam_bool_parse(given->text, &stretch, NULL);
-    return !stretch && loam_node_find(surface, "heightmap") ? loader->jobs[0].path : NULL;
+    return !stretch && !loam_node_find(node, "region") && loam_node_find(surface, "heightmap")
+               ? loader->jobs[0].path
+               : NULL;
 }
 
 static loam_status read_mask(asset_loader *loader, const void *source, recipe_asset *asset,

@@ -5,3 +5,4 @@ static const char *const projection_names[] = {"planar", "triplanar", NULL};
 static const char *const mode_names[] = {"height", "weight", "alpha", NULL};
 static const char *const mask_levels_names[] = {"auto", "mip", "ramp", NULL};
 static const char *const mip_filter_names[] = {"auto", "box", "wide", NULL};
+static const char *const mag_filter_names[] = {"linear", "nearest", NULL};

@@ -12,21 +12,42 @@ static void measure_aspect(const float *rise_x, const float *rise_z, float east,
                loam_rule_aspect(vload(rise_x + i), vload(rise_z + i), vsplat(east), vsplat(south)));
 }
 
-/* From -1 to 1. */
-LOAM_OUTLINE vfloat noise_at(const loam_noise *noise, int i) {
+LOAM_OUTLINE vfloat octaves_at(const loam_noise *noise, const vfloat position[3]) {
     vfloat skewed[3], skew = vsplat(0.0f), sum = vsplat(0.0f);
     for (int axis = 0; axis < 3; axis++)
-        skew += vload(noise->position[axis] + i) * (1.0f / 3);
+        skew += position[axis] * (1.0f / 3);
     for (int k = 0; k < noise->count; k++) {
         for (int axis = 0; axis < 3; axis++)
             skewed[axis] =
-                vclamp((vload(noise->position[axis] + i) + skew) * noise->octaves[k].frequency +
+                vclamp((position[axis] + skew) * noise->octaves[k].frequency +
                            noise->octaves[k].origin[axis],
                        -1e9f, 1e9f);
         sum += noise->octaves[k].amplitude *
                loam_rule_noise_octave(skewed[0], skewed[1], skewed[2],
                                       vsplat_uint(noise->octaves[k].key));
     }
+    return vclamp(sum, -1.0f, 1.0f);
+}
+
+/* From -1 to 1. Shaders have this as loam_rule_noise and loam_rule_noise_seamless. */
+LOAM_OUTLINE vfloat noise_at(const loam_noise *noise, int i) {
+    vfloat position[3], parts[2], sum = vsplat(0.0f);
+    for (int axis = 0; axis < 3; axis++)
+        position[axis] = vload(noise->position[axis] + i);
+    if (noise->period[0] == 0)
+        return octaves_at(noise, position);
+    for (int k = 0; k < 2; k++) {
+        vfloat turns = (position[2 * k] + noise->anchor[k]) / noise->period[k];
+        parts[k] = turns - vfloor(turns);
+        position[2 * k] -= vfloor(turns) * noise->period[k];
+    }
+    for (int row = 0; row < 2; row++)
+        for (int column = 0; column < 2; column++) {
+            vfloat copy[3] = {position[0] - (float)column * noise->period[0], position[1],
+                              position[2] - (float)row * noise->period[1]};
+            sum += octaves_at(noise, copy) * loam_noise_copy_weight(parts[0], column) *
+                   loam_noise_copy_weight(parts[1], row);
+        }
     return vclamp(sum, -1.0f, 1.0f);
 }
 

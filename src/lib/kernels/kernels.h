@@ -28,6 +28,8 @@ typedef struct loam_noise {
         uint32_t key;
     } octaves[LOAM_OCTAVES];
     const float *position[3];
+    /* East and south: the size of a seamless canvas, else 0, and where the anchor lies in it. */
+    float period[2], anchor[2];
 } loam_noise;
 
 /* A condition, with every quantity in its field's unit. */

@@ -29,7 +29,7 @@ static loam_status read_noise(loam_field_query *query, float *values) {
     const loam_condition *condition = query->condition;
     loam_noise noise;
     query->lost = 0.25 * loam_noise_init(&noise, condition->size, (uint32_t)condition->seed,
-                                         query->sites, query->ground);
+                                         query->rules->surface, query->sites, query->ground);
     loam_kernels_of(query->arena->context)->noise(&noise, loam_sites_count(query->sites), values);
     return LOAM_OK;
 }

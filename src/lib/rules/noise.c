@@ -9,11 +9,15 @@ static const double octave_variance = 0.0960;
 /* With these the whole has a deviation of 0.4, and is rarely clamped. */
 static const double first_amplitude = 1.08, gain = 0.55;
 
-double loam_noise_init(loam_noise *noise, double size, uint32_t seed, const loam_sites *sites,
-                       const loam_ground *ground) {
+double loam_noise_init(loam_noise *noise, double size, uint32_t seed, const loam_surface *surface,
+                       const loam_sites *sites, const loam_ground *ground) {
     *noise =
         (loam_noise){.position = {ground->planes[LOAM_MEASURE_X], ground->planes[LOAM_MEASURE_Y],
                                   ground->planes[LOAM_MEASURE_Z]}};
+    for (int k = 0; k < 2 && surface->seamless; k++) {
+        noise->period[k] = (float)(k ? surface->info.depth : surface->info.width);
+        noise->anchor[k] = (float)sites->anchor[2 * k];
+    }
     double spacing = LOAM_MAX(sites->spacing[0], sites->spacing[1]);
     double skew = (sites->anchor[0] + sites->anchor[1] + sites->anchor[2]) / 3;
     double frequency = 0.6 / size, amplitude = first_amplitude, lost = 0;

@@ -211,10 +211,6 @@ static loam_status take_condition(copying *job, loam_condition *condition) {
     rules->measures |= kind->measures;
     if (condition->breakup.value > 0)
         rules->measures |= LOAM_MEASURES_POSITION;
-    if (rules->surface->seamless &&
-        (condition->field == LOAM_FIELD_NOISE || condition->breakup.value > 0))
-        return loam_invalid(job->error, "noise and breakup do not repeat with a seamless canvas: "
-                                        "use a mask that tiles");
     if ((unsigned)condition->join > LOAM_JOIN_AND)
         return loam_invalid(job->error, "join is %d, which is no loam_join", (int)condition->join);
     if (kind->range == LOAM_RANGE_WIDTH)

@@ -30,9 +30,10 @@ static loam_status apply_condition(const loam_run *run, const loam_condition *co
     LOAM_TRY(loam_field_read(&field, &test.values));
     double lost = field.lost;
     if (breakup > 0)
-        lost += breakup * breakup *
-                loam_noise_init(&test.noise, condition->size,
-                                (uint32_t)condition->seed ^ breakup_salt, run->sites, run->ground);
+        lost +=
+            breakup * breakup *
+            loam_noise_init(&test.noise, condition->size, (uint32_t)condition->seed ^ breakup_salt,
+                            run->rules->surface, run->sites, run->ground);
     test.blur = (float)sqrt(lost);
     *any = loam_kernels_of(run->arena->context)->test(&test, loam_sites_count(run->sites), opacity);
     return LOAM_OK;

@@ -415,6 +415,14 @@ vec4 loam_read_placed(LoamPoint at, vec2 place, vec4 region, int slice) {
         value += $3 * noise.value;
         blur = length(vec2(blur, $3 * noise.blur));
     }
+//: field_noise_seamless
+    noise = loam_rule_noise_seamless(ground.place.x, ground.place.z, ground.footprint, $1, $2, $3, $4);
+    value = 0.5f + 0.5f * noise.value;
+    blur = 0.5f * noise.blur;
+//: breakup_seamless
+    noise = loam_rule_noise_seamless(ground.place.x, ground.place.z, ground.footprint, $1, $2 ^ 1540483477, $3, $4);
+    value += $5 * noise.value;
+    blur = length(vec2(blur, $5 * noise.blur));
 //: full_paint
 1.0f;
 //: full_splat

@@ -122,7 +122,11 @@ static void print_test(loam_shader *shader, const loam_live_step *step, const lo
     if (condition->season.value != 0)
         PRINT("    test = loam_test_season(test, %s, now);\n", NUMBER(condition->season.value));
     double toward = condition->toward * (LOAM_PI / 180);
-    if (test->channel < 0 && !loam_print_placed(shader, test))
+    bool seamless = shader->world->info.surface->seamless;
+    const char *width = NUMBER(shader->surface->width), *depth = NUMBER(shader->surface->depth);
+    if (test->channel < 0 && seamless && condition->field == LOAM_FIELD_NOISE)
+        PUT("field_noise_seamless", size, seed, width, depth);
+    else if (test->channel < 0 && !loam_print_placed(shader, test))
         PUT(loam_shader_field_snippet(shader, condition->field), size, seed, NUMBER(sin(toward)),
             NUMBER(-cos(toward)));
     if (test->channel >= 0)
@@ -130,7 +134,9 @@ static void print_test(loam_shader *shader, const loam_live_step *step, const lo
               NUMBER(test->span), loam_print_channel(shader, &shader->rules, test->channel),
               NUMBER(test->span / 2),
               test->spread ? loam_print_channel(shader, &shader->rules, test->channel + 1) : "0.0");
-    if (test->breakup)
+    if (test->breakup && seamless)
+        PUT("breakup_seamless", size, seed, width, depth, NUMBER(condition->breakup.value));
+    else if (test->breakup)
         PUT("breakup", size, seed, NUMBER(condition->breakup.value));
     PRINT("    factor %s %s;\n", second ? "*=" : "=",
           test->channel < 0 && condition->field == LOAM_FIELD_LINE

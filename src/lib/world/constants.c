@@ -31,6 +31,7 @@ static void place_layer(LoamLayer *made, const loam_layer_desc *desc, const loam
     /* A single texel is the same under every tiling. */
     made->tiling = info->levels > 1 ? (int)desc->tiling : LOAM_TILING_REPEAT;
     made->rotate = desc->rotate && made->tiling != LOAM_TILING_REPEAT;
+    made->nearest = desc->filter == LOAM_MAG_FILTER_NEAREST;
     made->seed = desc->seed;
     /* The hash picks one of 64 offsets each way. */
     made->snap_u = ceilf((float)info->width / 64) / (float)info->width;
@@ -235,13 +236,44 @@ static void derive_blend(loam_world *world) {
     memcpy(&world->blend.most, most, sizeof most);
 }
 
-/* Ties stay in list order. */
-static void order_layers(loam_world *world) {
+static bool lie_alike(const loam_layer_desc *a, const loam_layer_desc *b) {
+    return a->material == b->material && a->repeat == b->repeat && a->rotation == b->rotation &&
+           a->offset[0] == b->offset[0] && a->offset[1] == b->offset[1];
+}
+
+static bool have_same_ranks(const loam_layer_desc *a, const loam_layer_desc *b) {
+    return lie_alike(a, b) && a->tiling == b->tiling && a->rotate == b->rotate &&
+           a->seed == b->seed && a->projection == b->projection && a->filter == b->filter &&
+           a->invert_height == b->invert_height;
+}
+
+/* An aligned layer and the first that it lies on share that one's number, from 1. */
+static void join_twins(loam_world *world) {
     const loam_layer_desc *layers = world->rules.layers;
+    for (int i = 0; i < world->info.layer_count; i++) {
+        int first = 0;
+        while (first < i && !have_same_ranks(&layers[first], &layers[i]))
+            first++;
+        /* A layer without ranks cross-fades, which needs no such care. */
+        if (layers[i].aligned && first < i && world->layers[i].rank_scale != 0)
+            world->layers[i].twin = world->layers[first].twin = first + 1;
+    }
+}
+
+/* Ties stay in list order, and aligned twins go where the first of them does. */
+static bool comes_before(const loam_world *world, int a, int b) {
+    int first = world->layers[a].twin ? world->layers[a].twin - 1 : a;
+    int second = world->layers[b].twin ? world->layers[b].twin - 1 : b;
+    float firmness = world->rules.layers[first].firmness,
+          other = world->rules.layers[second].firmness;
+    return firmness > other || (firmness == other && first < second);
+}
+
+static void order_layers(loam_world *world) {
     bool sorts = loam_method_needs_of(world->desc.method).firmest_first;
     for (int i = 0; i < world->info.layer_count; i++) {
         int at = i;
-        for (; sorts && at > 0 && layers[world->order[at - 1]].firmness < layers[i].firmness; at--)
+        for (; sorts && at > 0 && comes_before(world, i, world->order[at - 1]); at--)
             world->order[at] = world->order[at - 1];
         world->order[at] = i;
     }
@@ -258,14 +290,16 @@ static void find_lips(loam_world *world) {
 /* `settle` keeps coverage only if its layers' ranks are unrelated, so a layer that would lie
  * exactly on a firmer one is moved. The last layer's ranks are never used. */
 static void separate_twins(loam_world *world) {
-    for (int slot = 1; slot < world->info.layer_count - 1; slot++) {
+    for (int slot = 1; slot < world->info.layer_count; slot++) {
         int index = world->order[slot], twins = 0;
+        if (slot == world->info.layer_count - 1 && !world->layers[index].twin)
+            break;
         const loam_layer_desc *layer = &world->rules.layers[index];
         for (int before = 0; before < slot && !layer->crisp; before++) {
-            const loam_layer_desc *other = &world->rules.layers[world->order[before]];
-            twins += other->material == layer->material && other->repeat == layer->repeat &&
-                     other->rotation == layer->rotation && other->offset[0] == layer->offset[0] &&
-                     other->offset[1] == layer->offset[1];
+            int other = world->order[before], family = world->layers[index].twin;
+            if (family && world->layers[other].twin == family)
+                break;
+            twins += lie_alike(&world->rules.layers[other], layer);
         }
         /* The plastic number's steps spread evenly over a square. */
         LoamLayer *made = &world->layers[index];
@@ -304,6 +338,8 @@ loam_status loam_world_derive(loam_world *world, loam_error *error) {
     world->frame = surface->ops->locate ? LOAM_FRAME_FREE
                    : world->triplanar   ? LOAM_FRAME_LIFTED
                                         : LOAM_FRAME_FLAT;
+    if (loam_method_needs_of(method).firmest_first)
+        join_twins(world);
     order_layers(world);
     find_lips(world);
     if (loam_method_needs_of(world->desc.method).firmest_first)

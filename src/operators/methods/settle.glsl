@@ -58,6 +58,12 @@ LOAM_STRUCT(LoamSettling) {
     float shade; // what lips leave of their occlusion
     float lift;  // metres that the surface stands over the ground; 0 on average
 
+    // The latest layers that have the same ranks: their number, and of what was left for them, the
+    // part that they were to keep and the part that they kept.
+    int twin;
+    float twin_part;
+    float twin_keep;
+
     // For a colour map and puddles.
     float gain_red;
     float gain_green;
@@ -88,6 +94,9 @@ LOAM_FN LoamSettling loam_settle_begin(LoamHandle pixel) {
     state.reach = one;
     state.shade = one;
     state.lift = zero;
+    state.twin = 0;
+    state.twin_part = zero;
+    state.twin_keep = zero;
     state.gain_red = one;
     state.gain_green = one;
     state.gain_blue = one;
@@ -195,6 +204,15 @@ LOAM_FN LoamSettling loam_settle_lip(LoamSettling so_far, LoamLayer layer, LoamP
     return state;
 }
 
+// Internal: a twin's ranks are those that the layers before it have already taken the tops of, so
+// it keeps the band down to the threshold for all of them together.
+LOAM_FN float loam_settle_twin(LoamSettling state, LoamLayer layer, LoamSample whole, float p) {
+    float part = state.twin_part + (1.0f - state.twin_part) * p;
+    float keep = loam_settle_keep(whole.rank, whole.variance, part, loam_splat(layer.softness));
+    keep = loam_saturate((keep - state.twin_keep) / max(1.0f - state.twin_keep, 1e-6f));
+    return loam_select(p * (1.0f - p) > 0.0f, keep, p);
+}
+
 // Internal: samples a layer, and lays it so that it keeps the part p of what is left, on average.
 // Water is softer than any layer: it drowns the last ones first, and each from its cracks up.
 LOAM_FN LoamSettling loam_settle_lay(LoamHandle pixel, LoamPoint at, LoamSettling so_far, int slot,
@@ -209,9 +227,21 @@ LOAM_FN LoamSettling loam_settle_lay(LoamHandle pixel, LoamPoint at, LoamSettlin
     LoamSample s = whole;
     float softness = loam_splat(layer.softness);
     float keep = p;
+    if (layer.twin != 0 && layer.twin != state.twin) {
+        state.twin = layer.twin;
+        state.twin_part = loam_splat(0.0f);
+        state.twin_keep = loam_splat(0.0f);
+    }
     if (contested) {
         keep = loam_settle_keep(whole.rank, whole.variance, p, softness);
+        if (layer.twin != 0) {
+            keep = loam_settle_twin(state, layer, whole, p);
+        }
         s = loam_settle_tops(layer, whole, keep);
+    }
+    if (layer.twin != 0) {
+        state.twin_part += (1.0f - state.twin_part) * p;
+        state.twin_keep += (1.0f - state.twin_keep) * keep;
     }
     float dry_part = p;
     float dry = keep;

@@ -40,9 +40,47 @@ static void warn_of_idle_softness(tool_run *tool, const loam_world_desc *desc, l
                                  name, desc->layers[before].name, name)});
 }
 
+static bool lie_alike(const loam_layer_desc *a, const loam_layer_desc *b) {
+    return a->material == b->material && a->repeat == b->repeat && a->rotation == b->rotation &&
+           a->offset[0] == b->offset[0] && a->offset[1] == b->offset[1] && a->seed == b->seed &&
+           a->tiling == b->tiling && a->rotate == b->rotate && a->projection == b->projection &&
+           a->filter == b->filter && a->invert_height == b->invert_height;
+}
+
+static void advise_on_copies(tool_run *tool, const loam_world_desc *desc, loam_notes notes) {
+    const loam_layer_desc *last = &desc->layers[last_to_settle(desc)];
+    for (const loam_layer_desc *b = desc->layers; b < desc->layers + desc->layer_count; b++) {
+        loam_material_info material = {.struct_size = sizeof material};
+        loam_material_describe(b->material, &material);
+        const loam_layer_desc *a = desc->layers;
+        while (a < b && !lie_alike(a, b))
+            a++;
+        const loam_layer_desc *softer = a->firmness < b->firmness ? a : b;
+        loam_note note = {LOAM_NOTE_WARNING, "key-ignored", NULL};
+        if (a == b && b->aligned && !tool_given(tool, "aligned"))
+            note.text =
+                tool_format(tool,
+                            "'aligned' does nothing for %s: it needs an earlier layer of the "
+                            "same material, placed and tiled alike",
+                            b->name);
+        if (a < b && !b->aligned && softer != last && !softer->crisp && material.levels > 1)
+            note = (loam_note){
+                LOAM_NOTE_GUESS, "copy-moved",
+                tool_format(
+                    tool,
+                    "%s is a copy of %s, so `settle` moves the texture of one; to keep their "
+                    "stones together, give the copy `aligned: true`, or use --aligned",
+                    b->name, a->name)};
+        if (note.text)
+            notes.report(notes.user, &note);
+    }
+}
+
 void advise_on_layers(tool_run *tool, const loam_world_desc *desc, loam_notes notes) {
-    if (desc->blend->method == LOAM_METHOD_SETTLE && desc->layer_count > 1)
-        warn_of_idle_softness(tool, desc, notes);
+    if (desc->blend->method != LOAM_METHOD_SETTLE || desc->layer_count < 2)
+        return;
+    warn_of_idle_softness(tool, desc, notes);
+    advise_on_copies(tool, desc, notes);
 }
 
 static void advise_on_relief(tool_run *tool, const loam_world_desc *desc, int index,

@@ -71,6 +71,17 @@ def test_the_island_has_sea_all_round_a_peak_and_a_path_on_land(sources):
     assert altitude[rows // 2, columns // 2].min() > -1
 
 
+def test_the_islands_scree_lies_below_its_rock(loam, sources):
+    loam("bake", sources / "island.yaml", "--size", 256, "--only", "weights,altitude", "-o", "out")
+    rock, scree, altitude = (read(loam.folder / f"out/{name}.png").squeeze() / 65535
+                             for name in ("weight_rock", "weight_scree", "altitude"))
+    south, east = np.gradient(altitude)
+    step = np.round(np.stack([south, east]) / (np.hypot(south, east) + 1e-9)).astype(int)
+    at = np.indices(rock.shape)
+    above, below = ((scree * rock[tuple((at + way * step) % 256)]).sum() for way in (1, -1))
+    assert 0.005 < scree.mean() < 0.05 and above > 1.5 * below
+
+
 def test_the_planet_has_oceans_polar_land_and_no_seam(sources):
     planet = read(sources / "planet.png")
     land = planet > 65535 / 4

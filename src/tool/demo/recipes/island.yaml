@@ -6,22 +6,23 @@ terrain:
   altitude: [-20, 180]      # metres at black and at white; the sea is at 0
 
 layers:
-  - name: rock              # the first layer lies everywhere
+  - name: soil              # the first layer lies everywhere
+    material: materials/Soil
+    repeat: 2.5             # metres per texture
+    tint: [1.25, 1.4, 1.45]
+
+  - name: rock              # each later layer is laid over those before it
     material: materials/Rock
-    repeat: 7               # metres per texture
+    repeat: 7
     projection: triplanar   # no stretching on cliffs
     tint: [0.72, 0.73, 0.77]
     firmness: 2             # softer layers settle into its cracks
     macro_tint: 0.2         # slow changes of colour, and a larger copy of the
     far_amount: 0.9         # texture, for the view from afar
-
-  - name: soil              # each later layer is laid over those before it
-    material: materials/Soil
-    repeat: 2.5
-    tint: [1.25, 1.4, 1.45]
-    where:                  # conditions multiply
-      slope: {below: 36, fade: 16}
-      cavity: {above: -1.2, fade: 1}
+    where:
+      any:                  # steep ground, or ridges
+        - slope: {above: 36, fade: 16}
+        - cavity: {below: -1.2, fade: 1}
 
   - name: grass
     material: materials/Grass
@@ -31,11 +32,22 @@ layers:
     macro_tint: 0.3
     macro_size: 40
     far_amount: 0.4
-    where:
+    where:                  # conditions multiply
       slope: {below: 32, fade: 22, breakup: 12, size: 9}  # noise frays the edge
       altitude: {below: 75, fade: 60}
       curvature: {below: 20, fade: 16}  # sharp knobs stay bare
       flow: {below: 0.62, fade: 0.3}    # streams wash it away
+
+  - name: scree             # stones that have fallen from the rock
+    material: materials/Cobbles
+    repeat: 4.5
+    rotate: true
+    tint: [0.8, 0.85, 0.95]
+    firmness: 2
+    where:
+      near: {layer: rock, uphill: true, below: 3, fade: 14}
+      slope: {between: [12, 42], fade: 14}
+      cavity: {above: 0.2, fade: 1.5}
 
   - name: sand
     material: materials/Sand

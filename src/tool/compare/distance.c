@@ -15,7 +15,7 @@ typedef struct workspace {
     double linear[256];
     double sums[STRIDE * STRIDE][3]; /* of the linear light above and left of each corner */
     double errors[PANS][MOST_VALUES];
-    double squares[COMPARE_MIPS], flicker[PANNED_MIPS], values[COMPARE_MIPS];
+    double squares[COMPARE_MIPS], panned[PANNED_MIPS], flicker[PANNED_MIPS], values[COMPARE_MIPS];
 } workspace;
 
 static void sum_areas(workspace *w, const uint8_t *color) {
@@ -53,8 +53,10 @@ static void measure_mip(compare_stage *stage, workspace *w, loam_rect patch, int
     }
     for (int i = 0; i < values; i++) {
         w->squares[mip] += w->errors[0][i] * w->errors[0][i];
-        for (int pan = 1; pan < pans; pan++)
+        for (int pan = 1; pan < pans; pan++) {
+            w->panned[mip] += pow(w->errors[pan][i], 2) / (PANS - 1);
             w->flicker[mip] += pow(w->errors[pan][i] - w->errors[pan - 1][i], 2) / (PANS - 1);
+        }
     }
     w->values[mip] += values;
 }
@@ -81,11 +83,14 @@ void compare_distance(compare_entry *entry) {
         }
         compare_stage_destroy(&stage);
     }
-    double error = 0, shimmer = 0;
+    double error = 0, panned = 0, shimmer = 0;
     for (int mip = 0; mip < COMPARE_MIPS; mip++)
         error += entry->mip_errors[mip] = sqrt(w->squares[mip] / fmax(w->values[mip], 1));
-    for (int mip = 0; mip < PANNED_MIPS; mip++)
+    for (int mip = 0; mip < PANNED_MIPS; mip++) {
+        panned += sqrt(w->panned[mip] / fmax(w->values[mip], 1));
         shimmer += sqrt(w->flicker[mip] / fmax(w->values[mip], 1));
+    }
+    entry->figures[FIGURE_PANNED_ERROR] = panned / PANNED_MIPS;
     entry->figures[FIGURE_FILTER_ERROR] = error / COMPARE_MIPS;
     entry->figures[FIGURE_SHIMMER] = shimmer / PANNED_MIPS;
     loam_context_release(entry->context, w);

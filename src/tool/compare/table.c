@@ -14,6 +14,7 @@ const compare_column compare_columns[FIGURE_COUNT] = {
     [FIGURE_GHOSTING] = {"ghosting", {"", "ghosting"}, 3},
     [FIGURE_COLOR_ERROR] = {"color_error", {"colour", "error"}, 1},
     [FIGURE_FILTER_ERROR] = {"filter_error", {"filter", "error"}, 1},
+    [FIGURE_PANNED_ERROR] = {"panned_filter_error", {"panned", "error"}, 1},
     [FIGURE_SHIMMER] = {"shimmer", {"", "shimmer"}, 1},
     [FIGURE_COST] = {"cost", {"", "cost"}, 2},
 };

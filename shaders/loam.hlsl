@@ -438,6 +438,20 @@ LoamSample loam_sample_recolor(LoamSample term, float cosine, float sine) {
     return s;
 }
 
+// Internal: a layer's lean of colour under its hue and saturation. A lean is a difference of colours,
+// which a bright grey keeps from being cut off at black.
+LoamSample loam_layer_lean(LoamLayer layer) {
+    LoamSample s = loam_sample_zero();
+    s.red = layer.lean_red + 4.0;
+    s.green = layer.lean_green + 4.0;
+    s.blue = layer.lean_blue + 4.0;
+    s = loam_sample_recolor(s, layer.chroma_cosine, layer.chroma_sine);
+    s.red -= 4.0;
+    s.green -= 4.0;
+    s.blue -= 4.0;
+    return s;
+}
+
 // The sample's normal as a normal map stores it: 0.5 + n / 2.
 LoamTexel loam_sample_normal(LoamSample s) {
     float half_z = 0.5 / sqrt(1.0 + s.slope_x * s.slope_x + s.slope_y * s.slope_y);
@@ -2184,8 +2198,26 @@ float loam_settle_twin(LoamSettling state, LoamLayer layer, LoamSample whole, fl
     return p * (1.0 - p) > 0.0 ? keep : p;
 }
 
+// Internal: water is softer than any layer. It drowns the last ones first, and each from its cracks
+// up. This counts the wet part of what a layer keeps, and adds the height of the rest.
+LoamSettling loam_settle_drown(LoamSettling so_far, LoamLayer layer, LoamSample whole, float p,
+        float keep, bool contested) {
+    LoamSettling state = so_far;
+    bool rains = state.water > 0.0;
+    float above = 1.0 - state.water;
+    float dry = keep;
+    if (rains) {
+        float softness = layer.softness;
+        float sunken = 1.0 - loam_settle_keep(whole.rank, whole.variance, above, 0.5);
+        dry = min(keep, loam_settle_keep(whole.rank, whole.variance, above, softness));
+        state.wet += state.left * (keep - dry);
+        state.under += state.left * keep * sunken;
+        state.water = min(state.water / max(1.0 - p, 1e-6), 1.0);
+    }
+    return loam_settle_fill(state, layer, whole, min(p, above), dry, contested || rains);
+}
+
 // Internal: samples a layer, and lays it so that it keeps the part p of what is left, on average.
-// Water is softer than any layer: it drowns the last ones first, and each from its cracks up.
 LoamSettling loam_settle_lay(int pixel, LoamPoint at, LoamSettling so_far, int slot,
         LoamLayer given, float p, bool contested) {
     LoamSettling state = so_far;
@@ -2196,7 +2228,6 @@ LoamSettling loam_settle_lay(int pixel, LoamPoint at, LoamSettling so_far, int s
     }
     LoamSample whole = loam_layer_sample(layer, at, 0.0);
     LoamSample s = whole;
-    float softness = layer.softness;
     float keep = p;
     if (layer.twin != 0 && layer.twin != state.twin) {
         state.twin = layer.twin;
@@ -2204,7 +2235,7 @@ LoamSettling loam_settle_lay(int pixel, LoamPoint at, LoamSettling so_far, int s
         state.twin_keep = 0.0;
     }
     if (contested) {
-        keep = loam_settle_keep(whole.rank, whole.variance, p, softness);
+        keep = loam_settle_keep(whole.rank, whole.variance, p, layer.softness);
         if (layer.twin != 0) {
             keep = loam_settle_twin(state, layer, whole, p);
         }
@@ -2214,24 +2245,13 @@ LoamSettling loam_settle_lay(int pixel, LoamPoint at, LoamSettling so_far, int s
         state.twin_part += (1.0 - state.twin_part) * p;
         state.twin_keep += (1.0 - state.twin_keep) * keep;
     }
-    float dry_part = p;
-    float dry = keep;
-    if (rains) {
-        float above = 1.0 - state.water;
-        float sunken = 1.0 - loam_settle_keep(whole.rank, whole.variance, above, 0.5);
-        dry_part = min(p, above);
-        dry = min(keep, loam_settle_keep(whole.rank, whole.variance, above, softness));
-        state.wet += state.left * (keep - dry);
-        state.under += state.left * keep * sunken;
-        state.water = min(state.water / max(1.0 - p, 1e-6), 1.0);
-    }
     if (layer.mapped > 0.0) {
         s = loam_settle_gain(state, s, 1.0);
     }
     s.occlusion *= state.shade;
     state.sum = loam_sample_add(state.sum, s, state.left * keep);
     state.sum.height = so_far.sum.height;
-    state = loam_settle_fill(state, layer, whole, dry_part, dry, contested || rains);
+    state = loam_settle_drown(state, layer, whole, p, keep, contested);
     [branch] if (contested && layer.lip > 0.0) {
         state = loam_settle_lip(state, layer, at, s, p, keep);
     }
@@ -2652,17 +2672,17 @@ LoamSample loam_blend(LoamBlend blend, int pixel, LoamPoint at) {
     return loam_blend_settle(pixel, at);
 }
 
-// ---- Ground -------------------------------------------------------------------------------------
+// ---- Overlay ------------------------------------------------------------------------------------
 
 // Internal: what lies over a blend: a colour map and puddles. Both ride on `settle`'s own pass, so
 // under it they take no taps of the materials but the last layer's spread.
 
 // What the rule program gives besides the weights.
-struct LoamCover {
-    float water; // the part of the ground that is to be under it
+struct LoamOverlay {
     float red; // of the colour map, sRGB
     float green;
     float blue;
+    float water; // the part of the ground that is to be under it
 };
 
 // The mean colour of the layers that a colour map tints, part of the way through the slots.
@@ -2701,7 +2721,7 @@ LoamExpected loam_expected_slot(LoamBlend blend, int pixel, LoamPoint at, LoamSe
         mean.patchy -= weight * layer.patches;
         float strength = loam_settle_patches(layer, mean.patchy, mean.rest);
         part = loam_settle_patch(layer, at, part, strength, blend.map_texel);
-        float tops = 1.6 * (1.0 - part) * sqrt(1.0 - strength * strength);
+        float tops = 1.6 * (1.0 - part);
         LoamSample s = loam_layer_mean(layer);
         float share = mean.left * part * layer.mapped;
         mean.red += share * (s.red + layer.lean_red * tops);
@@ -2713,7 +2733,7 @@ LoamExpected loam_expected_slot(LoamBlend blend, int pixel, LoamPoint at, LoamSe
     return mean;
 }
 
-float loam_ground_gain(LoamBlend blend, float srgb, float mean, float tinted) {
+float loam_overlay_gain(LoamBlend blend, float srgb, float mean, float tinted) {
     float light = srgb < 0.04045 ? srgb * 0.07739938 :
             exp2(2.4 * log2(srgb * 0.9478673 + 0.0521327));
     float gain = clamp(light * tinted / max(mean, 1e-12), 0.125, 8.0);
@@ -2722,45 +2742,46 @@ float loam_ground_gain(LoamBlend blend, float srgb, float mean, float tinted) {
 
 // Has the layers multiplied by the colour map over their mean, so that it is met from afar and all
 // their detail survives.
-LoamSettling loam_ground_tint(LoamBlend blend, LoamSettling begun, LoamExpected mean,
-        LoamCover cover) {
+LoamSettling loam_overlay_tint(LoamBlend blend, LoamSettling begun, LoamExpected mean,
+        LoamOverlay overlay) {
     LoamSettling state = begun;
-    state.gain_red = loam_ground_gain(blend, cover.red, mean.red, mean.tinted);
-    state.gain_green = loam_ground_gain(blend, cover.green, mean.green, mean.tinted);
-    state.gain_blue = loam_ground_gain(blend, cover.blue, mean.blue, mean.tinted);
+    state.gain_red = loam_overlay_gain(blend, overlay.red, mean.red, mean.tinted);
+    state.gain_green = loam_overlay_gain(blend, overlay.green, mean.green, mean.tinted);
+    state.gain_blue = loam_overlay_gain(blend, overlay.blue, mean.blue, mean.tinted);
     return state;
 }
 
 // Gathers the water into puddles with slow noise, which lies in the plane of the world's first slot.
-LoamSettling loam_ground_rain(LoamBlend blend, LoamLayer first, LoamPoint at, LoamSettling begun,
+LoamSettling loam_overlay_rain(LoamBlend blend, LoamLayer first, LoamPoint at, LoamSettling begun,
         float water) {
     LoamSettling state = begun;
     state.water = water;
-    if (first.wrap_u == 0.0 && blend.puddle_octaves > 0 && water * (1.0 - water) > 0.0) {
+    if (blend.puddle_octaves > 0 && water * (1.0 - water) > 0.0) {
         LoamLayer layer = first;
         layer.patch_shift = blend.puddle_shift;
         layer.patch_scale = blend.puddle_scale;
         layer.patch_octaves = blend.puddle_octaves;
         layer.patch_seed = -1;
         LoamPatches noise = loam_layer_patches(layer, at, 0.0);
-        state.water = loam_patch_part(water, noise, 0.8);
+        state.water = loam_patch_part(water, noise, 0.9);
     }
     state.soaked = loam_saturate(state.water + 2.0 * water);
     return state;
 }
 
-// Water is flat, smooth and darker with depth. Damp ground around it is darker and glossier.
-LoamSettling loam_ground_flood(LoamSettling settled) {
+// Water is flat, smooth, and darker and muddier with depth. Damp ground around it is darker and glossier.
+LoamSettling loam_overlay_flood(LoamSettling settled) {
     LoamSettling state = settled;
     if (state.soaked > 0.0) {
         float onset = loam_saturate(state.soaked * 16.0);
         float damp = onset * loam_saturate(3.0 * state.under + 0.45 * state.soaked);
         float deep = loam_saturate(2.0 * state.under - 1.0);
-        float dark = (1.0 - 0.42 * damp) * (1.0 - state.wet * (0.15 + 0.4 * deep));
+        float dark = (1.0 - 0.42 * damp) * (1.0 - state.wet * (0.3 + 0.4 * deep));
+        float murk = state.wet * (0.2 + 0.5 * deep);
         float dry = 1.0 - state.wet;
-        state.sum.red *= dark;
-        state.sum.green *= dark;
-        state.sum.blue *= dark;
+        state.sum.red = state.sum.red * dark * (1.0 - murk) + 0.034 * murk;
+        state.sum.green = state.sum.green * dark * (1.0 - murk) + 0.03 * murk;
+        state.sum.blue = state.sum.blue * dark * (1.0 - murk) + 0.022 * murk;
         state.sum.slope_x *= dry;
         state.sum.slope_y *= dry;
         state.sum.roughness = state.sum.roughness * (1.0 - 0.35 * damp) * dry + 0.04 * state.wet;
@@ -2773,7 +2794,7 @@ LoamSettling loam_ground_flood(LoamSettling settled) {
 
 // Puts another method's result in the place of `settle`'s, which has found the puddles. The weights
 // stand in for the shares.
-LoamSettling loam_ground_replace(int pixel, LoamSettling settled, LoamSample s) {
+LoamSettling loam_overlay_replace(int pixel, LoamSettling settled, LoamSample s) {
     float height = 0.0;
     float relief = 0.0;
     float mapped = 0.0;
@@ -2791,34 +2812,35 @@ LoamSettling loam_ground_replace(int pixel, LoamSettling settled, LoamSample s) 
     return state;
 }
 
-LoamSettling loam_ground_begin(LoamBlend blend, int pixel, LoamPoint at, LoamLayer first,
-        LoamCover cover) {
-    LoamSettling state = loam_ground_rain(blend, first, at, loam_settle_begin(pixel), cover.water);
+LoamSettling loam_overlay_begin(LoamBlend blend, int pixel, LoamPoint at, LoamLayer first,
+        LoamOverlay overlay) {
+    LoamSettling state = loam_overlay_rain(blend, first, at, loam_settle_begin(pixel),
+            overlay.water);
     if (blend.map_amount > 0.0) {
         LoamExpected mean = loam_expected_begin(state);
         for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
             mean = loam_expected_slot(blend, pixel, at, state, mean, slot);
         }
-        state = loam_ground_tint(blend, state, mean, cover);
+        state = loam_overlay_tint(blend, state, mean, overlay);
     }
     return state;
 }
 
-// Whether the method is plain `settle`, and not one that needs loam_ground_replace.
-bool loam_ground_settles(LoamBlend blend) {
+// Whether the method is plain `settle`, and not one that needs loam_overlay_replace.
+bool loam_overlay_settles(LoamBlend blend) {
     return blend.method == LOAM_METHOD_SETTLE && blend.bands == 0;
 }
 
 // All of `settle`'s pass. Under another method it is made only where there is water.
-LoamSettling loam_ground_settle(LoamBlend blend, int pixel, LoamPoint at, LoamLayer first,
-        LoamCover cover) {
-    LoamSettling state = loam_ground_begin(blend, pixel, at, first, cover);
-    [branch] if (loam_ground_settles(blend) || state.water > 0.0) {
+LoamSettling loam_overlay_settle(LoamBlend blend, int pixel, LoamPoint at, LoamLayer first,
+        LoamOverlay overlay) {
+    LoamSettling state = loam_overlay_begin(blend, pixel, at, first, overlay);
+    [branch] if (loam_overlay_settles(blend) || state.water > 0.0) {
         [loop] for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
             state = loam_settle_slot(pixel, at, state, slot, false);
         }
     }
-    if (!loam_ground_settles(blend)) {
+    if (!loam_overlay_settles(blend)) {
         loam_scale_shares(pixel, 0.0);
     }
     return state;

@@ -436,6 +436,20 @@ fn loam_sample_recolor(term: LoamSample, cosine: f32, sine: f32) -> LoamSample {
     return s;
 }
 
+// Internal: a layer's lean of colour under its hue and saturation. A lean is a difference of colours,
+// which a bright grey keeps from being cut off at black.
+fn loam_layer_lean(layer: LoamLayer) -> LoamSample {
+    var s = loam_sample_zero();
+    s.red = layer.lean_red + 4.0;
+    s.green = layer.lean_green + 4.0;
+    s.blue = layer.lean_blue + 4.0;
+    s = loam_sample_recolor(s, layer.chroma_cosine, layer.chroma_sine);
+    s.red -= 4.0;
+    s.green -= 4.0;
+    s.blue -= 4.0;
+    return s;
+}
+
 // The sample's normal as a normal map stores it: 0.5 + n / 2.
 fn loam_sample_normal(s: LoamSample) -> LoamTexel {
     let half_z = 0.5 / sqrt(1.0 + s.slope_x * s.slope_x + s.slope_y * s.slope_y);
@@ -2183,8 +2197,26 @@ fn loam_settle_twin(state: LoamSettling, layer: LoamLayer, whole: LoamSample, p:
     return select(p, keep, p * (1.0 - p) > 0.0);
 }
 
+// Internal: water is softer than any layer. It drowns the last ones first, and each from its cracks
+// up. This counts the wet part of what a layer keeps, and adds the height of the rest.
+fn loam_settle_drown(so_far: LoamSettling, layer: LoamLayer, whole: LoamSample, p: f32, keep: f32,
+        contested: bool) -> LoamSettling {
+    var state = so_far;
+    let rains = state.water > 0.0;
+    let above = 1.0 - state.water;
+    var dry = keep;
+    if (rains) {
+        let softness = layer.softness;
+        let sunken = 1.0 - loam_settle_keep(whole.rank, whole.variance, above, 0.5);
+        dry = min(keep, loam_settle_keep(whole.rank, whole.variance, above, softness));
+        state.wet += state.left * (keep - dry);
+        state.under += state.left * keep * sunken;
+        state.water = min(state.water / max(1.0 - p, 1e-6), 1.0);
+    }
+    return loam_settle_fill(state, layer, whole, min(p, above), dry, contested || rains);
+}
+
 // Internal: samples a layer, and lays it so that it keeps the part p of what is left, on average.
-// Water is softer than any layer: it drowns the last ones first, and each from its cracks up.
 fn loam_settle_lay(pixel: i32, at: LoamPoint, so_far: LoamSettling, slot: i32, given: LoamLayer,
         p: f32, contested: bool) -> LoamSettling {
     var state = so_far;
@@ -2195,7 +2227,6 @@ fn loam_settle_lay(pixel: i32, at: LoamPoint, so_far: LoamSettling, slot: i32, g
     }
     let whole = loam_layer_sample(layer, at, 0.0);
     var s = whole;
-    let softness = layer.softness;
     var keep = p;
     if (layer.twin != 0 && layer.twin != state.twin) {
         state.twin = layer.twin;
@@ -2203,7 +2234,7 @@ fn loam_settle_lay(pixel: i32, at: LoamPoint, so_far: LoamSettling, slot: i32, g
         state.twin_keep = 0.0;
     }
     if (contested) {
-        keep = loam_settle_keep(whole.rank, whole.variance, p, softness);
+        keep = loam_settle_keep(whole.rank, whole.variance, p, layer.softness);
         if (layer.twin != 0) {
             keep = loam_settle_twin(state, layer, whole, p);
         }
@@ -2213,24 +2244,13 @@ fn loam_settle_lay(pixel: i32, at: LoamPoint, so_far: LoamSettling, slot: i32, g
         state.twin_part += (1.0 - state.twin_part) * p;
         state.twin_keep += (1.0 - state.twin_keep) * keep;
     }
-    var dry_part = p;
-    var dry = keep;
-    if (rains) {
-        let above = 1.0 - state.water;
-        let sunken = 1.0 - loam_settle_keep(whole.rank, whole.variance, above, 0.5);
-        dry_part = min(p, above);
-        dry = min(keep, loam_settle_keep(whole.rank, whole.variance, above, softness));
-        state.wet += state.left * (keep - dry);
-        state.under += state.left * keep * sunken;
-        state.water = min(state.water / max(1.0 - p, 1e-6), 1.0);
-    }
     if (layer.mapped > 0.0) {
         s = loam_settle_gain(state, s, 1.0);
     }
     s.occlusion *= state.shade;
     state.sum = loam_sample_add(state.sum, s, state.left * keep);
     state.sum.height = so_far.sum.height;
-    state = loam_settle_fill(state, layer, whole, dry_part, dry, contested || rains);
+    state = loam_settle_drown(state, layer, whole, p, keep, contested);
     if (contested && layer.lip > 0.0) {
         state = loam_settle_lip(state, layer, at, s, p, keep);
     }
@@ -2652,17 +2672,17 @@ fn loam_blend(blend: LoamBlend, pixel: i32, at: LoamPoint) -> LoamSample {
     return loam_blend_settle(pixel, at);
 }
 
-// ---- Ground -------------------------------------------------------------------------------------
+// ---- Overlay ------------------------------------------------------------------------------------
 
 // Internal: what lies over a blend: a colour map and puddles. Both ride on `settle`'s own pass, so
 // under it they take no taps of the materials but the last layer's spread.
 
 // What the rule program gives besides the weights.
-struct LoamCover {
-    water: f32, // the part of the ground that is to be under it
+struct LoamOverlay {
     red: f32, // of the colour map, sRGB
     green: f32,
     blue: f32,
+    water: f32, // the part of the ground that is to be under it
 }
 
 // The mean colour of the layers that a colour map tints, part of the way through the slots.
@@ -2701,7 +2721,7 @@ fn loam_expected_slot(blend: LoamBlend, pixel: i32, at: LoamPoint, state: LoamSe
         mean.patchy -= weight * layer.patches;
         let strength = loam_settle_patches(layer, mean.patchy, mean.rest);
         part = loam_settle_patch(layer, at, part, strength, blend.map_texel);
-        let tops = 1.6 * (1.0 - part) * sqrt(1.0 - strength * strength);
+        let tops = 1.6 * (1.0 - part);
         let s = loam_layer_mean(layer);
         let share = mean.left * part * layer.mapped;
         mean.red += share * (s.red + layer.lean_red * tops);
@@ -2713,7 +2733,7 @@ fn loam_expected_slot(blend: LoamBlend, pixel: i32, at: LoamPoint, state: LoamSe
     return mean;
 }
 
-fn loam_ground_gain(blend: LoamBlend, srgb: f32, mean: f32, tinted: f32) -> f32 {
+fn loam_overlay_gain(blend: LoamBlend, srgb: f32, mean: f32, tinted: f32) -> f32 {
     let light = select(exp2(2.4 * log2(srgb * 0.9478673 + 0.0521327)), srgb * 0.07739938,
             srgb < 0.04045);
     let gain = clamp(light * tinted / max(mean, 1e-12), 0.125, 8.0);
@@ -2722,45 +2742,46 @@ fn loam_ground_gain(blend: LoamBlend, srgb: f32, mean: f32, tinted: f32) -> f32 
 
 // Has the layers multiplied by the colour map over their mean, so that it is met from afar and all
 // their detail survives.
-fn loam_ground_tint(blend: LoamBlend, begun: LoamSettling, mean: LoamExpected,
-        cover: LoamCover) -> LoamSettling {
+fn loam_overlay_tint(blend: LoamBlend, begun: LoamSettling, mean: LoamExpected,
+        overlay: LoamOverlay) -> LoamSettling {
     var state = begun;
-    state.gain_red = loam_ground_gain(blend, cover.red, mean.red, mean.tinted);
-    state.gain_green = loam_ground_gain(blend, cover.green, mean.green, mean.tinted);
-    state.gain_blue = loam_ground_gain(blend, cover.blue, mean.blue, mean.tinted);
+    state.gain_red = loam_overlay_gain(blend, overlay.red, mean.red, mean.tinted);
+    state.gain_green = loam_overlay_gain(blend, overlay.green, mean.green, mean.tinted);
+    state.gain_blue = loam_overlay_gain(blend, overlay.blue, mean.blue, mean.tinted);
     return state;
 }
 
 // Gathers the water into puddles with slow noise, which lies in the plane of the world's first slot.
-fn loam_ground_rain(blend: LoamBlend, first: LoamLayer, at: LoamPoint, begun: LoamSettling,
+fn loam_overlay_rain(blend: LoamBlend, first: LoamLayer, at: LoamPoint, begun: LoamSettling,
         water: f32) -> LoamSettling {
     var state = begun;
     state.water = water;
-    if (first.wrap_u == 0.0 && blend.puddle_octaves > 0 && water * (1.0 - water) > 0.0) {
+    if (blend.puddle_octaves > 0 && water * (1.0 - water) > 0.0) {
         var layer = first;
         layer.patch_shift = blend.puddle_shift;
         layer.patch_scale = blend.puddle_scale;
         layer.patch_octaves = blend.puddle_octaves;
         layer.patch_seed = -1;
         let noise = loam_layer_patches(layer, at, 0.0);
-        state.water = loam_patch_part(water, noise, 0.8);
+        state.water = loam_patch_part(water, noise, 0.9);
     }
     state.soaked = loam_saturate(state.water + 2.0 * water);
     return state;
 }
 
-// Water is flat, smooth and darker with depth. Damp ground around it is darker and glossier.
-fn loam_ground_flood(settled: LoamSettling) -> LoamSettling {
+// Water is flat, smooth, and darker and muddier with depth. Damp ground around it is darker and glossier.
+fn loam_overlay_flood(settled: LoamSettling) -> LoamSettling {
     var state = settled;
     if (state.soaked > 0.0) {
         let onset = loam_saturate(state.soaked * 16.0);
         let damp = onset * loam_saturate(3.0 * state.under + 0.45 * state.soaked);
         let deep = loam_saturate(2.0 * state.under - 1.0);
-        let dark = (1.0 - 0.42 * damp) * (1.0 - state.wet * (0.15 + 0.4 * deep));
+        let dark = (1.0 - 0.42 * damp) * (1.0 - state.wet * (0.3 + 0.4 * deep));
+        let murk = state.wet * (0.2 + 0.5 * deep);
         let dry = 1.0 - state.wet;
-        state.sum.red *= dark;
-        state.sum.green *= dark;
-        state.sum.blue *= dark;
+        state.sum.red = state.sum.red * dark * (1.0 - murk) + 0.034 * murk;
+        state.sum.green = state.sum.green * dark * (1.0 - murk) + 0.03 * murk;
+        state.sum.blue = state.sum.blue * dark * (1.0 - murk) + 0.022 * murk;
         state.sum.slope_x *= dry;
         state.sum.slope_y *= dry;
         state.sum.roughness = state.sum.roughness * (1.0 - 0.35 * damp) * dry + 0.04 * state.wet;
@@ -2773,7 +2794,7 @@ fn loam_ground_flood(settled: LoamSettling) -> LoamSettling {
 
 // Puts another method's result in the place of `settle`'s, which has found the puddles. The weights
 // stand in for the shares.
-fn loam_ground_replace(pixel: i32, settled: LoamSettling, s: LoamSample) -> LoamSettling {
+fn loam_overlay_replace(pixel: i32, settled: LoamSettling, s: LoamSample) -> LoamSettling {
     var height = 0.0;
     var relief = 0.0;
     var mapped = 0.0;
@@ -2791,34 +2812,34 @@ fn loam_ground_replace(pixel: i32, settled: LoamSettling, s: LoamSample) -> Loam
     return state;
 }
 
-fn loam_ground_begin(blend: LoamBlend, pixel: i32, at: LoamPoint, first: LoamLayer,
-        cover: LoamCover) -> LoamSettling {
-    var state = loam_ground_rain(blend, first, at, loam_settle_begin(pixel), cover.water);
+fn loam_overlay_begin(blend: LoamBlend, pixel: i32, at: LoamPoint, first: LoamLayer,
+        overlay: LoamOverlay) -> LoamSettling {
+    var state = loam_overlay_rain(blend, first, at, loam_settle_begin(pixel), overlay.water);
     if (blend.map_amount > 0.0) {
         var mean = loam_expected_begin(state);
         for (var slot = 0; slot < loam_slot_count(pixel); slot++) {
             mean = loam_expected_slot(blend, pixel, at, state, mean, slot);
         }
-        state = loam_ground_tint(blend, state, mean, cover);
+        state = loam_overlay_tint(blend, state, mean, overlay);
     }
     return state;
 }
 
-// Whether the method is plain `settle`, and not one that needs loam_ground_replace.
-fn loam_ground_settles(blend: LoamBlend) -> bool {
+// Whether the method is plain `settle`, and not one that needs loam_overlay_replace.
+fn loam_overlay_settles(blend: LoamBlend) -> bool {
     return blend.method == LOAM_METHOD_SETTLE && blend.bands == 0;
 }
 
 // All of `settle`'s pass. Under another method it is made only where there is water.
-fn loam_ground_settle(blend: LoamBlend, pixel: i32, at: LoamPoint, first: LoamLayer,
-        cover: LoamCover) -> LoamSettling {
-    var state = loam_ground_begin(blend, pixel, at, first, cover);
-    if (loam_ground_settles(blend) || state.water > 0.0) {
+fn loam_overlay_settle(blend: LoamBlend, pixel: i32, at: LoamPoint, first: LoamLayer,
+        overlay: LoamOverlay) -> LoamSettling {
+    var state = loam_overlay_begin(blend, pixel, at, first, overlay);
+    if (loam_overlay_settles(blend) || state.water > 0.0) {
         for (var slot = 0; slot < loam_slot_count(pixel); slot++) {
             state = loam_settle_slot(pixel, at, state, slot, false);
         }
     }
-    if (!loam_ground_settles(blend)) {
+    if (!loam_overlay_settles(blend)) {
         loam_scale_shares(pixel, 0.0);
     }
     return state;

@@ -54,6 +54,11 @@ typedef struct loam_bake_desc {
      * it. Cavity and flow need a rule that has them, or their bits in loam_world_desc.fields. */
     const loam_image *fields;
     int field_count;
+
+    /* LOAM_F32, 1 channel: metres that the materials stand over the ground, along its normal. The
+     * mean is 0. A bake with this or the next is made on the CPU under any back end. */
+    loam_image displacement;
+    loam_image puddles; /* LOAM_U16, 1 channel: how much of the pixel is under water */
 } loam_bake_desc;
 
 /* Bakes on the CPU. A pixel has the same bits whatever the rectangle, the thread count and the

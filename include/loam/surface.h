@@ -54,7 +54,7 @@ typedef struct loam_terrain_desc {
     double lowest, highest;    /* metres */
     double origin[2];          /* world X and Z of the north-west corner */
     double latitude[2];        /* degrees, -90 to 90, at the north and south edges, for rules */
-    /* Adds ridges and gullies that run down the slopes, from three samples across to a sixth of
+    /* Adds ridges and gullies that run down the slopes, from three samples across to a twelfth of
      * one. 1 looks natural. They may pass the altitude range by a quarter of a cell times this. */
     float gullies;
 } loam_terrain_desc;

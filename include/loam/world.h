@@ -128,6 +128,7 @@ typedef struct loam_layer_desc {
     float patches;    /* settle: negative for the blend's; an edge takes the lesser of its sides' */
     float patch_size; /* 0 for the blend's */
     float thickness;  /* settle: metres that it stands over other layers, for a lip at its edge */
+    bool own_color;   /* a colour map does not tint it */
 
     double paint_region[4]; /* places `paint`, as a condition's `region` does its mask */
 
@@ -159,7 +160,8 @@ typedef struct loam_blend_desc {
     float patch_size; /* metres across the largest, rounded to `repeat` times a power of two */
 } loam_blend_desc;
 
-/* What to put in loam_material_desc for materials that `blend` will use; NULL for the default. */
+/* What to put in loam_material_desc for materials that `blend` will use; NULL for the default.
+ * Puddles need ranks under any method. */
 LOAM_API loam_mip_filter loam_blend_mip_filter(const loam_blend_desc *blend);
 LOAM_API bool loam_blend_needs_ranks(const loam_blend_desc *blend);
 
@@ -173,6 +175,14 @@ typedef struct loam_change {
     const void *pixels; /* those of a mask's or a paint's image; NULL for the ground */
     loam_rect rect;     /* its pixels; the ground's samples; or voxels' X and Z */
 } loam_change;
+
+/* A picture of the whole surface that the blend meets from afar. It is stretched as a mask is. */
+typedef struct loam_color_map_desc {
+    size_t struct_size;
+    loam_channel channels[3]; /* borrowed: red, green and blue */
+    bool linear;              /* else sRGB */
+    float amount;             /* 0 to 1 */
+} loam_color_map_desc;
 
 typedef struct loam_world loam_world;
 
@@ -195,6 +205,11 @@ typedef struct loam_world_desc {
     const loam_change *changes;
     int change_count;
     unsigned fields; /* 1 << loam_field, for each to map and measure though no rule needs it */
+
+    const loam_color_map_desc *color_map; /* NULL for none; not on voxels */
+    /* The same. Its rule gives the part of the ground that is under water: the conditions,
+     * `amount`, `cover` and `paint` count. `patch_size` is metres across a puddle, or 0 for 4. */
+    const loam_layer_desc *puddles;
 } loam_world_desc;
 
 /* Checks everything and makes the survey that the rules need, on the context's threads. A world

@@ -40,6 +40,20 @@ float;
 vec2;
 //: type3
 vec3;
+//: set_hue
+    layer.chroma_cosine = loam_sine($1 / 360.0 + 0.25);
+    layer.chroma_sine = loam_sine($1 / 360.0);
+//: set_saturation
+    layer.chroma_cosine = layer.chroma_cosine * $1 - 1.0;
+    layer.chroma_sine *= $1;
+    LoamSample lean = loam_layer_lean(layer);
+    layer.lean_red = lean.red;
+    layer.lean_green = lean.green;
+    layer.lean_blue = lean.blue;
+//: set_patches
+    layer.patches = $1;
+//: set_thickness
+    layer.thickness = $1;
 //: set_tint
     layer.tint_red = $1.r;
     layer.tint_green = $1.g;
@@ -74,6 +88,7 @@ struct LoamPixel {
 //: pixel_end
     vec3 cell;
     float taps;
+    float lift;
     bool needs_height;
 };
 //: read_begin
@@ -150,6 +165,37 @@ LoamMacro loam_macro_noise(LoamLayer layer, LoamPlane plane) {
 //: no_tile_scales
 LoamSample loam_tile_scales(LoamLayer layer, LoamPlane plane) {
     return loam_tile(layer, plane);
+}
+//: no_recolor
+LoamSample loam_sample_recolor(LoamSample term, float cosine, float sine) {
+    return term;
+}
+//: no_patches
+float loam_settle_patch(LoamLayer layer, LoamPoint at, float p, float strength, float least) {
+    return p;
+}
+//: no_lip
+LoamSettling loam_settle_lip(LoamSettling so_far, LoamLayer layer, LoamPoint at, LoamSample shown,
+        float p, float keep) {
+    return so_far;
+}
+//: no_heights
+LoamSettling loam_settle_drown(LoamSettling so_far, LoamLayer layer, LoamSample whole, float p,
+        float keep, bool contested) {
+    LoamSettling state = so_far;
+    state.sum.height += state.left * keep * whole.height;
+    return state;
+}
+//: no_gain
+LoamSample loam_settle_gain(LoamSettling state, LoamSample plain, float amount) {
+    return plain;
+}
+//: no_triplanar
+float loam_triplanar_weight(LoamPoint at, int axis) {
+    return 1.0;
+}
+LoamSample loam_triplanar_slopes(LoamSample projected, LoamPoint at, int axis) {
+    return projected;
 }
 //: ground
 
@@ -416,9 +462,51 @@ float loam_voxel_part(LoamVotes votes, float kind) {
     votes.own_weight *= float(band == 0);
     votes.u_weight *= float(band == 1);
     votes.v_weight *= float(band == 2);
-//: shade_begin
+//: overlay_begin
+
+// The colour map, and the part of the ground that is to be under water.
+LoamOverlay loam_read_overlay(inout LoamPixel pixel, LoamPoint at, vec4 paint, float season) {
+    vec3 here = vec3(at.x, at.y, at.z) + pixel.cell * LOAM_CELL;
+    LoamOverlay overlay;
+    overlay.red = 0.0;
+    overlay.green = 0.0;
+    overlay.blue = 0.0;
+    overlay.water = 0.0;
+//: overlay_color
+    overlay.red = color_map0.r;
+    overlay.green = color_map0.g;
+    overlay.blue = color_map0.b;
+//: overlay_weights
+    float w_dry = 0.0;
+    float w_puddles = 0.0;
+//: gullies_begin
+
+// The point with the normal of the gullies that are too fine for the terrain's mesh.
+LoamPoint loam_point_carved(inout LoamPixel pixel, LoamPoint at) {
+    vec3 here = vec3(at.x, at.y, at.z) + pixel.cell * LOAM_CELL;
+    float least = 0.0;
+//: gullies_end
+    vec2 rise = (gullies0.rg - 0.50196078) * ($1 * $2 * max(at.normal_y, 0.0));
+    return loam_point(vec3(at.x, at.y, at.z), vec3(at.right_x, at.right_y, at.right_z),
+            vec3(at.down_x, at.down_y, at.down_z), vec3(at.normal_x - rise.x, at.normal_y,
+            at.normal_z - rise.y));
+}
+//: shade_carved
 
 LoamSample loam_shade(inout LoamPixel pixel, LoamPoint at, vec4 paint, float season) {
+    LoamPoint carved = loam_point_carved(pixel, at);
+    LoamSample s = loam_shade_carved(pixel, carved, paint, season);
+    vec3 seen = loam_sample_world_normal(s, carved);
+    vec3 normal = vec3(at.normal_x, at.normal_y, at.normal_z);
+    vec3 tangent = vec3(at.tangent_x, at.tangent_y, at.tangent_z);
+    seen = seen / max(dot(seen, normal), 0.0625);
+    s.slope_x = dot(seen, tangent);
+    s.slope_y = dot(seen, cross(normal, tangent));
+    return s;
+}
+//: shade_begin
+
+LoamSample $1(inout LoamPixel pixel, LoamPoint at, vec4 paint, float season) {
     LoamBlend blend = loam_material_blend();
     pixel.taps = 0.0;
     for (int cleared = 0; cleared < LOAM_LAYER_COUNT; cleared++) {
@@ -451,6 +539,19 @@ LoamSample loam_shade(inout LoamPixel pixel, LoamPoint at, vec4 paint, float sea
     }
 //: settle_begin
     LoamSettling state = loam_settle_begin(pixel);
+//: read_overlay
+    LoamOverlay overlay = loam_read_overlay(pixel, at, paint, season);
+//: expected_begin
+    LoamExpected mean = loam_expected_begin(state);
+//: settle_looped
+    LoamSettling state = loam_overlay_settle(blend, pixel, at, loam_slot_layer(pixel, 0), overlay);
+//: settle_loop
+    for (int slot = 0; slot < LOAM_LAYER_COUNT; slot++) {
+        state = loam_settle_slot(pixel, at, state, slot, false);
+    }
+//: settle_end
+    pixel.lift = state.lift;
+    return state.sum;
 //: given
 
 // The painted layers' weights: those without `over`, counted from 0. They need not sum to 1.
@@ -496,6 +597,18 @@ LoamSample loam_material_rebased(vec3 cell, LoamPoint at, vec4 paint, float seas
 // The material at a point with these weights.
 LoamSample loam_material_given(LoamPoint at, LoamGiven given, float season) {
     vec4 paint = vec4(0.0, 0.0, 0.0, 0.0);
+//: entry_displacement
+
+// Metres to move a vertex along its normal; 0 on average. Give the point the vertices' spacing.
+float loam_material_displacement(LoamPoint at, vec4 paint, float season) {
+//: entry_displacement_given
+
+float loam_material_displacement_given(LoamPoint at, LoamGiven given, float season) {
+    vec4 paint = vec4(0.0, 0.0, 0.0, 0.0);
+//: displacement_end
+    LoamSample s = loam_shade(pixel, at, paint, season);
+    return $1;
+}
 //: entry_debug
 
 // One of the LOAM_DEBUG_ views, as a linear colour to show unlit.

@@ -34,6 +34,20 @@ f32;
 vec2f;
 //: type3
 vec3f;
+//: set_hue
+    layer.chroma_cosine = loam_sine($1 / 360.0 + 0.25);
+    layer.chroma_sine = loam_sine($1 / 360.0);
+//: set_saturation
+    layer.chroma_cosine = layer.chroma_cosine * $1 - 1.0;
+    layer.chroma_sine *= $1;
+    var lean = loam_layer_lean(layer);
+    layer.lean_red = lean.red;
+    layer.lean_green = lean.green;
+    layer.lean_blue = lean.blue;
+//: set_patches
+    layer.patches = $1;
+//: set_thickness
+    layer.thickness = $1;
 //: set_tint
     layer.tint_red = $1.r;
     layer.tint_green = $1.g;
@@ -68,6 +82,7 @@ struct LoamPixel {
 //: pixel_end
     cell: vec3f,
     taps: f32,
+    lift: f32,
     needs_height: bool,
 }
 //: read_begin
@@ -144,6 +159,37 @@ fn loam_macro_noise(layer: LoamLayer, plane: LoamPlane) -> LoamMacro {
 //: no_tile_scales
 fn loam_tile_scales(layer: LoamLayer, plane: LoamPlane) -> LoamSample {
     return loam_tile(layer, plane);
+}
+//: no_recolor
+fn loam_sample_recolor(term: LoamSample, cosine: f32, sine: f32) -> LoamSample {
+    return term;
+}
+//: no_patches
+fn loam_settle_patch(layer: LoamLayer, at: LoamPoint, p: f32, strength: f32, least: f32) -> f32 {
+    return p;
+}
+//: no_lip
+fn loam_settle_lip(so_far: LoamSettling, layer: LoamLayer, at: LoamPoint, shown: LoamSample, p: f32,
+        keep: f32) -> LoamSettling {
+    return so_far;
+}
+//: no_heights
+fn loam_settle_drown(so_far: LoamSettling, layer: LoamLayer, whole: LoamSample, p: f32, keep: f32,
+        contested: bool) -> LoamSettling {
+    var state = so_far;
+    state.sum.height += state.left * keep * whole.height;
+    return state;
+}
+//: no_gain
+fn loam_settle_gain(state: LoamSettling, plain: LoamSample, amount: f32) -> LoamSample {
+    return plain;
+}
+//: no_triplanar
+fn loam_triplanar_weight(at: LoamPoint, axis: i32) -> f32 {
+    return 1.0;
+}
+fn loam_triplanar_slopes(projected: LoamSample, at: LoamPoint, axis: i32) -> LoamSample {
+    return projected;
 }
 //: ground
 
@@ -409,9 +455,51 @@ fn loam_voxel_part(votes: LoamVotes, kind: f32) -> f32 {
     votes.own_weight *= f32(band == 0);
     votes.u_weight *= f32(band == 1);
     votes.v_weight *= f32(band == 2);
-//: shade_begin
+//: overlay_begin
+
+// The colour map, and the part of the ground that is to be under water.
+fn loam_read_overlay(pixel: i32, at: LoamPoint, paint: vec4f, season: f32) -> LoamOverlay {
+    var here = vec3f(at.x, at.y, at.z) + loam_pixel.cell * LOAM_CELL;
+    var overlay: LoamOverlay;
+    overlay.red = 0.0;
+    overlay.green = 0.0;
+    overlay.blue = 0.0;
+    overlay.water = 0.0;
+//: overlay_color
+    overlay.red = color_map0.r;
+    overlay.green = color_map0.g;
+    overlay.blue = color_map0.b;
+//: overlay_weights
+    var w_dry = 0.0;
+    var w_puddles = 0.0;
+//: gullies_begin
+
+// The point with the normal of the gullies that are too fine for the terrain's mesh.
+fn loam_point_carved(pixel: i32, at: LoamPoint) -> LoamPoint {
+    var here = vec3f(at.x, at.y, at.z) + loam_pixel.cell * LOAM_CELL;
+    var least = 0.0;
+//: gullies_end
+    var rise = (gullies0.rg - 0.50196078) * ($1 * $2 * max(at.normal_y, 0.0));
+    return loam_point(vec3f(at.x, at.y, at.z), vec3f(at.right_x, at.right_y, at.right_z),
+            vec3f(at.down_x, at.down_y, at.down_z), vec3f(at.normal_x - rise.x, at.normal_y,
+            at.normal_z - rise.y));
+}
+//: shade_carved
 
 fn loam_shade(pixel: i32, at: LoamPoint, paint: vec4f, season: f32) -> LoamSample {
+    var carved = loam_point_carved(pixel, at);
+    var s = loam_shade_carved(pixel, carved, paint, season);
+    var seen = loam_sample_world_normal(s, carved);
+    var normal = vec3f(at.normal_x, at.normal_y, at.normal_z);
+    var tangent = vec3f(at.tangent_x, at.tangent_y, at.tangent_z);
+    seen = seen / max(dot(seen, normal), 0.0625);
+    s.slope_x = dot(seen, tangent);
+    s.slope_y = dot(seen, cross(normal, tangent));
+    return s;
+}
+//: shade_begin
+
+fn $1(pixel: i32, at: LoamPoint, paint: vec4f, season: f32) -> LoamSample {
     var blend = loam_material_blend();
     loam_pixel.taps = 0.0;
     for (var cleared = 0; cleared < LOAM_LAYER_COUNT; cleared++) {
@@ -444,6 +532,19 @@ fn loam_shade(pixel: i32, at: LoamPoint, paint: vec4f, season: f32) -> LoamSampl
     }
 //: settle_begin
     var state = loam_settle_begin(pixel);
+//: read_overlay
+    var overlay = loam_read_overlay(pixel, at, paint, season);
+//: expected_begin
+    var mean = loam_expected_begin(state);
+//: settle_looped
+    var state = loam_overlay_settle(blend, pixel, at, loam_slot_layer(pixel, 0), overlay);
+//: settle_loop
+    for (var slot = 0; slot < LOAM_LAYER_COUNT; slot++) {
+        state = loam_settle_slot(pixel, at, state, slot, false);
+    }
+//: settle_end
+    loam_pixel.lift = state.lift;
+    return state.sum;
 //: given
 
 // The painted layers' weights: those without `over`, counted from 0. They need not sum to 1.
@@ -489,6 +590,18 @@ fn loam_material_rebased(cell: vec3f, at: LoamPoint, paint: vec4f, season: f32) 
 // The material at a point with these weights.
 fn loam_material_given(at: LoamPoint, given: LoamGiven, season: f32) -> LoamSample {
     var paint = vec4f(0.0, 0.0, 0.0, 0.0);
+//: entry_displacement
+
+// Metres to move a vertex along its normal; 0 on average. Give the point the vertices' spacing.
+fn loam_material_displacement(at: LoamPoint, paint: vec4f, season: f32) -> f32 {
+//: entry_displacement_given
+
+fn loam_material_displacement_given(at: LoamPoint, given: LoamGiven, season: f32) -> f32 {
+    var paint = vec4f(0.0, 0.0, 0.0, 0.0);
+//: displacement_end
+    var s = loam_shade(pixel, at, paint, season);
+    return $1;
+}
 //: entry_debug
 
 // One of the LOAM_DEBUG_ views, as a linear colour to show unlit.

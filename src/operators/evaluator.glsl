@@ -1,4 +1,4 @@
 // The evaluator: from a point and its layers' weights to one sample.
 #include "sampling.glsl"
 #include "methods.glsl"
-#include "ground.glsl"
+#include "overlay.glsl"

@@ -70,6 +70,20 @@ LOAM_FN LoamSample loam_sample_recolor(LoamSample term, LoamUniform cosine, Loam
     return s;
 }
 
+// Internal: a layer's lean of colour under its hue and saturation. A lean is a difference of colours,
+// which a bright grey keeps from being cut off at black.
+LOAM_FN LoamSample loam_layer_lean(LoamLayer layer) {
+    LoamSample s = loam_sample_zero();
+    s.red = loam_splat(layer.lean_red + 4.0f);
+    s.green = loam_splat(layer.lean_green + 4.0f);
+    s.blue = loam_splat(layer.lean_blue + 4.0f);
+    s = loam_sample_recolor(s, layer.chroma_cosine, layer.chroma_sine);
+    s.red -= 4.0f;
+    s.green -= 4.0f;
+    s.blue -= 4.0f;
+    return s;
+}
+
 // The sample's normal as a normal map stores it: 0.5 + n / 2.
 LOAM_FN LoamTexel loam_sample_normal(LoamSample s) {
     float half_z = 0.5f / sqrt(1.0f + s.slope_x * s.slope_x + s.slope_y * s.slope_y);

@@ -262,6 +262,10 @@ loam_status loam_vulkan_bake(loam_vulkan_world *world, const loam_bake_desc *des
     if (!job.plan.blends)
         return loam_world_bake(world->world, desc, error);
 
+    const loam_bake_desc *asked = &job.plan.desc;
+    if (asked->displacement.pixels || asked->puddles.pixels)
+        return loam_world_bake(world->world, desc, error);
+
     choose_shape(&job, world->batch_pixels);
     const loam_context *context = world->vulkan->context;
     entry *entries = loam_allocate_zeroed(context, 2 * job.shape.blocks, sizeof *entries);

@@ -57,7 +57,9 @@ size_t loam_batch_guess_input(const loam_batch_shape *shape) {
     const loam_world *world = shape->world;
     size_t slots = (size_t)LOAM_MIN(world->info.layer_count, 4);
     size_t bands = (size_t)world->info.weight_bands, planes = (size_t)world->frame;
-    size_t guess = shape->pixels * (4 * planes + 2 * slots * bands) + shape->blocks * 512;
+    size_t overlay = loam_world_overlays(world).any ? LOAM_OVERLAY_PLANES : 0;
+    size_t guess =
+        shape->pixels * (4 * planes + 2 * (slots * bands + overlay)) + shape->blocks * 512;
     /* Every device can bind 128 MiB, of which the headers may take 5. */
     return LOAM_MIN(guess, (size_t)120 << 20);
 }
@@ -194,7 +196,8 @@ static void write_layers(loam_batch *batch) {
     batch->key.values[LOAM_KEY_USES] =
         (world->info.layer_count > LOAM_UNIFORM_LAYERS ? LOAM_USES_MANY_LAYERS : 0) |
         (textures->packing.mixed ? LOAM_USES_MIXED_STACK : 0) |
-        (shape->shares ? LOAM_USES_SHARES : 0) | (int)shape->outputs * LOAM_USES_OUTPUT;
+        (shape->shares ? LOAM_USES_SHARES : 0) | (world->puddles ? LOAM_USES_PUDDLES : 0) |
+        (int)shape->outputs * LOAM_USES_OUTPUT;
     for (int i = 0; i < world->info.layer_count; i++) {
         LoamLayer layer = loam_world_constants(world, i, shape->maps);
         int32_t handle = loam_textures_handle(textures, layer.material);
@@ -225,7 +228,8 @@ bool loam_batch_add(loam_batch *batch, const loam_block *block, loam_placed *pla
     size_t slot_bytes = align(count * sizeof(slot_header));
     size_t point_bytes = (size_t)block->frame * plane * sizeof(float);
     size_t weight_bytes = count > 1 ? (size_t)block->bands * plane * sizeof(uint16_t) : 0;
-    size_t bytes = align(slot_bytes + point_bytes + count * weight_bytes);
+    size_t overlay_bytes = block->overlay ? LOAM_OVERLAY_PLANES * plane * sizeof(uint16_t) : 0;
+    size_t bytes = align(slot_bytes + point_bytes + count * weight_bytes + overlay_bytes);
     size_t shares = batch->shape.shares ? count * plane : 0;
 
     loam_monitor_enter(&batch->monitor);
@@ -261,6 +265,8 @@ bool loam_batch_add(loam_batch *batch, const loam_block *block, loam_placed *pla
                        .frame = block->frame};
     if (point_bytes)
         memcpy(upload + points, block->points, point_bytes);
+    if (overlay_bytes)
+        memcpy(upload + weights + count * weight_bytes, block->overlay, overlay_bytes);
     for (size_t i = 0; i < count; i++) {
         slot_header slot = {.layer = block->slots[i].layer};
         memcpy(slot.origins, block->slots[i].origins, sizeof slot.origins);

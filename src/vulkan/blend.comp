@@ -237,12 +237,8 @@ void loam_scale_shares(int pixel, float factor) {
 
 // Drivers inline every call before they fold constants, which for loam_blend takes seconds. So each
 // method has a module of its own. layout.h numbers them.
-LoamSample blend_pixel(LoamPoint at) {
+LoamSample run_method(LoamBlend blend, LoamPoint at) {
     const int pixel = 0;
-    LoamBlend blend = world_blend;
-    if (slot_count == 1) {
-        blend.bands = 0; // they would all cancel
-    }
     // The methods, from tools/shaders/respell.py:
 #if VARIANT == 0
     return loam_blend_settle_bands(blend, pixel, at);
@@ -262,6 +258,33 @@ LoamSample blend_pixel(LoamPoint at) {
     return loam_blend_voxel(blend, pixel, at);
 #endif
     // The end of them.
+}
+
+// The planes of the colour map and the puddles follow the weights.
+float read_overlay(int index) {
+    int at = weights + ((slot_count > 1 ? slot_count * bands : 0) + index) * plane;
+    return float(bitfieldExtract(words[at >> 1], (at & 1) * 16, 16)) * (1.0 / 65535.0);
+}
+
+LoamSample blend_pixel(LoamPoint at) {
+    LoamBlend blend = world_blend;
+    if (slot_count == 1) {
+        blend.bands = 0; // they would all cancel
+    }
+    if (!USED(LOAM_USES_COLOR_MAP | LOAM_USES_PUDDLES)) {
+        return run_method(blend, at);
+    }
+    LoamBlend known = world_blend;
+    known.method = VARIANT == 1 ? LOAM_METHOD_SETTLE : LOAM_METHOD_LINEAR;
+    known.bands = 0;
+    known.map_amount = USED(LOAM_USES_COLOR_MAP) ? known.map_amount : 0.0;
+    LoamOverlay overlay = LoamOverlay(read_overlay(0), read_overlay(1), read_overlay(2),
+                                      USED(LOAM_USES_PUDDLES) ? read_overlay(3) : 0.0);
+    LoamSettling state = loam_overlay_settle(known, 0, at, loam_slot_layer(0, 0), overlay);
+#if VARIANT != 1
+    state = loam_overlay_replace(0, state, run_method(blend, at));
+#endif
+    return loam_overlay_flood(state).sum;
 }
 
 // `first` is the pixel's value in the first plane of points.

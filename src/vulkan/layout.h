@@ -53,6 +53,7 @@
 #define LOAM_USES_PATCHES 1024
 #define LOAM_USES_THICKNESS 2048
 #define LOAM_USES_COLOR_MAP 4096
+#define LOAM_USES_PUDDLES 8192
 /* One for each output, from this bit up: height, colour, normal, ORM. */
 #define LOAM_USES_OUTPUT 65536
 

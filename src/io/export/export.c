@@ -86,6 +86,11 @@ static loam_status check(export_job *job) {
         return io_invalid(job->error,
                           "only a terrain or a canvas can be exported; planets and "
                           "voxels reach an engine through `loam shader` or `loam bake`");
+    if (world.color_map || (world.puddles && world.puddles->amount > 0))
+        loam_io_note(
+            &desc->notes, LOAM_NOTE_GUESS, "export-overlays",
+            "a colour map and puddles show in Loam's own shader and in baked maps, and not "
+            "where an engine's shader blends the layers");
     job->lowest = job->surface.lowest;
     job->range = job->surface.highest > job->lowest ? job->surface.highest - job->lowest : 1;
     return LOAM_OK;

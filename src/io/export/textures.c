@@ -57,6 +57,8 @@ static loam_status bake_material(export_job *job, int index, const baked_maps *m
     plain.tiling = LOAM_TILING_REPEAT;
     memcpy(plain.tint, ours.tint, sizeof plain.tint);
     memcpy(plain.roughness, ours.roughness, sizeof plain.roughness);
+    plain.hue = ours.hue;
+    plain.saturation = ours.saturation;
     plain.normal_strength = ours.normal_strength;
     plain.invert_height = ours.invert_height;
     plain.height_amplitude = ours.height_amplitude;

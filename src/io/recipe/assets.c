@@ -255,6 +255,14 @@ static int needed_width(const asset_loader *loader, const plan_layer *layer, dou
     return width < LOAM_MAX_IMAGE_SIDE ? (int)width : 0;
 }
 
+/* A blend that asks of the materials what the recipe does. Puddles need ranks, as `settle` does. */
+static loam_blend_desc blend_for_materials(const recipe_plan *plan) {
+    loam_blend_desc blend = plan->blend;
+    blend.mip_filter = loam_blend_mip_filter(&blend);
+    blend.method = plan->puddles.struct_size ? LOAM_METHOD_SETTLE : blend.method;
+    return blend;
+}
+
 static recipe_asset *want_material(asset_loader *loader, const plan_layer *layer, double pixel) {
     const recipe_plan *plan = loader->plan;
     const char *source = layer->material.source;
@@ -263,10 +271,11 @@ static recipe_asset *want_material(asset_loader *loader, const plan_layer *layer
                      .path = source,
                      .source = &layer->material,
                      .needed_width = needed_width(loader, layer, pixel)};
-    const char *key = loam_store_format(
-        plan->parser.store, "material %d %d %d %" PRIx64 " %s", loam_blend_mip_filter(&plan->blend),
-        loam_blend_needs_ranks(&plan->blend), job.needed_width,
-        plain ? 0 : layer->material_node->hash, plain ? source : plan->parser.folder);
+    loam_blend_desc blend = blend_for_materials(plan);
+    const char *key = loam_store_format(plan->parser.store, "material %d %d %d %" PRIx64 " %s",
+                                        blend.mip_filter, loam_blend_needs_ranks(&blend),
+                                        job.needed_width, plain ? 0 : layer->material_node->hash,
+                                        plain ? source : plan->parser.folder);
     return want(loader, key, job);
 }
 
@@ -331,10 +340,11 @@ static bool is_new_material(const asset_job *job) {
 
 static loam_status read_materials(asset_loader *loader) {
     asset_job *end = loader->jobs + loader->assets->count;
+    loam_blend_desc blend = blend_for_materials(loader->plan);
     loam_material_batch batch = {
         loam_io_zeroed(loader->context, (size_t)loader->assets->count, sizeof *batch.requests),
         0,
-        &loader->plan->blend,
+        &blend,
         loader->desc->cache,
         {report_materials, loader}};
     if (!batch.requests)

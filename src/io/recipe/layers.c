@@ -109,8 +109,8 @@ loam_status loam_plan_rule(recipe_plan *plan, const recipe_node *node, loam_laye
 }
 
 static loam_status parse_layer(recipe_plan *plan, const recipe_node *node) {
-    static const char *const keys[] = {"material", "name",    "where", "mask",
-                                       "paint",    "enabled", NULL};
+    static const char *const keys[] = {"material", "name",    "where",     "mask",
+                                       "paint",    "enabled", "color_map", NULL};
     const recipe_parser *parser = &plan->parser;
     bool enabled = true, over = false;
     IO_TRY(loam_node_bool(parser, loam_node_find(node, "enabled"), &enabled));
@@ -130,6 +130,9 @@ static loam_status parse_layer(recipe_plan *plan, const recipe_node *node) {
     source->skipped = plan->skipped;
     IO_TRY(loam_node_parameters(parser, node, keys, plan->surface->layer_keys, LOAM_DESC_LAYER,
                                 layer));
+    bool mapped = true;
+    IO_TRY(loam_node_bool(parser, loam_node_find(node, "color_map"), &mapped));
+    layer->own_color = !mapped;
     IO_TRY(note_idle_keys(plan, node, layer));
     IO_TRY(parse_name(plan, loam_node_find(node, "name"), &layer->name));
     if (!(source->material_node = loam_node_find(node, "material")))

@@ -64,6 +64,9 @@ typedef struct recipe_plan {
     loam_group_desc groups[LOAM_MAX_LAYERS];
     int group_count;
 
+    loam_color_map_desc color_map; /* `struct_size` is 0 if there is none */
+    loam_layer_desc puddles;       /* the same */
+
     int earlier; /* layers before the one, or the group, that is being parsed */
     int skipped; /* see plan_layer */
     plan_near *nears;
@@ -85,6 +88,7 @@ loam_status loam_plan_rule(recipe_plan *plan, const recipe_node *node, loam_laye
 /* One that is safe as part of a file's name. */
 loam_status loam_plan_name(recipe_plan *plan, const recipe_node *node, const char **name);
 bool loam_plan_same_name(const char *a, const char *b);
+loam_status loam_plan_overlays(recipe_plan *plan, const recipe_node *root);
 /* The layer whose name is this one in any letter case, or -1. */
 int loam_plan_find_layer(const recipe_plan *plan, const char *name);
 loam_status loam_plan_material(const recipe_parser *parser, const recipe_node *node,

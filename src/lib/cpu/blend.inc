@@ -93,7 +93,7 @@ LOAM_OUTLINE LoamPatches find_patches(const LoamLayer *restrict layer, point_add
 #define loam_layer_patches(layer, at, least) find_patches(&(layer), at, least)
 #define loam_point_footprint(at) loam_point_footprint(*(at))
 #include "../../operators/methods.glsl"
-#include "../../operators/ground.glsl"
+#include "../../operators/overlay.glsl"
 #undef loam_point_footprint
 #undef loam_layer_patches
 #undef loam_layer_beside
@@ -177,8 +177,38 @@ LOAM_INLINE void store_maps(const loam_bake_desc *outputs, int x, int y, int cou
         store_shorts(&outputs->height, x, y, count, s.height);
 }
 
+/* `settle`'s pass, with the colour map and the puddles. */
+LOAM_OUTLINE void settle_overlaid(const LoamBlend *blend, const pixels *lanes, const LoamPoint *at,
+                                  LoamSettling *state) {
+    vfloat planes[LOAM_OVERLAY_PLANES] = {0};
+    const uint16_t *values = lanes->block->overlay;
+    for (ptrdiff_t k = 0; values && k < LOAM_OVERLAY_PLANES; k++)
+        planes[k] = vload_short(values + k * lanes->plane + lanes->at) * (1.0f / 65535);
+    *state = loam_overlay_settle(*blend, lanes, at, lanes->layers[0],
+                                 (LoamOverlay){planes[0], planes[1], planes[2], planes[3]});
+}
+
+LOAM_OUTLINE void finish_overlaid(const LoamBlend *blend, const pixels *lanes, LoamSettling *state,
+                                  LoamSample *s) {
+    if (!loam_overlay_settles(*blend))
+        *state = loam_overlay_replace(lanes, *state, *s);
+    *state = loam_overlay_flood(*state);
+    *s = state->sum;
+}
+
+LOAM_INLINE void store_settled(const loam_bake_desc *outputs, int x, int y, int count,
+                               const LoamSettling *state) {
+    if (outputs->puddles.pixels)
+        store_shorts(&outputs->puddles, x, y, count, state->wet);
+    if (outputs->displacement.pixels) {
+        vfloat lift = state->lift + 0.0f;
+        memcpy(loam_image_at(&outputs->displacement, x, y), &lift, (size_t)count * sizeof(float));
+    }
+}
+
 static void blend_row(const LoamBlend *blend, pixels *lanes, int y, const loam_bake_desc *outputs) {
     const loam_block *block = lanes->block;
+    bool overlaid = block->overlay || outputs->puddles.pixels || outputs->displacement.pixels;
     for (int x = 0; x < block->width; x += LOAM_WIDTH) {
         int count = LOAM_MIN(block->width - x, LOAM_WIDTH);
         lanes->at = y * block->pitch + x;
@@ -186,7 +216,18 @@ static void blend_row(const LoamBlend *blend, pixels *lanes, int y, const loam_b
             memset(lanes->shares, 0, (size_t)block->slot_count * sizeof(vfloat));
         LoamPoint at;
         find_point(lanes, x, y, &at);
-        LoamSample s = loam_blend(*blend, lanes, &at);
+        LoamSettling state;
+        LoamSample s = loam_sample_zero();
+        if (overlaid)
+            settle_overlaid(blend, lanes, &at, &state);
+        if (!overlaid || !loam_overlay_settles(*blend))
+            s = loam_blend(*blend, lanes, &at);
+        if (overlaid) {
+            LoamSample finished = s;
+            finish_overlaid(blend, lanes, &state, &finished);
+            s = finished;
+            store_settled(outputs, block->x + x, block->y + y, count, &state);
+        }
         store_maps(outputs, block->x + x, block->y + y, count, s);
         for (int slot = 0; lanes->shares && slot < block->slot_count; slot++) {
             const loam_image *image = &outputs->shares[block->slots[slot].layer];

@@ -36,12 +36,14 @@ static void carve_row(const loam_gullies *gullies, int row) {
          i += LOAM_WIDTH, at += LOAM_WIDTH) {
         vfloat rise_x = vload(gullies->rise_x + at), rise_z = vload(gullies->rise_z + at);
         vfloat altitude = vload(gullies->altitude + at), bend = vload(gullies->curvature + at);
-        vfloat steep =
-            vclamp((vsqrt(rise_x * rise_x + rise_z * rise_z) - 0.08f) * 2.0f, 0.0f, 1.4f);
+        /* A sharp crest is level on top, and still rugged. */
+        vfloat crest = vclamp(bend * 0.02f, 0.0f, 0.4f);
+        vfloat steep = vsqrt(rise_x * rise_x + rise_z * rise_z + crest * crest);
+        steep = vclamp((steep - 0.08f) * 2.0f, 0.0f, 1.4f);
         vfloat steer_x = rise_x, steer_z = rise_z;
         for (int k = 0; k < gullies->count && vany(steep > 0.0f); k++) {
             const loam_gully_octave *octave = &gullies->octaves[k];
-            vfloat waves = octave->waves / vsqrt(steer_x * steer_x + steer_z * steer_z + 1e-3f);
+            vfloat waves = octave->waves / vsqrt(steer_x * steer_x + steer_z * steer_z + 0.02f);
             groove found = find_groove(vload_uint(octave->keys[0] + i) + octave->keys[1][row],
                                        vload(octave->places[0] + i), vsplat(octave->places[1][row]),
                                        -steer_z * waves, steer_x * waves);

@@ -221,7 +221,7 @@ static loam_status take_condition(copying *job, loam_condition *condition) {
         return take_mask(job, &condition->mask, condition->region, "the image");
     }
     job->has_others = true;
-    double detail = rules->surface->carved ? info->spacing / 2 : info->spacing;
+    double detail = rules->surface->gullies > 0 ? info->spacing / 2 : info->spacing;
     if (kind->detail == LOAM_DETAIL_GROUND && detail > 0)
         note_detail(rules, detail, detail);
     return LOAM_OK;

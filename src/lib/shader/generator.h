@@ -5,13 +5,14 @@
 #include "world/world.h"
 
 #include <loam/internal/arrays.h>
+#include <loam/internal/overlays.h>
 #include <loam/internal/split.h>
 #include <loam/shader.h>
 
 enum {
     SHADER_MAX_CHANNELS = 128,
     SHADER_MAX_SIZES = 8, /* of materials, each with its own texture arrays */
-    SHADER_MAX_TEXTURES = 3 * SHADER_MAX_SIZES + 8,
+    SHADER_MAX_TEXTURES = 3 * SHADER_MAX_SIZES + 12,
     SHADER_MAX_LEVELS = 16,
     SHADER_CELL = 1024 /* metres: LOAM_CELL */
 };
@@ -40,6 +41,8 @@ typedef struct shader_map {
     loam_split *split; /* NULL if there is none */
     const shader_texture *texture;
     const char *variable; /* a slice's, before its number */
+    /* If not NULL, it fills the channels' planes, and the split only counts them. */
+    loam_status (*fill)(loam_shader *shader, const loam_image *planes);
 } shader_map;
 
 struct loam_shader {
@@ -69,6 +72,7 @@ struct loam_shader {
 
     shader_map painting; /* weights that need no steps, or that the steps are given */
     shader_map rules;
+    shader_map color_map, puddles, gullies;
     loam_list lines, masks; /* conditions that have textures of their own */
     const shader_texture *placed;
     int painted_count; /* layers without `over` */
@@ -128,6 +132,8 @@ const char *loam_print_read(loam_shader *shader, const shader_texture *texture, 
 
 /* sources.c: splits the rule program for the source of weights, and says what that leaves out. */
 loam_status loam_shader_split(loam_shader *shader);
+loam_status loam_shader_add_map(loam_shader *shader, const loam_world *world, shader_map *map,
+                                loam_split_desc desc, const char *name);
 /* The snippet that works a field out from the point; NULL if there is none. */
 const char *loam_shader_field_snippet(loam_shader *shader, loam_field field);
 /* Whether the method's coarser bands read the maps' mips. */
@@ -140,6 +146,10 @@ loam_status loam_shader_bake_map(loam_shader *shader, shader_map *map, const cha
 loam_status loam_shader_add_placed(loam_shader *shader);
 void loam_print_placed_reads(loam_shader *shader);
 bool loam_print_placed(loam_shader *shader, const loam_live_test *test);
+
+/* overlays.c: the maps of the colour map, the puddles and gullies, and functions that read them. */
+loam_status loam_shader_add_overlays(loam_shader *shader);
+void loam_print_overlays(loam_shader *shader);
 
 /* uniforms.c. Adds the parameter if the material has any, and returns what to write for it. */
 const char *loam_shader_uniform(loam_shader *shader, loam_shader_parameter parameter);
@@ -158,6 +168,7 @@ void loam_print_steps(loam_shader *shader);
 
 /* weights.c: loam_weigh. */
 void loam_print_voxel_read(loam_shader *shader);
+void loam_print_maps(loam_shader *shader);
 void loam_print_weigh(loam_shader *shader);
 const char *loam_print_channel(loam_shader *shader, const shader_map *map, int channel);
 const char *loam_print_given(loam_shader *shader, int index);

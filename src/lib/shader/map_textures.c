@@ -53,8 +53,9 @@ static void interleave(const loam_image *planes, int count, bool traces, uint8_t
     }
 }
 
-static loam_status bake(loam_shader *shader, const loam_split *split, shader_texture *texture,
+static loam_status bake(loam_shader *shader, const shader_map *map, shader_texture *texture,
                         loam_arena *scratch) {
+    const loam_split *split = map->split;
     const loam_shader_texture *about = &texture->about;
     loam_image planes[SHADER_MAX_CHANNELS] = {{0}};
     for (int i = 0; i < split->channel_count; i++) {
@@ -72,7 +73,8 @@ static loam_status bake(loam_shader *shader, const loam_split *split, shader_tex
                            .season = shader->desc.season,
                            .weights = planes,
                            .progress = shader->desc.progress};
-    LOAM_TRY(loam_world_bake(split->channels, &desc, shader->error));
+    LOAM_TRY(map->fill ? map->fill(shader, planes)
+                       : loam_world_bake(split->channels, &desc, shader->error));
     for (int level = 0; level < about->levels; level++) {
         size_t area = (size_t)planes->width * (size_t)planes->height;
         if (!(texture->levels[level] =
@@ -115,7 +117,7 @@ loam_status loam_shader_bake_map(loam_shader *shader, shader_map *map, const cha
     map->texture = texture;
     map->variable = name;
     loam_arena scratch = {.context = shader->world->context};
-    loam_status status = bake(shader, map->split, texture, &scratch);
+    loam_status status = bake(shader, map, texture, &scratch);
     loam_arena_release(&scratch);
     return status;
 }

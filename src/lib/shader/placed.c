@@ -134,10 +134,10 @@ static loam_status read_placed(const loam_shader *shader, const shader_texture *
 }
 
 loam_status loam_shader_add_placed(loam_shader *shader) {
-    const loam_split *split = shader->rules.split;
-    int lines = 0, masks = 0, levels = 1;
-    for (int i = 0; split && i < split->test_count; i++) {
-        const loam_condition *it = split->tests[i].condition;
+    const loam_split *split = shader->rules.split, *puddles = shader->puddles.split;
+    int lines = 0, masks = 0, levels = 1, own = split ? split->test_count : 0;
+    for (int i = 0; i < own + (puddles ? puddles->test_count : 0); i++) {
+        const loam_condition *it = (i < own ? split->tests[i] : puddles->tests[i - own]).condition;
         if (it->field == LOAM_FIELD_LINE) {
             loam_list_add(shader, &shader->lines, it, sizeof *it);
             lines++;
@@ -174,13 +174,18 @@ void loam_print_placed_reads(loam_shader *shader) {
         PUT("placed", loam_print_read(shader, shader->placed, "slice", NULL));
 }
 
+static bool is_same_data(const loam_condition *a, const loam_condition *b) {
+    return a->points == b->points && a->mask.image.pixels == b->mask.image.pixels &&
+           a->mask.index == b->mask.index;
+}
+
 bool loam_print_placed(loam_shader *shader, const loam_live_test *test) {
     const loam_condition *condition = test->condition;
     const double *origin = shader->surface->origin, *region = condition->region;
-    int index = 0;
-    for (const loam_live_test *it = shader->rules.split->tests; it < test; it++)
-        index += it->condition->field == condition->field &&
-                 loam_condition_is_placed(it->condition) == loam_condition_is_placed(condition);
+    const loam_list *list = condition->field == LOAM_FIELD_LINE ? &shader->lines : &shader->masks;
+    int index = 0, count = (int)(list->size / sizeof *condition);
+    while (index < count && !is_same_data(listed(list, index), condition))
+        index++;
     if (condition->field == LOAM_FIELD_LINE) {
         double frame[3];
         frame_line(loam_line_of(condition), frame);

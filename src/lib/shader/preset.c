@@ -21,6 +21,12 @@ void loam_preset_choose(loam_shader *shader) {
     /* Twice the heightmap's samples, since bilinear filtering would show its cells. */
     int wanted =
         LOAM_MAX(2 * (LOAM_MAX(shader->surface->columns, shader->surface->rows) - 1), 2048);
+    if (shader->world->info.surface->gullies > 0)
+        wanted = (int)LOAM_MIN(4 * (int64_t)wanted, preset->map_size);
+    if (shader->world->color_map)
+        wanted = (int)fmin(fmax(wanted, fmax(shader->surface->width, shader->surface->depth) /
+                                            shader->world->blend.map_texel),
+                           preset->map_size);
     desc->map_size = desc->map_size ? desc->map_size : LOAM_MIN(wanted, preset->map_size);
     desc->texture_size = desc->texture_size ? desc->texture_size : preset->texture_size;
     shader->info.layers_per_pixel = desc->layers = desc->layers ? desc->layers : preset->layers;
@@ -98,11 +104,16 @@ static void simplify(const loam_shader *shader, loam_layer_desc *layer) {
     }
     if (!preset->macro)
         layer->macro_tint = layer->macro_roughness = 0;
+    if (!preset->macro) {
+        layer->thickness = 0;
+        layer->patches = preset->tiling ? layer->patches : 0;
+    }
     if (!preset->far)
         layer->far_amount = 0;
     if (shader->desc.parameters) {
         layer->tint[0] = layer->tint[1] = layer->tint[2] = layer->roughness[1] = 1;
-        layer->roughness[0] = 0;
+        layer->roughness[0] = layer->hue = 0;
+        layer->saturation = 1;
     }
 }
 

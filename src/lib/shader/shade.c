@@ -14,9 +14,35 @@ static bool is_plain_pair(const loam_shader *shader) {
     for (int i = 0; i < 2 && plain; i++) {
         const loam_layer_desc *layer = &shader->drawn.rules.layers[i];
         plain = layer->tiling == LOAM_TILING_REPEAT && layer->far_amount == 0 &&
-                layer->macro_tint == 0 && layer->macro_roughness == 0;
+                layer->macro_tint == 0 && layer->macro_roughness == 0 &&
+                shader->drawn.layers[i].patches == 0;
     }
     return plain;
+}
+
+static bool settles(const loam_shader *shader) {
+    return shader->drawn.info.method == LOAM_METHOD_SETTLE && shader->drawn.info.levels == 0;
+}
+
+/* loam_overlay_settle, with a call for each slot. */
+static void print_slots(loam_shader *shader) {
+    const loam_world *world = &shader->drawn;
+    PUT("settle_begin");
+    if (world->puddles)
+        PRINT("    state = loam_overlay_rain(blend, loam_slot_layer(pixel, 0), at, state, "
+              "overlay.water);\n");
+    if (world->color_map) {
+        PUT("expected_begin");
+        for (int slot = 0; slot < world->info.layer_count; slot++)
+            PRINT("    mean = loam_expected_slot(blend, pixel, at, state, mean, %d);\n", slot);
+        PRINT("    state = loam_overlay_tint(blend, state, mean, overlay);\n");
+    }
+    for (int slot = 0; slot < world->info.layer_count; slot++)
+        PRINT("    state = loam_settle_slot(pixel, at, state, %d, %s); // %s\n", slot,
+              is_plain_pair(shader) ? "true" : "false", shader->labels[world->order[slot]]);
+    if (world->puddles)
+        PRINT("    state = loam_overlay_flood(state);\n");
+    PUT("settle_end");
 }
 
 /* Compilers inline before they fold, so calling loam_blend would take them ten times as long. They
@@ -25,13 +51,22 @@ static bool is_plain_pair(const loam_shader *shader) {
 static void print_method(loam_shader *shader) {
     const loam_world_info *info = &shader->drawn.info;
     bool settle = info->method == LOAM_METHOD_SETTLE, compact = shader->desc.compact;
-    if (settle && info->levels == 0 && !compact && info->layer_count <= MOST_UNROLLED_LAYERS) {
+    bool overlaid = loam_world_overlays(shader->world).any;
+    if (overlaid)
+        PUT("read_overlay");
+    if (settles(shader) && !compact && info->layer_count <= MOST_UNROLLED_LAYERS) {
+        print_slots(shader);
+    } else if (overlaid) {
+        PUT("settle_looped");
+        if (!settles(shader))
+            PRINT(
+                "    state = loam_overlay_replace(pixel, state, loam_blend(blend, pixel, at));\n");
+        PRINT("    state = loam_overlay_flood(state);\n");
+        PUT("settle_end");
+    } else if (settles(shader)) {
         PUT("settle_begin");
-        for (int slot = 0; slot < info->layer_count; slot++)
-            PRINT("    state = loam_settle_slot(pixel, at, state, %d, %s); // %s\n", slot,
-                  is_plain_pair(shader) ? "true" : "false",
-                  shader->labels[shader->drawn.order[slot]]);
-        PRINT("    return state.sum;\n");
+        PUT("settle_loop");
+        PUT("settle_end");
     } else if (info->method == LOAM_METHOD_LAPLACIAN && is_plain_pair(shader) && !compact) {
         PRINT("    return loam_blend_laplacian_pair(blend, pixel, at);\n");
     } else {
@@ -62,6 +97,13 @@ static void print_entries(loam_shader *shader, bool given) {
         begin_pixel(shader, given, "false", "cell");
         PUT("material_end");
     }
+    if (!shader->desc.lean || shader->desc.height) {
+        PUT(given ? "entry_displacement_given" : "entry_displacement");
+        begin_pixel(shader, given, "true", NULL);
+        PUT("displacement_end",
+            settles(shader) ? "loam_pixel.lift"
+                            : "loam_overlay_replace(pixel, loam_settle_begin(pixel), s).lift");
+    }
     if (shader->desc.lean && !shader->desc.debug)
         return;
     PUT(given ? "entry_debug_given" : "entry_debug");
@@ -73,11 +115,12 @@ static void print_entries(loam_shader *shader, bool given) {
 
 void loam_print_shade(loam_shader *shader) {
     const loam_world_info *info = &shader->world->info;
-    PUT("shade_begin");
+    PUT("shade_begin", shader->gullies.split ? "loam_shade_carved" : "loam_shade");
     if (info->method == LOAM_METHOD_LAPLACIAN) {
         PUT("coarsest_band");
         /* Steps come after filtering, so their coarse band bounds nothing. */
-        if (!loam_shader_widens(shader) || !shader->rules.split)
+        if ((!loam_shader_widens(shader) || !shader->rules.split) &&
+            !loam_world_overlays(shader->world).any)
             PUT("lone_layer");
         PUT("finer_bands");
     }
@@ -85,11 +128,39 @@ void loam_print_shade(loam_shader *shader) {
         PRINT("    loam_weigh(pixel, at, paint, season, %d, 0.0);\n", band);
     print_method(shader);
     PRINT("}\n");
+    if (shader->gullies.split)
+        PUT("shade_carved");
     if (shader->desc.weights == LOAM_WEIGHTS_GIVEN) {
         PUT("given", WHOLE(shader->painted_count));
         print_entries(shader, true);
     }
     print_entries(shader, false);
+}
+
+/* Stubs for what no layer uses. Drivers would fold it away, but only after inlining it. */
+static void print_stubs(loam_shader *shader) {
+    const loam_world *world = &shader->drawn;
+    bool patches = false, lip = false, recolor = false;
+    for (int i = 0; i < world->info.layer_count; i++) {
+        const loam_layer_desc *given = &shader->world->rules.layers[i];
+        patches |= world->layers[i].patches > 0;
+        lip |= world->layers[i].lip > 0;
+        recolor |= given->hue != 0 || given->saturation != 1;
+    }
+    bool lean = shader->desc.lean, heights = shader->desc.height || shader->desc.debug;
+    const struct {
+        const char *snippet;
+        bool used;
+    } stubs[] = {
+        {"no_patches", patches},
+        {"no_lip", lip},
+        {"no_recolor", recolor || !lean},
+        {"no_gain", world->color_map || !lean},
+        {"no_heights", heights || world->puddles || !lean},
+        {"no_triplanar", world->triplanar || !lean || shader->desc.weights == LOAM_WEIGHTS_VERTEX}};
+    for (int i = 0; i < LOAM_COUNT(stubs); i++)
+        if (!stubs[i].used)
+            PUT(stubs[i].snippet);
 }
 
 void loam_print_replacements(loam_shader *shader) {
@@ -106,6 +177,7 @@ void loam_print_replacements(loam_shader *shader) {
         if (tilings >> tiling & 1)
             PUT(FORMAT("tile_%s", loam_tiling_name(tiling)));
     PRINT("    return loam_fetch(layer, plane.tap);\n}\n");
+    print_stubs(shader);
     if (shader->desc.lean && !macro)
         PUT("no_macro_noise");
     if (shader->desc.lean && !far_scale)

@@ -52,6 +52,7 @@ static loam_status write_text(loam_shader *shader) {
     LOAM_TRY(loam_print_ground(shader));
     loam_print_placed_reads(shader);
     loam_print_weigh(shader);
+    loam_print_overlays(shader);
     loam_print_shade(shader);
     shader->code = &others;
     loam_print_replacements(shader);
@@ -106,6 +107,7 @@ static loam_status generate(loam_shader *shader) {
         name_layer(shader, layer);
     loam_preset_choose(shader);
     LOAM_TRY(loam_shader_split(shader));
+    LOAM_TRY(loam_shader_add_overlays(shader));
     LOAM_TRY(loam_shader_add_placed(shader));
     LOAM_TRY(loam_preset_apply(shader));
     LOAM_TRY(loam_shader_add_materials(shader));
@@ -132,6 +134,8 @@ loam_status loam_shader_create(const loam_shader_desc *desc, loam_shader **resul
     loam_status status = generate(shader);
     loam_split_destroy(shader->painting.split);
     loam_split_destroy(shader->rules.split);
+    loam_split_destroy(shader->color_map.split);
+    loam_split_destroy(shader->puddles.split);
     if (status == LOAM_OK)
         *result = shader;
     else

@@ -24,15 +24,15 @@ bool loam_shader_widens(const loam_shader *shader) {
            source != LOAM_WEIGHTS_VERTEX && source != LOAM_WEIGHTS_GIVEN;
 }
 
-static loam_status add_map(loam_shader *shader, shader_map *map, loam_split_desc desc,
-                           const char *name) {
+loam_status loam_shader_add_map(loam_shader *shader, const loam_world *world, shader_map *map,
+                                loam_split_desc desc, const char *name) {
     desc.spread = desc.own_placed = true;
     desc.own_fields = 1u << LOAM_FIELD_LINE;
     desc.adjustable = shader->desc.parameters;
     desc.most_channels = SHADER_MAX_CHANNELS;
     for (loam_field field = 0; desc.baked == LOAM_BAKED_FIELDS && loam_field_name(field); field++)
         desc.own_fields |= (unsigned)(loam_shader_field_snippet(shader, field) != NULL) << field;
-    LOAM_TRY(loam_split_create(shader->world, &desc, &map->split, shader->error));
+    LOAM_TRY(loam_split_create(world, &desc, &map->split, shader->error));
     return loam_shader_bake_map(shader, map, name);
 }
 
@@ -140,13 +140,14 @@ static loam_status split_painted(loam_shader *shader) {
                          "without `over`: leave some out, or use --weights splat or given",
                          MOST_VERTEX_LAYERS, shader->painted_count);
     if (source == LOAM_WEIGHTS_SPLAT)
-        LOAM_TRY(add_map(shader, &shader->painting, (loam_split_desc){.painted = true}, "weights"));
+        LOAM_TRY(loam_shader_add_map(shader, shader->world, &shader->painting,
+                                     (loam_split_desc){.painted = true}, "weights"));
     warn_of_painted_rules(shader);
     if (shader->painted_count == shader->world->info.layer_count)
         return LOAM_OK;
-    LOAM_TRY(add_map(shader, &shader->rules,
-                     (loam_split_desc){LOAM_BAKED_FIELDS, .seasons = true, .painted = true},
-                     "fields"));
+    LOAM_TRY(loam_shader_add_map(
+        shader, shader->world, &shader->rules,
+        (loam_split_desc){LOAM_BAKED_FIELDS, .seasons = true, .painted = true}, "fields"));
     warn_of_live_rules(shader);
     return LOAM_OK;
 }
@@ -167,8 +168,9 @@ loam_status loam_shader_split(loam_shader *shader) {
                          "page cache",
                          MOST_LAYERS, rules->layer_count);
     if (rules->voxels || source == LOAM_WEIGHTS_LIVE) {
-        LOAM_TRY(add_map(shader, &shader->rules,
-                         (loam_split_desc){LOAM_BAKED_FIELDS, .seasons = true}, "fields"));
+        LOAM_TRY(loam_shader_add_map(shader, shader->world, &shader->rules,
+                                     (loam_split_desc){LOAM_BAKED_FIELDS, .seasons = true},
+                                     "fields"));
         warn_of_live_rules(shader);
         return LOAM_OK;
     }
@@ -176,7 +178,8 @@ loam_status loam_shader_split(loam_shader *shader) {
         return split_painted(shader);
     /* A layer whose amount falls must show what lies under it. */
     loam_baked baked = shader->desc.parameters ? LOAM_BAKED_OPACITIES : LOAM_BAKED_WEIGHTS;
-    LOAM_TRY(add_map(shader, &shader->rules, (loam_split_desc){baked, .seasons = true}, "weights"));
+    LOAM_TRY(loam_shader_add_map(shader, shader->world, &shader->rules,
+                                 (loam_split_desc){baked, .seasons = true}, "weights"));
     if (shader->rules.split->step_count == 0) {
         shader->painting = shader->rules;
         shader->rules = (shader_map){0};

@@ -37,7 +37,7 @@ static loam_status measure_slopes(const loam_shader *shader, loam_arena *scratch
 loam_status loam_print_ground(loam_shader *shader) {
     if (shader->world->rules.voxels)
         PUT("voxel_part");
-    if (!needs_ground(shader->rules.split))
+    if (!needs_ground(shader->rules.split) && !needs_ground(shader->puddles.split))
         return LOAM_OK;
     loam_arena scratch = {.context = shader->world->context};
     double blur[2] = {0}, radius = shader->surface->radius;

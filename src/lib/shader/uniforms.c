@@ -30,6 +30,9 @@ const char *loam_shader_uniform(loam_shader *shader, loam_shader_parameter param
         key += length;
     }
     parameter.name = name;
+    /* The world's own are asked for by each function that uses them. */
+    if (parameter.layer < 0 && is_listed(shader, name))
+        return FILL("parameter_value", name);
     for (int number = 2; is_listed(shader, parameter.name); number++)
         parameter.name = FORMAT("%s%d", name, number);
     for (int k = 0; k < parameter.count; k++) {
@@ -41,10 +44,22 @@ const char *loam_shader_uniform(loam_shader *shader, loam_shader_parameter param
     return parameter.color ? FILL("color_value", value) : value;
 }
 
+static bool is_recolored(const loam_layer_desc *layer) {
+    return layer->hue != 0 || layer->saturation != 1;
+}
+
 /* Strides and a wrapped lattice are worked out from `repeat`. */
-static bool can_move(const loam_shader *shader, const char *key) {
+static bool can_move(const loam_shader *shader, int layer, const char *key) {
     if (strcmp(key, "repeat") == 0)
         return !shader->desc.rebase && !shader->world->info.surface->seamless;
+    /* What a material does not use costs it nothing, so it has no parameter. */
+    const LoamLayer *made = &shader->drawn.layers[LOAM_MAX(layer, 0)];
+    if (strcmp(key, "patches") == 0)
+        return made->patches > 0;
+    if (strcmp(key, "thickness") == 0)
+        return made->thickness > 0;
+    if (strcmp(key, "hue") == 0 || strcmp(key, "saturation") == 0)
+        return is_recolored(&shader->world->rules.layers[LOAM_MAX(layer, 0)]);
     return strcmp(key, "softness") != 0 || shader->world->info.method == LOAM_METHOD_SETTLE;
 }
 
@@ -59,7 +74,7 @@ void loam_print_settings(loam_shader *shader, int layer) {
          i++) {
         const char *snippet = FORMAT("set_%s%s", layer < 0 ? "blend_" : "", about->name);
         if (!shader->desc.parameters || !loam_code_has(shader, snippet) ||
-            !can_move(shader, about->name))
+            !can_move(shader, layer, about->name))
             continue;
         loam_shader_parameter it = {.key = about->name,
                                     .layer = layer,
@@ -79,8 +94,17 @@ void loam_print_settings(loam_shader *shader, int layer) {
             it.least = it.value[0] / 8;
             it.most = it.value[0] * 8;
         }
+        if (strcmp(about->name, "thickness") == 0)
+            it.most = it.value[0];
         PUT(snippet, loam_shader_uniform(shader, it));
     }
+    loam_shader_parameter amount = {.key = "color_map.amount",
+                                    .layer = -1,
+                                    .count = 1,
+                                    .value = {world->map_amount},
+                                    .most = 1};
+    if (layer < 0 && world->color_map && shader->desc.parameters)
+        PRINT("    blend.map_amount = %s;\n", loam_shader_uniform(shader, amount));
 }
 
 static void declare(loam_shader *shader, const loam_shader_parameter *it) {

@@ -45,7 +45,7 @@ static void print_place(loam_shader *shader, const loam_shader_texture *map) {
     PUT("place_flat_gradients");
 }
 
-static void print_maps(loam_shader *shader) {
+void loam_print_maps(loam_shader *shader) {
     const shader_map *maps[] = {&shader->painting, &shader->rules};
     bool placed = false;
     for (int i = 0; i < LOAM_COUNT(maps); i++) {
@@ -114,7 +114,7 @@ void loam_print_weigh(loam_shader *shader) {
     const char *const *words = shader->words;
     int count = info->layer_count;
     PUT("weigh_begin");
-    print_maps(shader);
+    loam_print_maps(shader);
     if (shader->world->rules.voxels)
         print_votes(shader);
     for (int i = 0; i < count; i++)

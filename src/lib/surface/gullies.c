@@ -7,9 +7,9 @@
 #include <string.h>
 
 /* The first octave's wavelength in samples, and its depth in wavelengths. */
-static const double longest = 3.2, deepest = 0.085;
+static const double longest = 3.2, deepest = 0.08;
 /* From one octave to the next. */
-static const double shorter = 1 / 2.07, gentler = 0.74;
+static const double shorter = 1 / 2.07, gentler = 0.78;
 static const double waves_per_cell = 0.85;
 
 /* Whole at three sites to a wave, and gone at half that. */
@@ -35,7 +35,7 @@ static bool place_axis(loam_gully_octave *octave, int axis, const double *sites,
     return true;
 }
 
-bool loam_gullies_carve(const loam_surface *surface, float strength, const loam_sites *sites,
+bool loam_gullies_carve(const loam_surface *surface, const loam_sites *sites,
                         const loam_ground *ground, loam_arena *arena) {
     const loam_surface_info *info = &surface->info;
     /* Rules must not change with distance, so they keep the octaves that matter to a slope. */
@@ -46,7 +46,7 @@ bool loam_gullies_carve(const loam_surface *surface, float strength, const loam_
                             .rise_x = ground->planes[LOAM_MEASURE_RISE_X],
                             .rise_z = ground->planes[LOAM_MEASURE_RISE_Z],
                             .curvature = ground->planes[LOAM_MEASURE_CURVATURE]};
-    double wavelength = longest * info->spacing, depth = deepest * strength;
+    double wavelength = longest * info->spacing, depth = deepest * surface->gullies;
     for (; gullies.count < LOAM_GULLY_OCTAVES && visible(wavelength, felt) > 0; gullies.count++) {
         loam_gully_octave *octave = &gullies.octaves[gullies.count];
         double cell = wavelength * waves_per_cell;
@@ -69,7 +69,6 @@ bool loam_gullies_carve(const loam_surface *surface, float strength, const loam_
         return false;
     memset(unwanted, 0, count * sizeof *unwanted);
     gullies.altitude = gullies.altitude ? gullies.altitude : unwanted;
-    gullies.curvature = gullies.curvature ? gullies.curvature : unwanted;
     for (int row = 0; gullies.count > 0 && row < sites->height; row++)
         loam_kernels_of(surface->context)->carve(&gullies, row);
     return true;

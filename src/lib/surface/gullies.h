@@ -5,7 +5,7 @@
 #include "surface/surface.h"
 
 enum {
-    LOAM_GULLY_OCTAVES = 5
+    LOAM_GULLY_OCTAVES = 6
 };
 
 /* What a step of one cell adds to the key that is hashed. */
@@ -29,8 +29,9 @@ typedef struct loam_gullies {
     float *altitude, *rise_x, *rise_z, *curvature;
 } loam_gullies;
 
-/* Adds them to the ground, which has the rises. Returns false if memory runs out. */
-bool loam_gullies_carve(const loam_surface *surface, float strength, const loam_sites *sites,
+/* Adds them to the ground, which has the rises and the curvature. Returns false if memory runs out.
+ */
+bool loam_gullies_carve(const loam_surface *surface, const loam_sites *sites,
                         const loam_ground *ground, loam_arena *arena);
 
 #endif

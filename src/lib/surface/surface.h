@@ -85,7 +85,7 @@ struct loam_surface {
     const loam_context *context;
     loam_surface_info info;
     bool seamless;
-    bool carved; /* it has relief between its samples */
+    float gullies; /* the strength of the relief between its samples */
 };
 
 /* How maps of the whole surface continue past their edges. */

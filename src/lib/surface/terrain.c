@@ -136,15 +136,15 @@ static loam_status measure_shape(const terrain *land, const loam_sites *sites,
     return LOAM_OK;
 }
 
-/* Gullies follow the slope, so they need the rises whatever is asked for. */
+/* Gullies follow the slope, so they need the rises and the curvature whatever is asked for. */
 static loam_status measure_carved(const terrain *land, const loam_sites *sites,
                                   const loam_ground *ground, loam_arena *arena, loam_error *error) {
     loam_ground all = *ground;
-    for (int k = LOAM_MEASURE_RISE_X; k <= LOAM_MEASURE_RISE_Z; k++)
+    for (int k = LOAM_MEASURE_RISE_X; k <= LOAM_MEASURE_CURVATURE; k++)
         if (!all.planes[k] && !(all.planes[k] = LOAM_TAKE(arena, float, loam_sites_count(sites))))
             return loam_no_memory(error);
     LOAM_TRY(measure_shape(land, sites, &all, arena, error));
-    if (!loam_gullies_carve(&land->surface, land->desc.gullies, sites, &all, arena))
+    if (!loam_gullies_carve(&land->surface, sites, &all, arena))
         return loam_no_memory(error);
     return LOAM_OK;
 }
@@ -162,8 +162,8 @@ static loam_status measure(const loam_surface *surface, const loam_sites *sites,
     }
     if (ground->planes[LOAM_MEASURE_ALTITUDE] || ground->planes[LOAM_MEASURE_RISE_X] ||
         ground->planes[LOAM_MEASURE_CURVATURE])
-        return (surface->carved ? measure_carved : measure_shape)(land, sites, ground, arena,
-                                                                  error);
+        return (surface->gullies > 0 ? measure_carved : measure_shape)(land, sites, ground, arena,
+                                                                       error);
     return LOAM_OK;
 }
 
@@ -261,7 +261,7 @@ loam_status loam_terrain_create(const loam_context *context, const loam_terrain_
     const loam_terrain_desc *ours = &land.desc;
     LOAM_TRY(loam_desc_read(&land.desc, sizeof land.desc, desc, "loam_terrain_desc", error));
     LOAM_TRY(check(&land.desc, error));
-    land.surface.carved = ours->gullies > 0;
+    land.surface.gullies = ours->gullies;
     land.cell[0] = ours->width / LOAM_MAX(ours->columns - 1, 1);
     land.cell[1] = ours->depth / LOAM_MAX(ours->rows - 1, 1);
     land.surface.info = (loam_surface_info){.kind = LOAM_SURFACE_TERRAIN,

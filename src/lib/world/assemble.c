@@ -61,7 +61,8 @@ loam_status loam_block_assemble(const loam_world *world, const loam_sites *sites
     block->slot_count = 0;
     for (int k = 0; k < world->info.layer_count; k++) {
         int layer = world->order[k];
-        bool present = false, any = false;
+        /* The puddles' noise lies in its plane. */
+        bool present = k == 0 && world->puddles, any = present;
         for (int band = 0; band < bands->count; band++)
             present |= bands->bands[band]->planes[layer] != NULL;
         if (!present)

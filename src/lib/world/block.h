@@ -5,6 +5,8 @@
 #include "base/lanes.h"
 #include "kernels/uniforms.h"
 
+#include <loam/internal/overlays.h>
+
 #include <stdint.h>
 
 /* How a block's points are given. The value is the number of planes. */
@@ -36,6 +38,8 @@ typedef struct loam_block {
     int bands;              /* planes of weights per slot */
     int slot_count;         /* at least 1 */
     const loam_slot *slots; /* in the order that the method wants */
+    /* NULL, or LOAM_OVERLAY_PLANES planes. With puddles, the world's first slot is always there. */
+    const uint16_t *overlay;
 } loam_block;
 
 #endif

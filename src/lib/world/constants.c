@@ -12,6 +12,8 @@ static const double lattice[2] = {3, 4};
 /* `match_heights` brings every height to a mean of 0.5 and this deviation. */
 static const float matched_deviation = 0.15f;
 
+static const double usual_puddle = 4; /* metres */
+
 static int nearest_shift(double ratio, int least, int most) {
     return (int)LOAM_CLAMP(round(log2(ratio)), least, most);
 }
@@ -98,19 +100,19 @@ static loam_status patch_layer(LoamLayer *made, const loam_layer_desc *desc, int
     return LOAM_OK;
 }
 
-/* A lean is a difference of colours, which a bright grey keeps from being cut off at black. */
 static void recolor_layer(LoamLayer *made, const loam_layer_desc *desc, float lean[3]) {
     double angle = desc->hue * (LOAM_PI / 180);
     made->chroma_cosine = (float)(desc->saturation * cos(angle) - 1);
     made->chroma_sine = (float)(desc->saturation * sin(angle));
     if (made->chroma_cosine == 0 && made->chroma_sine == 0)
         return;
-    const float grey = 4;
-    LoamSample s = {.red = lean[0] + grey, .green = lean[1] + grey, .blue = lean[2] + grey};
-    s = loam_sample_recolor(s, made->chroma_cosine, made->chroma_sine);
-    lean[0] = s.red - grey;
-    lean[1] = s.green - grey;
-    lean[2] = s.blue - grey;
+    made->lean_red = lean[0];
+    made->lean_green = lean[1];
+    made->lean_blue = lean[2];
+    LoamSample turned = loam_layer_lean(*made);
+    lean[0] = turned.red;
+    lean[1] = turned.green;
+    lean[2] = turned.blue;
 }
 
 static void adjust_layer(LoamLayer *made, const loam_layer_desc *desc,
@@ -279,6 +281,29 @@ static void order_layers(loam_world *world) {
     }
 }
 
+/* A colour map takes the place of macro variation, which would keep it from being met. */
+static void overlay_layers(loam_world *world) {
+    LoamBlend *blend = &world->blend;
+    if (world->color_map) {
+        const double *texel = world->color_map->rules.detail;
+        blend->map_amount = world->map_amount;
+        blend->map_texel = (float)sqrt(texel[0] * texel[1]);
+    }
+    for (int i = 0; i < world->info.layer_count; i++) {
+        LoamLayer *layer = &world->layers[i];
+        layer->mapped = world->color_map && !world->rules.layers[i].own_color ? 1 : 0;
+        layer->macro_tint *= 1 - layer->mapped * blend->map_amount;
+        world->info.maps |= layer->thickness > 0 ? LOAM_MAP_NORMAL | LOAM_MAP_OCCLUSION : 0;
+    }
+    if (!world->puddles)
+        return;
+    world->info.maps |= LOAM_MAP_ROUGHNESS;
+    double size = world->puddles->rules.layers[1].patch_size;
+    if (!world->rules.surface->seamless)
+        fit_patches(size > 0 ? size : usual_puddle, world->rules.layers[world->order[0]].repeat,
+                    &blend->puddle_shift, &blend->puddle_scale, &blend->puddle_octaves);
+}
+
 static void find_lips(loam_world *world) {
     float thickest = 0;
     for (int slot = world->info.layer_count - 1; slot >= 0; slot--) {
@@ -342,6 +367,7 @@ loam_status loam_world_derive(loam_world *world, loam_error *error) {
         join_twins(world);
     order_layers(world);
     find_lips(world);
+    overlay_layers(world);
     if (loam_method_needs_of(world->desc.method).firmest_first)
         separate_twins(world);
     return LOAM_OK;
@@ -388,6 +414,6 @@ LoamLayer loam_world_constants(const loam_world *world, int layer, unsigned maps
         made.reads_surface = 0;
     if (!needs.heights &&
         (made.reads_relief == 1 || !(maps & (LOAM_MAP_HEIGHT | LOAM_MAP_METALNESS))))
-        made.reads_relief = needs.ranks && made.rank_scale != 0;
+        made.reads_relief = (needs.ranks || world->puddles) && made.rank_scale != 0;
     return made;
 }

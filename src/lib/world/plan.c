@@ -3,6 +3,7 @@
 #include "base/image.h"
 #include "world/assemble.h"
 #include "world/outputs.h"
+#include "world/overlays.h"
 
 #include <math.h>
 
@@ -78,6 +79,8 @@ static loam_status check_outputs(loam_plan *plan, loam_error *error) {
                {&desc->orm, "orm", LOAM_U8, rgb,
                 LOAM_MAP_OCCLUSION | LOAM_MAP_ROUGHNESS | LOAM_MAP_METALNESS},
                {&desc->height, "height", LOAM_U16, grey, LOAM_MAP_HEIGHT},
+               {&desc->displacement, "displacement", LOAM_F32, grey, LOAM_MAP_HEIGHT},
+               {&desc->puddles, "puddles", LOAM_U16, grey, LOAM_MAP_COLOR},
                {&desc->altitude, "altitude", LOAM_F32, grey, 0},
                {&desc->ground_normal, "ground_normal", LOAM_F32, three, 0}};
     for (int k = 0; k < LOAM_COUNT(all); k++) {
@@ -164,5 +167,8 @@ loam_status loam_plan_block(const loam_plan *plan, int64_t index, loam_arena *ar
     if (desc->weights)
         LOAM_TRY(loam_write_weights(plan, block, &sites, &bands, arena, error));
     loam_clear_shares(plan, block, &sites);
-    return plan->blends ? loam_block_assemble(world, &sites, &bands, block, arena, error) : LOAM_OK;
+    if (!plan->blends)
+        return LOAM_OK;
+    LOAM_TRY(loam_overlays_weigh(world, &sites, desc->season, &block->overlay, arena, error));
+    return loam_block_assemble(world, &sites, &bands, block, arena, error);
 }

@@ -267,6 +267,7 @@ static loam_status run_split(splitting *job) {
         baked->info.surface = baked->rules.surface = job->canvas;
     }
     baked->rules.voxels = NULL;
+    baked->puddles = baked->color_map = NULL;
     baked->info.layer_count = baked->rules.program.planes = planes;
     baked->writes_bands = job->desc.bands;
     if (!job->desc.bands) {

@@ -5,6 +5,7 @@
 #include "rules/voxels.h"
 #include "survey/survey.h"
 #include "world/methods.h"
+#include "world/overlays.h"
 
 #include <math.h>
 
@@ -62,7 +63,7 @@ static uint64_t look_key(const loam_world *world) {
     for (int i = 0; i < world->rules.layer_count; i++) {
         const loam_layer_desc *layer = &world->rules.layers[i];
         key = loam_key_add(key, &layer->material, sizeof(void *));
-        key = loam_key_parameters(key, LOAM_DESC_LAYER, layer);
+        key = loam_key_parameters(LOAM_KEY(key, layer->own_color), LOAM_DESC_LAYER, layer);
     }
     return key;
 }
@@ -91,6 +92,8 @@ static loam_status survey(loam_world *world, const loam_world *previous, unsigne
     /* The coarsest mip of the weights is up to two of its band's texels wide, and reaches three. */
     report_area(world, !previous || previous->look_key != world->look_key,
                 mips ? ldexp(6 * info->texel, info->levels) : 0, info->changed);
+    if (previous)
+        loam_overlays_report(world, previous);
     loam_edit_stage(&world->edit, 1);
     return loam_arena_report(&world->memory, 1) ? LOAM_OK : loam_cancelled(error);
 }
@@ -115,6 +118,7 @@ static loam_status build(loam_world *world, const loam_world_desc *desc, loam_er
                           .levels = world->desc.levels,
                           .mask_levels = world->desc.mask_levels,
                           .reads_heights = loam_method_needs_of(world->desc.method).heights};
+    LOAM_TRY(loam_overlays_create(world, desc, previous, error));
     LOAM_TRY(loam_world_derive(world, error));
     return survey(world, previous, desc->fields, error);
 }
@@ -148,6 +152,8 @@ loam_status loam_world_create(const loam_context *context, const loam_world_desc
 void loam_world_destroy(loam_world *world) {
     if (!world)
         return;
+    loam_world_destroy(world->puddles);
+    loam_world_destroy(world->color_map);
     loam_edit_release(&world->edit, true);
     loam_arena_release(&world->memory);
     loam_context_release(world->context, world);

@@ -17,6 +17,9 @@ struct loam_world {
     loam_edit edit;
     uint64_t rules_key, look_key; /* of the descriptors as they were given */
 
+    loam_world *puddles, *color_map; /* NULL if there is none: see overlays.c */
+    float map_amount;
+
     LoamBlend blend;
     /* Without origins, and reading every map that the material has. */
     LoamLayer *layers;

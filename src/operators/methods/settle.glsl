@@ -213,8 +213,26 @@ LOAM_FN float loam_settle_twin(LoamSettling state, LoamLayer layer, LoamSample w
     return loam_select(p * (1.0f - p) > 0.0f, keep, p);
 }
 
+// Internal: water is softer than any layer. It drowns the last ones first, and each from its cracks
+// up. This counts the wet part of what a layer keeps, and adds the height of the rest.
+LOAM_FN LoamSettling loam_settle_drown(LoamSettling so_far, LoamLayer layer, LoamSample whole,
+                                       float p, float keep, bool contested) {
+    LoamSettling state = so_far;
+    bool rains = loam_any(state.water > 0.0f);
+    float above = 1.0f - state.water;
+    float dry = keep;
+    if (rains) {
+        float softness = loam_splat(layer.softness);
+        float sunken = 1.0f - loam_settle_keep(whole.rank, whole.variance, above, loam_splat(0.5f));
+        dry = min(keep, loam_settle_keep(whole.rank, whole.variance, above, softness));
+        state.wet += state.left * (keep - dry);
+        state.under += state.left * keep * sunken;
+        state.water = min(state.water / max(1.0f - p, 1e-6f), 1.0f);
+    }
+    return loam_settle_fill(state, layer, whole, min(p, above), dry, contested || rains);
+}
+
 // Internal: samples a layer, and lays it so that it keeps the part p of what is left, on average.
-// Water is softer than any layer: it drowns the last ones first, and each from its cracks up.
 LOAM_FN LoamSettling loam_settle_lay(LoamHandle pixel, LoamPoint at, LoamSettling so_far, int slot,
                                      LoamLayer given, float p, bool contested) {
     LoamSettling state = so_far;
@@ -225,7 +243,6 @@ LOAM_FN LoamSettling loam_settle_lay(LoamHandle pixel, LoamPoint at, LoamSettlin
     }
     LoamSample whole = loam_layer_sample(layer, at, loam_splat(0.0f));
     LoamSample s = whole;
-    float softness = loam_splat(layer.softness);
     float keep = p;
     if (layer.twin != 0 && layer.twin != state.twin) {
         state.twin = layer.twin;
@@ -233,7 +250,7 @@ LOAM_FN LoamSettling loam_settle_lay(LoamHandle pixel, LoamPoint at, LoamSettlin
         state.twin_keep = loam_splat(0.0f);
     }
     if (contested) {
-        keep = loam_settle_keep(whole.rank, whole.variance, p, softness);
+        keep = loam_settle_keep(whole.rank, whole.variance, p, loam_splat(layer.softness));
         if (layer.twin != 0) {
             keep = loam_settle_twin(state, layer, whole, p);
         }
@@ -243,24 +260,13 @@ LOAM_FN LoamSettling loam_settle_lay(LoamHandle pixel, LoamPoint at, LoamSettlin
         state.twin_part += (1.0f - state.twin_part) * p;
         state.twin_keep += (1.0f - state.twin_keep) * keep;
     }
-    float dry_part = p;
-    float dry = keep;
-    if (rains) {
-        float above = 1.0f - state.water;
-        float sunken = 1.0f - loam_settle_keep(whole.rank, whole.variance, above, loam_splat(0.5f));
-        dry_part = min(p, above);
-        dry = min(keep, loam_settle_keep(whole.rank, whole.variance, above, softness));
-        state.wet += state.left * (keep - dry);
-        state.under += state.left * keep * sunken;
-        state.water = min(state.water / max(1.0f - p, 1e-6f), 1.0f);
-    }
     if (layer.mapped > 0.0f) {
         s = loam_settle_gain(state, s, loam_splat(1.0f));
     }
     s.occlusion *= state.shade;
     state.sum = loam_sample_add(state.sum, s, state.left * keep);
     state.sum.height = so_far.sum.height;
-    state = loam_settle_fill(state, layer, whole, dry_part, dry, contested || rains);
+    state = loam_settle_drown(state, layer, whole, p, keep, contested);
     if (contested && layer.lip > 0.0f) {
         state = loam_settle_lip(state, layer, at, s, p, keep);
     }

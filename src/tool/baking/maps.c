@@ -16,8 +16,8 @@
 #define DEFLATE_DENSEST 1032
 #define BAND_STEP 64 /* rows: whole blocks of the evaluator */
 
-static const char *const kind_names[] = {"color",  "normal",  "orm",   "height",
-                                         "shares", "weights", "masks", "preview"};
+static const char *const kind_names[] = {"color",   "normal", "orm",     "height", "shares",
+                                         "weights", "masks",  "preview", "puddles"};
 
 static const struct {
     int channels;
@@ -33,6 +33,7 @@ static const struct {
     [MAP_SHARE] = {1, LOAM_U16, LOAM_CONTENT_DATA, 0},
     [MAP_WEIGHT] = {1, LOAM_U16, LOAM_CONTENT_DATA, 0},
     [MAP_MASK] = {1, LOAM_U16, LOAM_CONTENT_DATA, 0},
+    [MAP_PUDDLES] = {1, LOAM_U16, LOAM_CONTENT_DATA, 0},
     [MAP_PREVIEW] = {3, LOAM_U8, LOAM_CONTENT_COLOR, 0},
     [MAP_FIELD] = {1, LOAM_U16, LOAM_CONTENT_DATA, 0},
 };
@@ -333,6 +334,7 @@ static loam_status write_band(const band_work *work, const loam_view *view, loam
                            .normal = pixels->single[MAP_NORMAL],
                            .orm = pixels->single[MAP_ORM],
                            .height = pixels->single[MAP_HEIGHT],
+                           .puddles = pixels->single[MAP_PUDDLES],
                            .shares = pixels->shares[0].pixels ? pixels->shares : NULL,
                            .weights = pixels->weights[0].pixels ? pixels->weights : NULL,
                            .ground_normal = pixels->ground_normal,

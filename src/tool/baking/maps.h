@@ -23,6 +23,7 @@ typedef enum map_kind {
     MAP_WEIGHT,
     MAP_MASK,
     MAP_PREVIEW,
+    MAP_PUDDLES,
     MAP_FIELD,
     MAP_KIND_COUNT
 } map_kind;
@@ -34,7 +35,8 @@ typedef enum map_kind {
     {                                                                                              \
         "only", OPTION_TEXT, "MAP,...",                                                            \
             .help =                                                                                \
-                "write just these of color, normal, orm, height, shares, weights and preview; "    \
+                "write just these of color, normal, orm, height, shares, weights, puddles and "    \
+                "preview; "                                                                        \
                 "bake also has masks, and the fields: slope, curvature, cavity, flow and the rest" \
     }
 #define MAPS_OPTION_SHARES                                                                         \

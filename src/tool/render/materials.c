@@ -13,8 +13,6 @@ typedef struct upload {
     loam_material_info info;
     int index;
     int doublings[2]; /* it repeats 2 to the power of this many times, across and down */
-    double depth;     /* of its relief, in texture widths */
-    float quantiles[RENDER_QUANTILES];
 } upload;
 
 static loam_status read_level(const upload *job, loam_texture texture, int level,
@@ -75,55 +73,6 @@ static loam_status upload_level(const upload *job, loam_texture texture, int lev
     return status;
 }
 
-/* Height maps come without a scale. This is the one that best explains the normal map, by least
- * squares, in texture widths. */
-static double fit_relief(const loam_image *surface, const loam_image *relief) {
-    double product = 0, squares = 0;
-    for (int y = 0; y < relief->height; y++)
-        for (int x = 0; x < relief->width; x++) {
-            double scale = relief->width / (2 * 65535.0);
-            double right = (texel(relief, x + 1, y, 0) - texel(relief, x - 1, y, 0)) * scale;
-            double up = (texel(relief, x, y - 1, 0) - texel(relief, x, y + 1, 0)) * scale;
-            double nx = texel(surface, x, y, 0) / 127.5 - 1;
-            double ny = texel(surface, x, y, 1) / 127.5 - 1;
-            product -= (nx * right + ny * up) / sqrt(fmax(1 - nx * nx - ny * ny, 0.05));
-            squares += right * right + up * up;
-        }
-    return squares > 0 ? render_clamp(product / squares, 0, 0.15) : 0;
-}
-
-static void find_quantiles(upload *job, const loam_image *relief) {
-    int counts[256] = {0}, total = relief->width * relief->height, below = 0, bin = 0;
-    for (int i = 0; i < total; i++)
-        counts[((const uint16_t *)relief->pixels)[i * 4] >> 8]++;
-    for (int i = 0; i < RENDER_QUANTILES; i++) {
-        double part = render_clamp(i / (RENDER_QUANTILES - 1.0), 0.005, 0.995);
-        while (below + counts[bin] < part * total)
-            below += counts[bin++];
-        job->quantiles[i] = ((float)bin + 0.5f) / 256 - job->info.height_mean;
-    }
-}
-
-static loam_status measure_relief(upload *job) {
-    const double usual = 0.03;
-    if (!(job->info.maps & LOAM_MAP_HEIGHT))
-        return LOAM_OK;
-    int level = 0;
-    while (TOOL_MAX(job->info.width, job->info.height) >> level > 256)
-        level++;
-    loam_image surface = {0}, relief = {0};
-    loam_status status = read_level(job, LOAM_TEXTURE_SURFACE, level, &surface);
-    if (status == LOAM_OK)
-        status = read_level(job, LOAM_TEXTURE_RELIEF, level, &relief);
-    if (status == LOAM_OK) {
-        job->depth = job->info.maps & LOAM_MAP_NORMAL ? fit_relief(&surface, &relief) : usual;
-        find_quantiles(job, &relief);
-    }
-    loam_image_release(job->scene->tool->context, &surface);
-    loam_image_release(job->scene->tool->context, &relief);
-    return status;
-}
-
 static loam_status upload_material(upload *job) {
     render_scene *scene = job->scene;
     const gpu_image_desc *array = &scene->textures[LOAM_TEXTURE_COLOR].desc;
@@ -134,14 +83,10 @@ static loam_status upload_material(upload *job) {
     for (int texture = 0; texture < TOOL_COUNT(scene->textures); texture++)
         for (int level = 0; level < scene->textures[texture].desc.levels; level++)
             TOOL_TRY(upload_level(job, (loam_texture)texture, level));
-    TOOL_TRY(measure_relief(job));
     for (int i = 0; i < scene->about.layer_count; i++) {
         render_layer *layer = &scene->layers[i];
-        if (layer->desc->material == job->material) {
+        if (layer->desc->material == job->material)
             layer->handle = job->index | job->doublings[0] << 8 | job->doublings[1] << 16;
-            layer->relief = (float)(job->depth * layer->desc->repeat);
-            memcpy(layer->quantiles, job->quantiles, sizeof job->quantiles);
-        }
     }
     return LOAM_OK;
 }

@@ -60,6 +60,19 @@ static gpu_code prune(const render_scene *scene, gpu_code code, uint32_t *words)
             names[count] = texts[count];
             count++;
         }
+    int uses = constants[CONSTANT_USES];
+    bool settles = constants[CONSTANT_METHOD] == LOAM_METHOD_SETTLE;
+    const struct {
+        const char *name;
+        bool used;
+    } others[] = {{"loam_blend", !settles || constants[CONSTANT_BANDS] > 0},
+                  {"loam_settle_slot", settles || uses & USES_PUDDLES},
+                  {"loam_layer_patches", uses & (USES_PATCHES | USES_PUDDLES)},
+                  {"loam_settle_lip", uses & USES_THICKNESS},
+                  {"loam_expected_slot", uses & USES_COLOR_MAP}};
+    for (int i = 0; i < TOOL_COUNT(others) && count < GPU_MAX_PRUNED; i++)
+        if (!others[i].used)
+            names[count++] = others[i].name;
     return gpu_code_prune(code, names, count, words);
 }
 

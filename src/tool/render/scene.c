@@ -38,7 +38,16 @@ static void agree(int32_t *constant, int layer, int32_t value) {
 
 static loam_status read_layers(render_scene *scene) {
     loam_error *error = scene->tool->error;
+    static const struct {
+        const char *field;
+        int bit;
+    } features[] = {{"patches", USES_PATCHES},
+                    {"lip", USES_THICKNESS},
+                    {"chroma_cosine", USES_CHROMA},
+                    {"chroma_sine", USES_CHROMA},
+                    {"mapped", USES_COLOR_MAP}};
     int32_t *constants = scene->specialisation;
+    constants[CONSTANT_USES] = loam_world_overlays(scene->world).puddles ? USES_PUDDLES : 0;
     for (int i = 0; i < scene->about.layer_count; i++) {
         render_layer *layer = &scene->layers[i];
         loam_word words[LOAM_MAX_CONSTANTS];
@@ -46,10 +55,10 @@ static loam_status read_layers(render_scene *scene) {
         scene->descs[i].struct_size = sizeof *layer->desc;
         TOOL_TRY(loam_world_layer(scene->world, i, &scene->descs[i], error));
         TOOL_TRY(loam_world_layer_constants(scene->world, i, NULL, words, error));
-        layer->height_scale = words[prepared_layer_field("height_scale")].number;
-        layer->mean_height =
-            words[prepared_layer_field("mean_height")].number * layer->height_scale +
-            words[prepared_layer_field("height_bias")].number;
+        layer->relief = words[prepared_layer_field("relief")].number + layer->desc->thickness;
+        for (int k = 0; k < TOOL_COUNT(features); k++)
+            if (words[prepared_layer_field(features[k].field)].number != 0)
+                constants[CONSTANT_USES] |= features[k].bit;
         agree(&constants[CONSTANT_TILING], i, words[prepared_layer_field("tiling")].integer);
         constants[CONSTANT_TILINGS] |= 1 << words[prepared_layer_field("tiling")].integer;
         agree(&constants[CONSTANT_ROTATE], i, words[prepared_layer_field("rotate")].integer);

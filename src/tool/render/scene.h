@@ -6,6 +6,7 @@
 #include "render/gpu/gpu.h"
 #include "render/shot.h"
 
+#include <loam/internal/overlays.h>
 #include <loam/io/recipe.h>
 #include <loam/shading.h>
 
@@ -32,17 +33,10 @@ typedef struct render_draw {
     float morph_start, morph_rate;
 } render_draw;
 
-enum {
-    RENDER_QUANTILES = 33
-};
-
 typedef struct render_layer {
     const loam_layer_desc *desc;
-    int32_t handle;    /* of its material, for the shaders' reads */
-    float relief;      /* metres from height 0 to height 1 */
-    float mean_height; /* adjusted */
-    float height_scale;
-    float quantiles[RENDER_QUANTILES]; /* of the material's heights, less their mean */
+    int32_t handle; /* of its material, for the shaders' reads */
+    float relief;   /* metres that its height and its thickness span */
 } render_layer;
 
 typedef struct render_scene render_scene;
@@ -115,7 +109,7 @@ void *render_allocate(const render_scene *scene, size_t count, size_t size);
 loam_status render_constants_create(const render_scene *scene, const void *data, size_t size,
                                     gpu_buffer *buffer);
 
-/* Fills `textures`, and the layers' `handle`, `relief` and `quantiles`. */
+/* Fills `textures`, and the layers' `handle`. */
 loam_status render_materials_upload(render_scene *scene);
 
 #endif

@@ -45,7 +45,14 @@ typedef struct vec4 {
 #define CONSTANT_TILINGS 8        /* a bit for each that some layer has */
 #define CONSTANT_FIELD 9          /* the first channel is a field, to show as it is */
 #define CONSTANT_BAND_CHANNELS 10 /* of each of `laplacian`'s bands, if they are baked; else 0 */
-#define CONSTANT_COUNT 11
+#define CONSTANT_USES 11          /* a USES_ bit for each feature that some layer has */
+#define CONSTANT_COUNT 12
+
+#define USES_PATCHES 1
+#define USES_THICKNESS 2
+#define USES_CHROMA 4
+#define USES_COLOR_MAP 8
+#define USES_PUDDLES 16
 
 #define LAYERS_PER_BUFFER 128
 #define MAX_CASCADES 8

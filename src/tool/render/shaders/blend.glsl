@@ -7,6 +7,7 @@ layout(constant_id = CONSTANT_FIELD) const int shows_field = 0;
 layout(constant_id = CONSTANT_BAND_CHANNELS) const int band_channels = 0;
 layout(constant_id = CONSTANT_TILING) const int every_tiling = -1;
 layout(constant_id = CONSTANT_ROTATE) const int every_rotate = -1;
+layout(constant_id = CONSTANT_USES) const int uses = 0;
 
 const int most_slots = layer_count < 8 ? layer_count : 8;
 const int weight_bands = method == LOAM_METHOD_LAPLACIAN ? bands + 1
@@ -118,6 +119,12 @@ LoamLayer find_layer(int index) {
     if (every_rotate >= 0) {
         layer.rotate = every_rotate;
     }
+    layer.patches = (uses & USES_PATCHES) != 0 ? layer.patches : 0.0;
+    layer.lip = (uses & USES_THICKNESS) != 0 ? layer.lip : 0.0;
+    layer.mapped = (uses & USES_COLOR_MAP) != 0 ? layer.mapped : 0.0;
+    if ((uses & USES_CHROMA) == 0) {
+        layer.chroma_cosine = layer.chroma_sine = 0.0;
+    }
     return layer;
 }
 
@@ -181,8 +188,19 @@ void write_field(float value, vec3 normal) {
     out_normal = out_facing = vec4(normalize(normal), 1.0);
 }
 
-// `altitude` runs from 0 to 1 over the surface's range.
-void write_blend(LoamPoint at, float altitude) {
+LoamSample run_blend(LoamBlend blend, LoamPoint at, vec4 planes) {
+    LoamOverlay overlay =
+        LoamOverlay(planes.r, planes.g, planes.b, (uses & USES_PUDDLES) != 0 ? planes.a : 0.0);
+    blend.map_amount = (uses & USES_COLOR_MAP) != 0 ? blend.map_amount : 0.0;
+    LoamSettling state = loam_overlay_settle(blend, 0, at, find_layer(layer_order[0]), overlay);
+    if (!loam_overlay_settles(blend)) {
+        state = loam_overlay_replace(0, state, loam_blend(blend, 0, at));
+    }
+    return loam_overlay_flood(state).sum;
+}
+
+// `altitude` runs from 0 to 1 over the surface's range. `overlay` is a LoamOverlay.
+void write_blend(LoamPoint at, float altitude, vec4 overlay) {
     LoamDebug debug = loam_debug_begin();
     float painted[most_slots];
     for (int slot = 0; slot < slot_count && debugging != 0; slot++) {
@@ -194,7 +212,7 @@ void write_blend(LoamPoint at, float altitude) {
     LoamBlend blend = world_blend;
     blend.method = method;
     blend.bands = bands;
-    LoamSample s = loam_blend(blend, 0, at);
+    LoamSample s = run_blend(blend, at, overlay);
     write_sample(s, at);
     if (debugging != 0) {
         for (int slot = 0; slot < slot_count; slot++) {

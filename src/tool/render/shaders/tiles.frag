@@ -75,6 +75,8 @@ void main() {
             slot_weights[band * most_slots + slot] =
                 read_channel(ground, vec2(0.0), band * band_channels + slot_layers[slot]);
         }
-        write_blend(loam_point(ground.position, ground.right, ground.down, shape.xyz - 0.5), shape.w);
+        vec4 overlay = read_atlas(ground, vec2(0.0), textureSize(atlas, 0).z - 1);
+        write_blend(loam_point(ground.position, ground.right, ground.down, shape.xyz - 0.5), shape.w,
+                    overlay);
     }
 }

@@ -85,7 +85,8 @@ void main() {
     find_opacities(ground);
     add_votes(votes);
     write_blend(loam_point(ground.position, ground.right, ground.down, normal),
-                (altitude_at(ground.position) - frame.lowest) / (frame.highest - frame.lowest));
+                (altitude_at(ground.position) - frame.lowest) / (frame.highest - frame.lowest),
+                vec4(0.0));
     if (debugging != 0 && frame.debug == DEBUG_AXES) {
         out_albedo.rgb = loam_texel_rgb(loam_voxel_debug(votes));
     }

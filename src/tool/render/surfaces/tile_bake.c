@@ -1,6 +1,8 @@
 /* One tile's texels and mesh, from the library's bakes. */
 #include "render/surfaces/tiles.h"
 
+#include <string.h>
+
 enum {
     PLANE = TILE_PITCH * TILE_PITCH
 };
@@ -12,10 +14,9 @@ typedef struct tile_work {
     int side;
     float altitude[PLANE];
     float normal[PLANE * 3];
-    uint16_t height[PLANE];
-    loam_image weight_images[LOAM_MAX_LAYERS], share_images[LOAM_MAX_LAYERS];
-    uint16_t *shares;   /* a plane for each layer */
-    uint16_t weights[]; /* and for each of those or each channel */
+    float displacement[PLANE];
+    loam_image weight_images[LOAM_MAX_LAYERS + LOAM_OVERLAY_PLANES];
+    uint16_t weights[]; /* a plane for each channel of the slices after the first */
 } tile_work;
 
 double tile_size(const tile_source *source, int depth) {
@@ -35,12 +36,9 @@ static loam_image plane(const tile_work *work, void *pixels, int channels, loam_
 static loam_bake_desc describe(tile_work *work, int pixels, int border, int side) {
     const render_tile *tile = work->job->tile;
     const tile_source *source = work->source;
-    int layers = source->scene->about.layer_count;
     work->side = side;
-    for (int i = 0; i < TOOL_MAX(layers, source->rules.split->channel_count); i++)
+    for (int i = 0; i < (source->slices - 1) * 4; i++)
         work->weight_images[i] = plane(work, work->weights + i * PLANE, 1, LOAM_U16);
-    for (int i = 0; i < layers; i++)
-        work->share_images[i] = plane(work, work->shares + i * PLANE, 1, LOAM_U16);
     return (loam_bake_desc){
         .struct_size = sizeof(loam_bake_desc),
         .view = {.columns = source->map.columns * pixels << tile->depth,
@@ -67,11 +65,10 @@ static void pack_texels(const tile_work *work, int mip) {
             texels[i * 4 + c] = unorm(0.5f + 0.5f * work->normal[i * 3 + c]);
         texels[i * 4 + 3] = unorm((work->altitude[i] - (float)info->lowest) * per_range);
     }
-    int channels = source->rules.split->channel_count;
     for (int c = 0; c < (source->slices - 1) * 4; c++) {
         uint16_t *to = texels + (1 + c / 4) * TILE_AREA * 4 + c % 4;
         for (int i = 0; i < count; i++)
-            to[i * 4] = c < channels ? work->weights[c * PLANE + i] : 0;
+            to[i * 4] = work->weights[c * PLANE + i];
     }
 }
 
@@ -79,48 +76,13 @@ static loam_status bake_texels(tile_work *work, int mip) {
     loam_bake_desc desc = describe(work, TILE_TEXELS >> mip, 2 >> mip, TILE_PITCH >> mip);
     desc.weights = work->weight_images;
     TOOL_TRY(loam_world_bake(work->source->rules.split->channels, &desc, &work->job->error));
+    const loam_world *world = work->source->scene->world;
+    if (loam_world_overlays(world).any) {
+        desc.weights += (work->source->slices - 2) * 4;
+        TOOL_TRY(loam_world_bake_overlays(world, &desc, &work->job->error));
+    }
     pack_texels(work, mip);
     return LOAM_OK;
-}
-
-/* The adjusted height, from the mean, that the part `above` of a layer stands over. */
-static float height_under(const render_layer *layer, float above) {
-    float place = (layer->desc->invert_height ? above : 1 - above) * (RENDER_QUANTILES - 1);
-    int low = TOOL_MIN((int)place, RENDER_QUANTILES - 2);
-    const float *height = &layer->quantiles[low];
-    return (height[0] + (height[1] - height[0]) * (place - (float)low)) * layer->height_scale;
-}
-
-/* Metres that one texel stands over the ground. Heights count from their mean, so that the ground
- * does not rise as their mips flatten. Under `settle` each layer lies as high as it fills the one
- * before, so snow meets a stone without a step. */
-static float find_lift(const tile_work *work, int texel) {
-    const render_scene *scene = work->source->scene;
-    const float unit = 1.0f / 65535;
-    int count = scene->about.layer_count;
-    float rest = 0, level = 0, lift = 0, mean = 0, depth = 0;
-    for (int i = 0; i < count; i++)
-        rest += work->weights[i * PLANE + texel] * unit;
-    for (int slot = 0; slot < count; slot++) {
-        int index = scene->order[slot];
-        const render_layer *layer = &scene->layers[index];
-        float weight = work->weights[index * PLANE + texel] * unit;
-        float share = work->shares[index * PLANE + texel] * unit;
-        float part = rest > weight ? weight / rest : 1, fill = 0, relief = layer->relief;
-        if (weight > 0 && scene->about.method == LOAM_METHOD_SETTLE) {
-            /* Between firmer layers it lies nearly flat, or its own swells would leave steps. */
-            float open = rest * rest * rest;
-            relief *= open * open;
-            fill = relief * height_under(layer, part);
-        }
-        mean += share * layer->mean_height;
-        depth += share * relief;
-        /* The layer sinks and the later ones rise, about the level that they share. */
-        lift += share * (level - (1 - part) * fill);
-        level += part * fill;
-        rest -= weight;
-    }
-    return lift + (work->height[texel] * unit - mean) * depth;
 }
 
 static vec3 halfway(vec3 a, vec3 b) {
@@ -146,11 +108,8 @@ static loam_status bake_vertices(tile_work *work, int mip) {
     view->x = -0.5 * view->width / view->columns;
     view->y = -0.5 * view->height / view->rows;
     double strength = source->relief * tile_relief(source, tile->depth - mip);
-    if (strength > 0) {
-        desc.height = plane(work, work->height, 1, LOAM_U16);
-        desc.weights = work->weight_images;
-        desc.shares = work->share_images;
-    }
+    if (strength > 0)
+        desc.displacement = plane(work, work->displacement, 1, LOAM_F32);
     TOOL_TRY(loam_world_bake(source->scene->world, &desc, &job->error));
 
     for (int i = 0; i < work->side * work->side; i++) {
@@ -160,7 +119,7 @@ static loam_status bake_vertices(tile_work *work, int mip) {
             (double)(desc.rect.y + y) / view->rows, work->altitude[i]);
         const float *n = &work->normal[i * 3];
         vec drawn = vec_step(ground, (vec){n[0], n[1], n[2]},
-                             strength > 0 ? strength * find_lift(work, i) : 0);
+                             strength > 0 ? strength * work->displacement[i] : 0);
         if (i == 0 && mip == 0) {
             tile->origin = ground;
             tile->bounds = box_empty();
@@ -226,17 +185,15 @@ static void hang_skirt(const tile_work *work) {
 
 loam_status tile_bake(const tile_source *source, tile_job *job) {
     const loam_context *context = source->scene->tool->context;
-    size_t channels =
-        TOOL_MAX(source->scene->about.layer_count, source->rules.split->channel_count);
-    tile_work *work =
-        loam_context_allocate(context, sizeof *work + 2 * channels * sizeof work->height);
+    size_t planes = (size_t)(source->slices - 1) * 4 * PLANE * sizeof(uint16_t);
+    tile_work *work = loam_context_allocate(context, sizeof *work + planes);
     if (!work) {
         tool_error_set(&job->error, LOAM_ERROR_MEMORY, "out of memory");
         return LOAM_ERROR_MEMORY;
     }
     work->source = source;
     work->job = job;
-    work->shares = work->weights + channels * PLANE;
+    memset(work->weights, 0, planes);
     loam_status status = LOAM_OK;
     for (int mip = 0; mip < 2 && status == LOAM_OK; mip++) {
         status = bake_texels(work, mip);

@@ -153,8 +153,10 @@ static void add_draw(render_scene *scene, int number, box bounds, bool seen) {
 /* A live season is laid in by the shader, and only the relief catches up, once the season rests. */
 static bool is_stale(const tile_store *store, const render_tile *tile) {
     const render_rules *rules = &store->source.rules;
-    return rules->split->moves && tile->season != store->season &&
-           (!rules->live || tile_relief(&store->source, tile->depth) > 0);
+    return tile->season != store->season &&
+           (loam_world_overlays(store->source.scene->world).seasonal ||
+            (rules->split->moves &&
+             (!rules->live || tile_relief(&store->source, tile->depth) > 0)));
 }
 
 static loam_status walk(render_scene *scene, const render_shot *shot, const render_eye *eye,
@@ -271,7 +273,8 @@ loam_status render_tiles_create(render_scene *scene, const render_shot *shot, ti
     TOOL_TRY(render_constants_create(scene, NULL, sizeof(render_program), &store->steps));
     TOOL_TRY(render_rules_create(scene, LOAM_BAKED_WEIGHTS, shot->live && !shot->cache,
                                  &source->rules, store->steps.mapped));
-    source->slices = 1 + (source->rules.split->channel_count + 3) / 4;
+    source->slices =
+        1 + (source->rules.split->channel_count + 3) / 4 + loam_world_overlays(scene->world).any;
     scene->shader = &render_tiles_frag;
     TOOL_TRY(create_storage(scene, shot, store));
 

@@ -44,7 +44,7 @@ typedef struct tile_source {
     render_rules rules;
     double relief;  /* the shot's factor */
     double deepest; /* metres of relief in any layer */
-    int slices;     /* of the atlas: normal and altitude, then four channels in each */
+    int slices;     /* of the atlas: normal and altitude, four channels in each, any overlays */
     int atlas_columns;
 } tile_source;
 

@@ -107,7 +107,7 @@ def test_downloads_unpacked_into_one_folder(loam, tmp_path):
     assert report["heightmap"] == "hills_heightmap.png"
     assert kinds(report) == {"Grass001_Color.png": "grass", "Grass002_Color.png": "grass",
                              "Rock7_Color.png": "rock"}
-    assert list(coverage(loam, "in/terrain.yaml")) == ["grass", "grass 2", "rock"]
+    assert list(coverage(loam, "in/terrain.yaml")) == ["grass", "grass 2", "rock", "outcrops"]
 
 
 def test_the_heightmap_is_told_from_masks_outputs_and_a_broken_material(loam, tmp_path):

@@ -25,13 +25,19 @@ static loam_status check_absent(tool_run *tool, const char *path) {
                      path);
 }
 
-static loam_status write_recipe(tool_run *tool, const char *path, const char *text) {
+static loam_status write_recipe(const init_project *project, const char *path, const char *text) {
+    tool_run *tool = project->tool;
+    const char *classes = project->class_count ? init_path(project, project->class_file) : NULL;
+    if (classes)
+        TOOL_TRY(check_absent(tool, classes));
     loam_recipe_desc desc = {.struct_size = sizeof desc, .path = path, .text = text};
     TOOL_TRY(loam_recipe_check(tool->context, &desc, tool->error));
     TOOL_TRY(check_absent(tool, path));
     loam_outputs *outputs;
     TOOL_TRY(loam_outputs_create(tool->context, &outputs, tool->error));
     loam_status status = loam_outputs_add(outputs, path, text, strlen(text), tool->error);
+    if (status == LOAM_OK && classes)
+        status = loam_image_write(outputs, classes, &project->class_image, NULL, tool->error);
     if (status == LOAM_OK)
         status = loam_outputs_commit(outputs, tool->error);
     loam_outputs_destroy(outputs);
@@ -59,6 +65,9 @@ static void report(const init_project *project, const char *path) {
                         project->color_map ? json_string(project->color_map->path) : json_null());
     json_object_set_new(tool->json, "materials", materials);
     tool_say(tool, "wrote %s; change any guess there", path);
+    if (project->class_count)
+        tool_say(tool, "wrote %s, which places the layers by the colour map",
+                 init_path(project, project->class_file));
     if (project->ground.guessed_width || project->ground.guessed_altitude)
         tool_say(tool, "the terrain's size is a guess, and its slopes depend on it: set `width` "
                        "and `altitude` if you know them");
@@ -82,7 +91,10 @@ static loam_status run(tool_run *tool) {
     TOOL_TRY(init_find_materials(&project));
     TOOL_TRY(init_guess(&project));
     TOOL_TRY(init_paint(&project));
-    TOOL_TRY(write_recipe(tool, path, init_recipe(&project)));
+    TOOL_TRY(init_classify(&project));
+    project.class_file =
+        tool_format(tool, "%.*s" INIT_CLASSES_ENDING, (int)(strrchr(name, '.') - name), name);
+    TOOL_TRY(write_recipe(&project, path, init_recipe(&project)));
     init_list_unused(&project);
     report(&project, path);
     return LOAM_OK;

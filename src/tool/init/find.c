@@ -61,6 +61,12 @@ static bool is_output(const loam_listing *listing) {
             (holds(listing, "orm") || holds(listing, "preview") || holds(listing, "records")));
 }
 
+/* An earlier run wrote these, and they would pass for a painting. */
+static bool is_classes(const char *name) {
+    const char *ending = strrchr(name, '_');
+    return ending && strcmp(ending, INIT_CLASSES_ENDING) == 0;
+}
+
 static loam_status visit(search *in, const char *folder, int depth);
 
 static loam_status read_entries(search *in, const char *folder, int depth,
@@ -77,7 +83,8 @@ static loam_status read_entries(search *in, const char *folder, int depth,
         const char *name = listing->names[i];
         const char *inner = tool_format(tool, "%s%s%s", folder, folder[0] ? "/" : "", name);
         bool file = is_of_interest(name);
-        if (name[0] == '.' || (!file && !loam_path_is_folder(init_path(project, inner))))
+        if (name[0] == '.' || is_classes(name) ||
+            (!file && !loam_path_is_folder(init_path(project, inner))))
             continue;
         if (!init_is_nameable(inner))
             tool_warn(tool,

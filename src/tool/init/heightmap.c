@@ -209,6 +209,9 @@ loam_status init_read_heightmap(init_project *project) {
     loam_elevation_info *ground = &project->ground;
     ground->struct_size = sizeof *ground;
     loam_elevation_describe(elevation, ground);
+    loam_terrain_desc terrain = {.struct_size = sizeof terrain};
+    loam_elevation_terrain(elevation, &terrain);
+    project->southern = terrain.latitude[0] < 0;
     mark_used(project, elevation);
     loam_status status = measure_ground(project, elevation);
     loam_elevation_destroy(elevation);

@@ -6,6 +6,8 @@
 
 #define INIT_MAX_MATERIALS 128
 #define INIT_MAX_SPLATS 8
+#define INIT_CLASSES 4
+#define INIT_CLASSES_ENDING "_classes.png"
 #define INIT_GRID 96 /* points a side at which the ground is looked at */
 
 /* In the order in which they are laid. */
@@ -42,6 +44,12 @@ typedef struct init_material {
     init_file *mask; /* where it lies; NULL to go by a rule */
 } init_material;
 
+/* A kind of ground that the colour map shows. */
+typedef struct init_class {
+    init_kind kind;
+    double color[3]; /* sRGB */
+} init_class;
+
 /* Paths are relative to `folder`, with forward slashes. */
 typedef struct init_project {
     tool_run *tool;
@@ -60,9 +68,17 @@ typedef struct init_project {
     int painted_count;
     bool splat_flipped;
 
+    /* If there is a colour map and no splat map. */
+    init_class classes[INIT_CLASSES];
+    int class_count;
+    double cliff_color[3];
+    loam_image class_image; /* a weight for each */
+    const char *class_file; /* that it is to be written to */
+
     loam_elevation_desc asked;
     loam_elevation_info ground;
-    double land; /* the part of the map that is above the sea, or above a level floor */
+    bool southern; /* of the equator */
+    double land;   /* the part of the map that is above the sea, or above a level floor */
     float altitudes[INIT_GRID][INIT_GRID], slopes[INIT_GRID][INIT_GRID];
 } init_project;
 
@@ -94,6 +110,7 @@ loam_status init_find_materials(init_project *project);
 loam_status init_guess(init_project *project);
 /* Gives the materials their masks, or the channels of the splat maps. */
 loam_status init_paint(init_project *project);
+loam_status init_classify(init_project *project);
 const char *init_recipe(const init_project *project);
 void init_list_unused(const init_project *project);
 

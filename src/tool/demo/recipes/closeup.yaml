@@ -11,6 +11,7 @@ layers:
   - name: snow
     material: materials/Snow
     repeat: 4
+    thickness: 3cm
     tiling: repeat
     where:
       mask: closeup_snow.png

@@ -4,6 +4,7 @@ terrain:
   heightmap: island.png
   width: 1024               # metres, west to east
   altitude: [-20, 180]      # metres at black and at white; the sea is at 0
+  gullies: 0.6              # ridges and gullies between its samples
 
 layers:
   - name: soil              # the first layer lies everywhere
@@ -52,6 +53,7 @@ layers:
   - name: sand
     material: materials/Sand
     repeat: 3
+    patches: 0.5
     where:
       altitude: {below: 2.6, fade: 1.6, breakup: 0.8, size: 12}
       slope: {below: 25, fade: 12}
@@ -62,6 +64,7 @@ layers:
     tint: [0.02, 0.27, 0.62]
     offset: [0.5, 0.5]
     softness: 1             # a plain fade, for once
+    patches: 0
     where:
       altitude: {below: -4, fade: 8, curve: [[0, 0], [0.1, 0.55], [0.4, 0.88], [1, 1]]}
 
@@ -70,24 +73,38 @@ layers:
     repeat: 3.2
     tiling: repeat          # shuffled tiles would cut through stones
     firmness: 3             # laid late, yet its stones stay whole
+    patches: 0
     where:
       mask: island_path.png
 
   - name: snow
     material: materials/Snow
     repeat: 5
+    thickness: 4cm          # a lip at its edge
     where:                  # --season 1 brings the snow line down by 50 m
       altitude: {above: 80, fade: 40, breakup: 16, size: 30, season: -50}
       slope: {below: 59, fade: 22}
+      curvature: {below: 22, fade: 30}  # it lasts in the gullies
 
   - name: drifts            # patches of old snow, which reach the hills by --season 0.5
     material: materials/Snow
     repeat: 5
     offset: [0.5, 0.5]
+    thickness: 4cm
+    patches: 0.4
     amount: 0.45            # thin, so stones and tufts stand clear
     where:
       noise: {above: 0.63, fade: 0.45, size: 5, seed: 22}
       altitude: {above: 69, fade: 4, season: -100}
       slope: {below: 30, fade: 15}
 
-blend: {method: settle}     # try linear, height or laplacian
+puddles:
+  amount: 0.2               # the rain, from 0 to 1
+  mask: island_path.png
+  where:
+    slope: {below: 9, fade: 8}
+
+blend:
+  method: settle            # try linear, height or laplacian
+  patches: 0.85             # soft weights break up into patches
+  patch_size: 12

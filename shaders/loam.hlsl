@@ -2138,8 +2138,10 @@ LoamSettling loam_settle_fill(LoamSettling so_far, LoamLayer layer, LoamSample w
         float sunk = layer.lean_height * (1.0 - p) * (level + 1.6 * p);
         open = (1.0 - p) * (1.0 - p);
         open *= open;
-        height = keep * (whole.height + layer.lean_height * (1.0 - keep) * spread - sunk) +
-                (1.0 - keep) * (1.0 - open) * (filled - sunk);
+        // The last few tops come down to meet it, or they would stand on walls.
+        float top = whole.height + layer.lean_height * (1.0 - keep) * spread - sunk;
+        top += (mean - top) * open * loam_saturate(1.0 - 1.5 * (whole.rank - level) - spread);
+        height = keep * top + (1.0 - keep) * (1.0 - open) * (filled - sunk);
     }
     LoamSettling state = so_far;
     float passed = (1.0 - keep) * open;

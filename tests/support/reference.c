@@ -307,7 +307,7 @@ static void share_settle(const job *j, sample *samples, double *shares) {
         for (int k = 0; k < s->count; k++)
             later += done[k] ? 0 : shares[k];
         double p = shares[i] > 0 ? shares[i] / (shares[i] + later) : 0, keep = p;
-        double open = 1, filled = 0, sunk = 0;
+        double open = 1, filled = 0, sunk = 0, rim = 0;
         if (p > 0 && p < 1) {
             double softness = s->layers[i].softness < 0 ? s->blend.softness : s->layers[i].softness;
             double edge = pow(1.447 * softness, 2), inside = pow(samples[i].at[SPREAD], 2);
@@ -321,11 +321,12 @@ static void share_settle(const job *j, sample *samples, double *shares) {
                            buried + k * fmax(level - samples[i].at[RANK] + drop, 0));
             sunk = k * (1 - p) * (level + 1.6 * p);
             open = pow(1 - p, 4);
+            rim = open * saturate(1 - 1.5 * (samples[i].at[RANK] - level) - 1.6 * inside / width);
             for (int c = 0; c < MAPS; c++)
                 samples[i].at[c] += j->sources[i].lean[c] * 1.6 * (1 - keep) * inside / width;
         }
-        height += reach * (keep * (samples[i].at[HEIGHT] - sunk) +
-                           (1 - keep) * (1 - open) * (filled - sunk));
+        double top = (samples[i].at[HEIGHT] - sunk) * (1 - rim) + j->sources[i].mean_height * rim;
+        height += reach * (keep * top + (1 - keep) * (1 - open) * (filled - sunk));
         reach *= (1 - keep) * open;
         shares[i] = left * keep;
         left *= 1 - keep;

@@ -151,8 +151,10 @@ LOAM_FN LoamSettling loam_settle_fill(LoamSettling so_far, LoamLayer layer, Loam
         float sunk = layer.lean_height * (1.0f - p) * (level + 1.6f * p);
         open = (1.0f - p) * (1.0f - p);
         open *= open;
-        height = keep * (whole.height + layer.lean_height * (1.0f - keep) * spread - sunk) +
-                 (1.0f - keep) * (1.0f - open) * (filled - sunk);
+        // The last few tops come down to meet it, or they would stand on walls.
+        float top = whole.height + layer.lean_height * (1.0f - keep) * spread - sunk;
+        top += (mean - top) * open * loam_saturate(1.0f - 1.5f * (whole.rank - level) - spread);
+        height = keep * top + (1.0f - keep) * (1.0f - open) * (filled - sunk);
     }
     LoamSettling state = so_far;
     float passed = (1.0f - keep) * open;

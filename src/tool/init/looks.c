@@ -67,7 +67,7 @@ static bool is_lush(const init_material *material) {
  * yellow look right in a swatch, and like plastic over a whole hill. */
 static const double *calmer(const writing *out, const init_material *material) {
     static const double aims[][3] = {[INIT_SOIL] = {0.37, 0.325, 0.26},
-                                     [INIT_GRASS] = {0.305, 0.345, 0.19},
+                                     [INIT_GRASS] = {0.295, 0.335, 0.19},
                                      [INIT_ROCK] = {0.40, 0.38, 0.345},
                                      [INIT_SAND] = {0.49, 0.455, 0.39}};
     const init_project *project = out->project;
@@ -112,7 +112,9 @@ static void put_grass(writing *out, bool ruled) {
     if (!ruled)
         return;
     PUT(out, 4, NULL, "firmness: 0.5");
-    PUT(out, 4, NULL, "amount: 0.85");
+    PUT(out, 4, NULL, "softness: 0.25");
+    PUT(out, 4, NULL, "patch_size: %g", out->patch / 5);
+    PUT(out, 4, NULL, "amount: 0.72");
     PUT(out, 4, "conditions multiply; p88 is higher than 88% of the ground", "where:");
     PUT(out, 6, NULL, "altitude: {below: p%g, fade: 35%%}", on_land(out, 88));
     PUT(out, 6, "lush in hollows", "cavity: {above: p35, fade: p65}");
@@ -195,7 +197,7 @@ static void put_dry_grass(writing *out, const init_material *grass) {
     init_put_color(out, grass, (const double[]){0.41, 0.395, 0.255}, NULL);
     PUT(out, 4, NULL, "repeat: 3");
     put_distance(out, 0.3, 0.55);
-    PUT(out, 4, NULL, "amount: 0.75");
+    PUT(out, 4, NULL, "amount: 0.78");
     PUT(out, 4, NULL, "where:");
     PUT(out, 6, NULL, "altitude: {below: p%g, fade: 30%%}", on_land(out, 97));
 }
@@ -206,6 +208,7 @@ static void put_scrub(writing *out, const init_material *grass) {
     PUT(out, 4, NULL, "repeat: 3.5");
     put_distance(out, 0.35, 0.7);
     PUT(out, 4, NULL, "firmness: 1");
+    PUT(out, 4, NULL, "softness: 0.35");
     PUT(out, 4, NULL, "patch_size: %g", out->patch / 3);
     PUT(out, 4, NULL, "amount: 0.85");
     PUT(out, 4, NULL, "where:");
@@ -221,6 +224,7 @@ static void put_outcrops(writing *out, const init_material *rock) {
         init_put_color(out, rock, calmer(out, rock), NULL);
     put_stone(out, 5);
     PUT(out, 4, NULL, "patch_size: %g", out->patch / 3);
+    PUT(out, 4, "loose stones between them", "patches: 0.85");
     PUT(out, 4, NULL, "amount: 0.65");
     PUT(out, 4, NULL, "where:");
     PUT(out, 6, "on crests", "curvature: {above: p80, fade: p36, curve: [[0, 0.08], [1, 1]]}");

@@ -40,6 +40,8 @@ typedef struct loam_planet_desc {
 
     bool has_range;         /* the caller knows the altitude range, so it is not measured */
     double lowest, highest; /* metres */
+
+    loam_progress progress; /* of the pass over `altitudes` */
 } loam_planet_desc;
 
 LOAM_API loam_status loam_planet_create(const loam_context *context, const loam_planet_desc *desc,

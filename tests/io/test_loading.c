@@ -70,6 +70,28 @@ static void it_reports_all_along_and_can_be_cancelled_anywhere(void **state) {
     assert_true(cancelled > 15);
 }
 
+/* A planet reports each row of its map. A cover is checked only for a caller who hears notes. */
+static void a_planet_and_the_check_of_a_cover_can_be_cancelled(void **state) {
+    static const char planet[] =
+        "loam: 1\nplanet: {heightmap: hills.tif, radius: 99999}\nlayers:\n"
+        "- {material: '#102030'}\n"
+        "- {material: '#405060', cover: 30%, where: {noise: {above: 0.5}}}\n";
+    folder *in = *state;
+    put_inputs(in, 128);
+    loam_recipe_desc desc = {sizeof desc, .path = folder_put(in, "b.yaml", planet, strlen(planet))};
+    loam_recipe *made;
+    watch seen[3] = {{0}};
+    for (int k = 0; k < 3; k++) {
+        desc.progress = (loam_progress){report, &seen[k]};
+        desc.notes = k > 0 ? in->notes : (loam_notes){0};
+        seen[2].last_call = seen[0].calls + 1;
+        assert_int_equal(loam_recipe_load(in->context, &desc, &made, &in->error),
+                         k < 2 ? LOAM_OK : LOAM_ERROR_CANCELLED);
+        loam_recipe_destroy(made);
+    }
+    assert_true(seen[0].calls > 128 && seen[1].calls > seen[0].calls + 10 && !seen[1].fell);
+}
+
 static void the_cache_survives_any_failed_allocation(void **state) {
     folder *in = *state;
     put_inputs(in, 4);
@@ -97,6 +119,7 @@ static void the_cache_survives_any_failed_allocation(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(it_reports_all_along_and_can_be_cancelled_anywhere),
+        FOLDER_TEST(a_planet_and_the_check_of_a_cover_can_be_cancelled),
         FOLDER_TEST(the_cache_survives_any_failed_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -179,7 +179,8 @@ static loam_status load(loam_elevation *elevation, const loam_elevation_desc *de
     if (info->windowed)
         return info->voids ? loam_io_void_tiles_end(&elevation->voids, error) : LOAM_OK;
     if (info->voids)
-        IO_TRY(loam_io_voids_fill(elevation->context, &elevation->whole, desc->planet, error));
+        IO_TRY(loam_io_voids_fill(elevation->context, &elevation->whole, desc->planet,
+                                  &elevation->grid.watch, error));
     if (elevation->steps.level > 0)
         IO_TRY(loam_io_terraces_smooth(elevation->context, &elevation->whole, &elevation->steps,
                                        error));

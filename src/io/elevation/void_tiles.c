@@ -50,7 +50,7 @@ loam_status loam_io_void_tiles_end(void_tiles *voids, loam_error *error) {
     }
     loam_context_release(context, voids->sums);
     voids->sums = NULL;
-    return loam_io_voids_fill(context, overview, false, error);
+    return loam_io_voids_fill(context, overview, false, &voids->grid->watch, error);
 }
 
 static loam_image part_of(const loam_image *image, loam_rect rect) {

@@ -202,13 +202,13 @@ static void sweep_strip(diagonals *strip, const uint8_t *voids, int start) {
 }
 
 loam_status loam_io_voids_fill(const loam_context *context, const loam_image *grid, bool wrap,
-                               loam_error *error) {
+                               io_watch *watch, loam_error *error) {
     loam_image half;
     IO_TRY(loam_image_allocate(context, (grid->width + 1) / 2, (grid->height + 1) / 2, 1, LOAM_F32,
                                &half, error));
     loam_status status = LOAM_OK;
     if (halve(grid, &half) && area(&half) > 1)
-        status = loam_io_voids_fill(context, &half, wrap, error);
+        status = loam_io_voids_fill(context, &half, wrap, watch, error);
     uint8_t *voids = status == LOAM_OK ? seed(context, grid, 0, 0, &half, 2, wrap) : NULL;
     loam_image_release(context, &half);
     size_t count = (size_t)grid->width + (size_t)IO_MIN(grid->height, PITCH) + 2;
@@ -219,13 +219,15 @@ loam_status loam_io_voids_fill(const loam_context *context, const loam_image *gr
                        .is_void = loam_io_zeroed(context, count, sizeof *strip.is_void),
                        .spans = loam_context_allocate(context, count * sizeof *strip.spans)};
     bool ready = voids && strip.values && strip.is_void && strip.spans;
-    for (int start = 0; ready && start < grid->height + SWEEPS - 1; start += STRIP)
+    for (int start = 0;
+         ready && start < grid->height + SWEEPS - 1 && loam_io_watch_report(watch, 0);
+         start += STRIP)
         sweep_strip(&strip, voids, start);
     loam_context_release(context, strip.values);
     loam_context_release(context, strip.is_void);
     loam_context_release(context, strip.spans);
     loam_context_release(context, voids);
-    return ready ? LOAM_OK : io_no_memory(error);
+    return loam_io_watch_verdict(watch, ready ? LOAM_OK : io_no_memory(error), error);
 }
 
 /* They sum to 104, and are kept under a cell. Each sweep reads only the one before, so no window's

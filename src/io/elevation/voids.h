@@ -2,6 +2,7 @@
 #ifndef LOAM_IO_ELEVATION_VOIDS_H
 #define LOAM_IO_ELEVATION_VOIDS_H
 
+#include "base/watch.h"
 #include "image/pixels.h"
 
 #include <loam/bake.h>
@@ -9,7 +10,7 @@
 /* Stretches a membrane over each void of a grid that has some ground. With `wrap`, its east and
  * west edges meet. */
 loam_status loam_io_voids_fill(const loam_context *context, const loam_image *grid, bool wrap,
-                               loam_error *error);
+                               io_watch *watch, loam_error *error);
 
 /* A sample filled by loam_io_voids_fill_window depends on no ground further away than this. */
 int loam_io_voids_reach(int cell);

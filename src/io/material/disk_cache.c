@@ -36,7 +36,15 @@ static uint64_t digest_notes(const cache_entry *entry) {
 typedef struct mapped {
     const loam_context *context;
     os_mapping mapping;
+    loam_progress progress; /* while it is checked */
 } mapped;
+
+/* The check reads all of each mip, where a close-up reads little. */
+static bool shed_checked(void *user, double done) {
+    const mapped *file = user;
+    loam_io_os_shed(file->mapping);
+    return file->progress.report(file->progress.user, done);
+}
 
 static void unmap(void *user) {
     mapped *file = user;
@@ -52,6 +60,7 @@ static loam_material *map_entry(cache_entry *entry, const char *path, bool just_
         return NULL;
     }
     file->context = entry->context;
+    file->progress = entry->progress;
     loam_material *material = NULL;
     if (file->mapping.size > sizeof entry->notes) {
         memcpy(&entry->notes, file->mapping.bytes, sizeof entry->notes);
@@ -63,7 +72,7 @@ static loam_material *map_entry(cache_entry *entry, const char *path, bool just_
                                          .unchecked = just_written,
                                          .release = unmap,
                                          .user = file,
-                                         .progress = entry->progress};
+                                         .progress = {shed_checked, file}};
         if (entry->notes.digest == digest_notes(entry))
             loam_material_load(entry->context, &desc, &material, NULL);
     }
@@ -71,8 +80,6 @@ static loam_material *map_entry(cache_entry *entry, const char *path, bool just_
         unmap(file);
         return NULL;
     }
-    /* The check read all of each mip, where a close-up reads little. */
-    loam_io_os_shed(file->mapping);
     loam_material_info info = {.struct_size = sizeof info};
     loam_material_describe(material, &info);
     int needed = entry->needed_width;

@@ -120,7 +120,8 @@ loam_status loam_plan_idle(recipe_plan *plan, const recipe_node *map, const char
 
 /* Once `world` is made from the plan. */
 loam_status loam_plan_warn(const recipe_plan *plan, const recipe_ground *ground,
-                           const loam_world *world, const loam_notes *notes);
+                           const loam_world *world, loam_progress progress,
+                           const loam_notes *notes);
 
 extern const char *const loam_plan_mask_keys[];
 

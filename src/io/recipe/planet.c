@@ -43,7 +43,8 @@ static loam_status open_planet(const recipe_opening *opening, const void *data,
                                .west = plan->west,
                                .altitudes = map.altitudes,
                                .columns = map.columns,
-                               .rows = map.rows};
+                               .rows = map.rows,
+                               .progress = opening->progress};
     loam_elevation_info info = {.struct_size = sizeof info};
     loam_elevation_describe(ground->elevation, &info);
     /* Maps differ by half a sample in what they call their edge. */

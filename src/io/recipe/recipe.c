@@ -246,7 +246,7 @@ static loam_status load(loam_recipe *recipe, const loam_recipe_desc *desc, loam_
     }
     IO_TRY(record_survey(recipe, error));
     IO_TRY(loam_plan_warn(&recipe->plan, &recipe->assets.surface->ground, recipe->world,
-                          &desc->notes));
+                          desc->progress, &desc->notes));
     return list_files(recipe, !desc->text, error);
 }
 

@@ -1,6 +1,8 @@
 /* Keys that are valid, but will not do what the recipe's author expects. */
 #include "recipe/plan.h"
 
+#include <loam/internal/coverage.h>
+
 #include <math.h>
 #include <string.h>
 
@@ -150,8 +152,15 @@ static loam_status warn_of_rules(const recipe_plan *plan, const recipe_ground *g
     return LOAM_OK;
 }
 
+/* The survey has already taken the progress to its end. */
+static bool keep_going(void *user, double done) {
+    (void)done;
+    const loam_progress *progress = user;
+    return !progress->report || progress->report(progress->user, 1);
+}
+
 static loam_status warn_of_missed_covers(const recipe_plan *plan, const loam_world *world,
-                                         const loam_notes *notes) {
+                                         loam_progress progress, const loam_notes *notes) {
     double coverage[LOAM_MAX_LAYERS];
     bool measured = false;
     for (int i = 0; i < plan->layer_count; i++) {
@@ -159,7 +168,8 @@ static loam_status warn_of_missed_covers(const recipe_plan *plan, const loam_wor
         if (layer->cover < 0)
             continue;
         if (!measured)
-            IO_TRY(loam_world_coverage(world, 0, coverage, plan->parser.error));
+            IO_TRY(loam_world_coverage_watched(world, 0, (loam_progress){keep_going, &progress},
+                                               coverage, plan->parser.error));
         measured = true;
         if (fabs(coverage[i] - layer->cover) > COVER_TOLERANCE)
             loam_io_note(notes, LOAM_NOTE_WARNING, "cover-missed",
@@ -173,7 +183,8 @@ static loam_status warn_of_missed_covers(const recipe_plan *plan, const loam_wor
 }
 
 loam_status loam_plan_warn(const recipe_plan *plan, const recipe_ground *ground,
-                           const loam_world *world, const loam_notes *notes) {
+                           const loam_world *world, loam_progress progress,
+                           const loam_notes *notes) {
     if (!notes->report)
         return LOAM_OK;
     warn_of_ignored_rules(plan, notes);
@@ -181,5 +192,5 @@ loam_status loam_plan_warn(const recipe_plan *plan, const recipe_ground *ground,
         loam_io_note(notes, LOAM_NOTE_WARNING, "key-ignored", "%s:%d: '%s' is ignored, %s",
                      plan->parser.path, idle->node->line, idle->node->key, idle->reason);
     IO_TRY(warn_of_rules(plan, ground, world, notes));
-    return warn_of_missed_covers(plan, world, notes);
+    return warn_of_missed_covers(plan, world, progress, notes);
 }

@@ -396,6 +396,16 @@ int loam_grid_drop(const voxel_grid *grid, int x, int y, int z) {
     return -1;
 }
 
+int loam_grid_ceiling(const voxel_grid *grid, int x, int z) {
+    const int *size = grid->bounds.size;
+    if (x < 0 || x >= grid->bricks[0] * BRICK_SIDE || z < 0 || z >= size[2])
+        return -1;
+    int y = grid->bricks[1] * BRICK_SIDE - 1;
+    while (y >= 0 && loam_grid_brick(grid, x, y, z) == grid->plain[0])
+        y -= BRICK_SIDE;
+    return y;
+}
+
 void loam_grid_tops(const voxel_grid *grid, int tops[2]) {
     tops[0] = tops[1] = -1;
     for (int y = 0; y < grid->bounds.size[1]; y++) {

@@ -46,6 +46,9 @@ void loam_grid_release(voxel_grid *grid);
 /* The Y of the highest solid cell at or below (x, y, z); -1 if there is none. */
 int loam_grid_drop(const voxel_grid *grid, int x, int y, int z);
 
+/* A Y above which the pile of bricks over (x, z) is all air; -1 if all of it is. */
+int loam_grid_ceiling(const voxel_grid *grid, int x, int z);
+
 /* The least and the greatest Y of the columns' highest solid cells; -1 if all is air. */
 void loam_grid_tops(const voxel_grid *grid, int tops[2]);
 

@@ -62,12 +62,17 @@ static voxel_spot spot_in_plane(const loam_voxels *voxels, double x, double y) {
 static void row_from_above(const loam_voxels *voxels, const loam_sites *sites, int row,
                            voxel_spot *spots) {
     double z = sites->y[row] / voxels->size;
-    int column = INT32_MIN, top = -1;
+    int column = INT32_MIN, pile = INT32_MIN, ceiling = -1, top = -1;
     for (int i = 0; i < sites->pitch; i++) {
         double x = sites->x[i] / voxels->size;
         if (loam_voxel_cell(x) != column) {
             column = loam_voxel_cell(x);
-            top = loam_grid_drop(&voxels->grid, column, LOAM_MAX_VOXEL_SIDE, loam_voxel_cell(z));
+            /* One tower would otherwise have every column fall through all its height. */
+            if (loam_floor_divide(column, BRICK_SIDE) != pile) {
+                pile = loam_floor_divide(column, BRICK_SIDE);
+                ceiling = loam_grid_ceiling(&voxels->grid, column, loam_voxel_cell(z));
+            }
+            top = loam_grid_drop(&voxels->grid, column, ceiling, loam_voxel_cell(z));
         }
         spots[i] = on_top(x, top, z);
     }

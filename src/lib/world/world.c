@@ -7,6 +7,8 @@
 #include "world/methods.h"
 #include "world/overlays.h"
 
+#include <loam/internal/coverage.h>
+
 #include <math.h>
 
 enum {
@@ -205,11 +207,17 @@ loam_status loam_world_field(const loam_world *world, loam_field field, loam_fie
 
 loam_status loam_world_coverage(const loam_world *world, float season, double *coverage,
                                 loam_error *error) {
+    return loam_world_coverage_watched(world, season, (loam_progress){0}, coverage, error);
+}
+
+loam_status loam_world_coverage_watched(const loam_world *world, float season,
+                                        loam_progress progress, double *coverage,
+                                        loam_error *error) {
     if (!world || !coverage)
         return loam_invalid(
             error, "loam_world_coverage needs a world and a place for each layer's result");
     LOAM_TRY(loam_season_check(season, error));
-    loam_arena arena = {.context = world->context};
+    loam_arena arena = {.context = world->context, .progress = &progress};
     loam_census census;
     loam_status status = loam_census_take(&census, &world->rules, COVERAGE_SIDE, &arena, error);
     if (status == LOAM_OK)

@@ -6,6 +6,7 @@
 #include "inputs.h"
 #include "unused_flags.h"
 
+#include <loam/internal/coverage.h>
 #include <loam/io/values.h>
 
 #include <math.h>
@@ -273,8 +274,9 @@ static loam_status report_coverage(const bake_job *job) {
                     (part || job->surface.kind != LOAM_SURFACE_PLANET);
     double whole[LOAM_MAX_LAYERS] = {0};
     if (part || !measured)
-        TOOL_TRY(
-            loam_world_coverage(loam_recipe_world(job->recipe), set->season, whole, tool->error));
+        TOOL_TRY(loam_world_coverage_watched(loam_recipe_world(job->recipe), set->season,
+                                             tool_progress(tool, "measuring", 0, 1), whole,
+                                             tool->error));
     tool_say(tool, "coverage of the %s:", part && measured ? "region" : "surface");
     json_t *layers = json_array();
     json_object_set_new(tool->json, "layers", layers);

@@ -3,6 +3,8 @@
 #include "inputs.h"
 #include "inspect/inspect.h"
 
+#include <loam/internal/coverage.h>
+
 #include <math.h>
 #include <string.h>
 
@@ -163,7 +165,9 @@ static loam_status describe(tool_run *tool, const char *path, const loam_recipe 
 
     double coverage[LOAM_MAX_LAYERS];
     inspect_height heights[LOAM_MAX_LAYERS];
-    TOOL_TRY(loam_world_coverage(loam_recipe_world(recipe), 0, coverage, tool->error));
+    TOOL_TRY(loam_world_coverage_watched(loam_recipe_world(recipe), 0,
+                                         tool_progress(tool, "measuring", 0, 1), coverage,
+                                         tool->error));
     int count = world.layer_count;
     for (int i = 0; i < count; i++) {
         TOOL_TRY(tool_step(tool, "inspecting", (double)i / count));

@@ -3,6 +3,8 @@
 
 #include <loam/io/export.h>
 
+#include <string.h>
+
 static loam_recipe *recipe;
 static loam_export_desc asked;
 
@@ -25,6 +27,9 @@ static loam_status write_export(folder *in) {
     loam_status status = loam_outputs_create(in->context, &outputs, &in->error);
     if (status != LOAM_OK)
         return status;
+    /* A weight map of the usual size would make this slow. */
+    static const loam_shader_desc small = {.struct_size = sizeof small, .map_size = 4};
+    asked.material = asked.target && strcmp(asked.target, "godot") == 0 ? &small : NULL;
     status = loam_export_write(outputs, &asked, &in->error);
     loam_outputs_destroy(outputs);
     return status;

@@ -78,6 +78,8 @@ static loam_status check(export_job *job) {
 
     loam_world_desc world = {.struct_size = sizeof world};
     loam_recipe_describe(desc->recipe, &world);
+    const char *file = loam_recipe_file(desc->recipe, 0);
+    job->title = file ? file : "the recipe";
     job->world = loam_recipe_world(desc->recipe);
     job->layer_count = world.layer_count;
     job->surface.struct_size = sizeof job->surface;

@@ -130,7 +130,7 @@ loam_status loam_export_choose_grid(export_job *job) {
     int columns = cells_of(grid, 0) + 1, rows = cells_of(grid, 1) + 1;
     if (!desc->size && (!whole || columns != job->surface.columns || rows != job->surface.rows))
         loam_io_note(&desc->notes, LOAM_NOTE_GUESS, "export-size",
-                     "%s: sampled at %d x %d for %s; give a size to change that",
-                     loam_recipe_file(desc->recipe, 0), columns, rows, job->target->name);
+                     "%s: sampled at %d x %d for %s; give a size to change that", job->title,
+                     columns, rows, job->target->name);
     return LOAM_OK;
 }

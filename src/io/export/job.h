@@ -63,6 +63,7 @@ struct export_job {
     loam_outputs *outputs;
     loam_error *error;
 
+    const char *title; /* the recipe's path, if it came from a file */
     const loam_world *world;
     loam_world *painting; /* the export's own, where `world` is not the recipe's */
     int layer_count;

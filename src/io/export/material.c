@@ -6,7 +6,7 @@ loam_status loam_export_material(export_job *job, loam_shader_desc settings,
     const loam_export_desc *desc = &job->desc;
     settings.struct_size = sizeof settings;
     settings.world = loam_recipe_world(desc->recipe);
-    settings.title = loam_path_name(loam_recipe_file(desc->recipe, 0));
+    settings.title = loam_path_name(job->title);
     settings.language = LOAM_LANGUAGE_GODOT;
     settings.texture_size = desc->texture_size;
     settings.season = desc->season;

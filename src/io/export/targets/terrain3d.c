@@ -44,7 +44,7 @@ static void drop_lone_rows(export_job *job, double spacing) {
         loam_io_note(&job->desc.notes, LOAM_NOTE_GUESS, "export-lone-row",
                      "%s: left out the last %.4g m to the %s, so that the samples fill Terrain3D's "
                      "regions; a size of %d keeps all the ground",
-                     loam_recipe_file(job->desc.recipe, 0), spacing, axis ? "south" : "east",
+                     job->title, spacing, axis ? "south" : "east",
                      (job->grid.side[job->long_axis] + region / 2) / region * region);
     }
 }
@@ -66,7 +66,7 @@ static loam_status fit(export_job *job) {
         loam_io_note(&job->desc.notes, LOAM_NOTE_WARNING, "export-spacing",
                      "%s: samples are %.4g m apart, and Terrain3D keeps to %g to %g m: give "
                      "another size, or the terrain will have the wrong width",
-                     loam_recipe_file(job->desc.recipe, 0), spacing, LEAST_SPACING, MOST_SPACING);
+                     job->title, spacing, LEAST_SPACING, MOST_SPACING);
     return loam_export_leave_out_over(job);
 }
 
@@ -109,8 +109,7 @@ static double uv_scale(export_job *job, int layer) {
         loam_io_note(&job->desc.notes, LOAM_NOTE_WARNING, "export-repeat",
                      "%s: Terrain3D repeats a texture at most once a metre, so '%s' will look "
                      "larger there; raise its `repeat`",
-                     loam_recipe_file(job->desc.recipe, 0),
-                     loam_recipe_layer_name(job->desc.recipe, layer));
+                     job->title, loam_recipe_layer_name(job->desc.recipe, layer));
     return fmin(scale, MOST_UV_SCALE);
 }
 
@@ -125,8 +124,8 @@ static loam_status write_material(export_job *job, loam_shader_desc settings) {
     if (status != LOAM_ERROR_LIMIT)
         return status;
     loam_io_note(&job->desc.notes, LOAM_NOTE_WARNING, "export-no-material",
-                 "%s: the terrain keeps Terrain3D's own shader: %s",
-                 loam_recipe_file(job->desc.recipe, 0), job->error ? job->error->message : "");
+                 "%s: the terrain keeps Terrain3D's own shader: %s", job->title,
+                 job->error ? job->error->message : "");
     return LOAM_OK;
 }
 

@@ -24,7 +24,7 @@ static loam_status fit(export_job *job) {
         loam_io_note(&job->desc.notes, LOAM_NOTE_WARNING, "export-hdrp-layers",
                      "%s: HDRP's terrain shader draws only the first %d of these %d layers: use "
                      "URP, or `loam shader --weights given`",
-                     loam_recipe_file(job->desc.recipe, 0), MOST_HDRP_LAYERS, job->layer_count);
+                     job->title, MOST_HDRP_LAYERS, job->layer_count);
     return LOAM_OK;
 }
 

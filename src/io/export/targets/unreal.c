@@ -50,7 +50,7 @@ static loam_status fit(export_job *job) {
         loam_io_note(&job->desc.notes, LOAM_NOTE_WARNING, "export-unreal-size",
                      "%s: no whole number of Unreal's components makes %d samples, so it will pad "
                      "or resample them: give a size or a tile of %d",
-                     loam_recipe_file(job->desc.recipe, 0), side[axis], usual_side(side[axis]));
+                     job->title, side[axis], usual_side(side[axis]));
     else if (!job->desc.tile)
         side[!axis] =
             quads * (int)fmax(round((side[axis] - 1) * extent[!axis] / extent[axis] / quads), 1) +

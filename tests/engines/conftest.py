@@ -13,10 +13,8 @@ loam, materials, root = shared.loam, shared.materials, shared.root
 pictures = importlib.import_module("pictures")
 
 
-def unlit(bake: Path, renderer: str) -> Any:
-    """What Godot's unshaded view should show of a bake. Compatibility's includes the occlusion."""
+def unlit(bake: Path) -> Any:
+    """What Godot's unshaded view should show of a bake. It includes the occlusion."""
     color = pictures.read(bake / "color.png")[..., :3]
-    if renderer != "gl_compatibility":
-        return color
     occlusion = pictures.read(bake / "orm.png")[..., :1] / 255
     return pictures.to_values(pictures.to_light(color) * occlusion)

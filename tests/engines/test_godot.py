@@ -90,7 +90,7 @@ def picture(drawn, name):
 
 
 def baked(drawn, name):
-    return unlit(drawn["out"].parent / name, drawn["out"].name)
+    return unlit(drawn["out"].parent / name)
 
 
 def difference(a, b):
@@ -201,7 +201,7 @@ def test_the_folder_can_be_moved_and_packed_by_selected_scenes(project):
         "plain": [["open", scene], WHOLE, ["shoot", "plain"]], "rays": [["rays", PLACES]]},
         "--main-pack", "game.pck")
     assert results["complaints"] == [] and None not in results["rays"]
-    expected = unlit(project.parent / "plain", out.name)
+    expected = unlit(project.parent / "plain")
     assert difference(read(out / "plain.png")[..., :3], expected) < 2
 
 
@@ -217,9 +217,11 @@ def test_every_kind_of_material_passes_godots_compiler(loam):
         recipe, *flags = kind.split()
         loam("shader", ROOT / f"tests/promises/formats/1/{recipe}.yaml", "--lang", "godot",
              "--map-size", 8, *flags, "-o", f"m{index}")
+    loam("export", ROOT / "tests/promises/formats/1/terrain.yaml", "--for", "godot", "--weights",
+         "live", "--size", 9, "--map-size", 8, "-o", f"m{len(KINDS)}")
     results = godot.probe(project, project / "out", "forward_plus", {
         kind: [["compiled", f"res://m{index}/loam_material.gdshader"]]
-        for index, kind in enumerate(KINDS)}, "--headless")
+        for index, kind in enumerate([*KINDS, "scene"])}, "--headless")
     assert results.pop("complaints") == [] and min(results.values()) > 5
 
 

@@ -61,8 +61,7 @@ def drawn(tmp_path_factory, materials):
         "stock": [["stock_terrain3d"], ["shoot", "stock"]],
     })
     pictures = {path.stem: read(path)[..., :3] for path in out.glob("*.png")}
-    bakes = {name: unlit(loam.folder / name, "gl_compatibility")
-             for name in ("plain", "winter", "painted")}
+    bakes = {name: unlit(loam.folder / name) for name in ("plain", "winter", "painted")}
     return results, pictures, bakes, read(loam.folder / "ground.png") / 6553.5 + 100
 
 

@@ -69,6 +69,16 @@ def drawn(request, project):
         "fine": [far, ["detail", 0], ["shoot", "fine"]],
         "coarse": [["detail", 1], ["shoot", "coarse"]],
         "moved": [["place", [500, -30, 70], [0.2, 1, 0]], WHOLE, ["shoot", "moved"]],
+        "chunk": [["chunk", "res://land/ground/x1_y0.res"]],
+    })
+    return {**results, "out": out}
+
+
+@pytest.fixture(scope="module")
+def others(project):
+    """Each of these is another shader to compile, so they take the quickest renderer alone."""
+    out = project.parent / "others"
+    results = godot.probe(project, out, "gl_compatibility", {
         "part": [["open", "res://part/terrain.tscn"], ["from_above", 0, 0, 32, PIXELS],
                  ["shoot", "part"]],
         "planet": [["sphere", "res://planet/loam_material.tres", 30],
@@ -79,10 +89,10 @@ def drawn(request, project):
         "library": [["plane", "res://library/alone.gdshader", 8], ["from_above", 0, 0, 8, 16],
                     ["shoot", "alone"], ["plane", "res://library/pages.gdshader", 8],
                     ["shoot", "pages"]],
-        "chunk": [["chunk", "res://land/ground/x1_y0.res"]],
         "preview": [["open", "res://land/preview.tscn"], ["wait", 2]],
     })
-    return {**results, "out": out}
+    assert results["complaints"] == []
+    return {"out": out}
 
 
 def picture(drawn, name):
@@ -114,8 +124,8 @@ def test_a_debug_view_shows_whatever_the_light(drawn):
     assert difference(picture(drawn, "view"), read(drawn["out"].parent / "plain/color.png")) < 2
 
 
-def test_a_compressed_region_starts_at_the_origin(drawn):
-    assert difference(picture(drawn, "part"), baked(drawn, "part")) < 4
+def test_a_compressed_region_starts_at_the_origin(others):
+    assert difference(picture(others, "part"), baked(others, "part")) < 4
 
 
 def test_the_light_falls_on_the_grounds_slopes(drawn):
@@ -170,16 +180,16 @@ def test_every_level_covers_the_chunk_and_keeps_its_whole_border(drawn):
     assert len(borders[0]) == 4 * 128 and all(border == borders[0] for border in borders)
 
 
-def test_a_planets_textures_turn_with_it(drawn):
-    assert difference(picture(drawn, "turned"), picture(drawn, "planet")) < 0.5
-    assert difference(picture(drawn, "watched"), picture(drawn, "planet")) > 10
+def test_a_planets_textures_turn_with_it(others):
+    assert difference(picture(others, "turned"), picture(others, "planet")) < 0.5
+    assert difference(picture(others, "watched"), picture(others, "planet")) > 10
 
 
-def test_the_manuals_uses_of_the_library_draw(drawn):
+def test_the_manuals_uses_of_the_library_draw(others):
     """With no textures bound, each read gives white."""
-    alone = picture(drawn, "alone").mean(axis=(0, 1))
+    alone = picture(others, "alone").mean(axis=(0, 1))
     assert alone.min() > 250
-    assert picture(drawn, "pages").min() > 250
+    assert picture(others, "pages").min() > 250
 
 
 def test_the_folder_can_be_moved_and_packed_by_selected_scenes(project):

@@ -46,7 +46,10 @@ def write_recipe(loam, terrain, rest="layers: [{material: '#808080'}]"):
 
 
 def exported(loam, recipe):
-    """The recipe's altitudes in metres, its weights from 0 to 1, and all that Loam said."""
+    """The recipe's altitudes in metres, its weights from 0 to 1, and all that Loam said. The
+    gullies that `init` adds are taken out first, so that the altitudes are the file's."""
+    path = loam.folder / recipe
+    path.write_text(path.read_text().replace("  gullies:", "  # gullies:"))
     shutil.rmtree(loam.folder / ".export", ignore_errors=True)
     report = loam.json("export", recipe, "--for", "splat", "--texture-size", 4, "-o", ".export")
     low, high = report["altitude"]

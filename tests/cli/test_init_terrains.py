@@ -4,7 +4,7 @@ import shutil
 import numpy as np
 import pytest
 from grids import LAND, cut, digits, exported, near
-from pictures import noise, normals, write, write_material
+from pictures import noise, normals, read, write, write_material
 
 SHAPE = (LAND - 200) / 3000
 SLOPE = np.hypot(*np.gradient(SHAPE))
@@ -30,7 +30,11 @@ def test_a_terrains_own_pictures(loam, height, color, side):
     write_material(loam.folder / "materials/rock", GREY, 1, 16)
     report = loam.json("init", ".")
     assert (report["heightmap"], report["color_map"]) == (height, color)
-    assert sources(report) == ["materials/rock"]
+    assert sources(report) == ["materials/rock"] and color not in report["unused"]
+    loam("bake", "terrain.yaml", "--size", side, "--only", "color", "-o", ".baked")
+    # The picture is met from afar; up close, the material's own detail shows.
+    apart = read(loam.folder / ".baked/color.png")[:64, :64] - PICTURE[:64, :64]
+    assert np.abs(apart.reshape(4, 16, 4, 16, 3).mean((1, 3))).mean() < 6
     flow = str(flow.relative_to(loam.folder))
     assert flow in report["unused"] and any(flow in note for note in report["notes"])
 

@@ -30,6 +30,8 @@ static const int LOAM_TILING_LAPLACIAN = 3;
 
 static const int LOAM_PROJECTION_PLANAR = 0;
 static const int LOAM_PROJECTION_TRIPLANAR = 1;
+static const int LOAM_PROJECTION_UV = 2;
+static const int LOAM_PROJECTION_OWN = 3;
 
 static const int LOAM_MODE_HEIGHT = 0;
 static const int LOAM_MODE_WEIGHT = 1;
@@ -185,6 +187,21 @@ struct LoamBlend {
 
 // What passes between the stages.
 
+#ifdef LOAM_MESHES
+// A point's place in a mesh's UVs. These count metres: the mesh's own, times its map's width.
+struct LoamChart {
+    float u;
+    float v;
+    float right_u;
+    float right_v;
+    float down_u;
+    float down_v;
+    float handedness; // -1 where the UVs are mirrored, else 1: it multiplies normal x tangent
+    float bump_x; // the slopes of the mesh's own normal map
+    float bump_y;
+};
+
+#endif
 // A point on a surface. +X is east, +Y up and +Z south, in metres.
 struct LoamPoint {
     float x; // from the origin that the layers' LoamOrigin were made for
@@ -202,6 +219,9 @@ struct LoamPoint {
     float tangent_x;
     float tangent_y;
     float tangent_z;
+#ifdef LOAM_MESHES
+    LoamChart chart;
+#endif
 };
 
 // One texture read. Sample with the gradients where there is anisotropic filtering, else at `lod`.
@@ -325,6 +345,58 @@ float loam_srgb(float light) {
     return x < 0.0031308 ? 12.92 * x : min(curve, 1.0);
 }
 
+// ---- Charts -------------------------------------------------------------------------------------
+
+#ifdef LOAM_MESHES
+// What a mesh adds to a point.
+
+// Internal: for a point that is on no mesh.
+LoamChart loam_chart_none() {
+    float zero = 0.0;
+    LoamChart chart;
+    chart.u = zero;
+    chart.v = zero;
+    chart.right_u = zero;
+    chart.right_v = zero;
+    chart.down_u = zero;
+    chart.down_v = zero;
+    chart.handedness = 1.0;
+    chart.bump_x = zero;
+    chart.bump_y = zero;
+    return chart;
+}
+
+// Internal: with a texel of the mesh's own normal map.
+LoamChart loam_chart_bump(LoamChart smooth_chart, LoamTexel normal) {
+    float x = normal.r * 2.0 - 1.0;
+    float y = normal.g * 2.0 - 1.0;
+    LoamChart chart = smooth_chart;
+    chart.bump_x = x * loam_normal_per_z(x, y);
+    chart.bump_y = y * loam_normal_per_z(x, y);
+    return chart;
+}
+
+// Internal: a layer's slopes in the mesh's tangent space, on top of its own normal map. Shares sum
+// to 1, so under any method the blend has that map once.
+LoamSample loam_chart_slopes(LoamLayer layer, LoamSample flat_sample, LoamChart chart) {
+    LoamSample s = flat_sample;
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        s.slope_y *= chart.handedness;
+    }
+    if (layer.projection != LOAM_PROJECTION_OWN) {
+        s.slope_x += chart.bump_x;
+        s.slope_y += chart.bump_y;
+    }
+    return s;
+}
+
+// Internal: a mesh's rise along an axis, from its unit normal's part along that and upward. What
+// faces downward is a wall, even straight down.
+float loam_mesh_rise(float along, float up) {
+    return (up > 0.0 ? -along : 1e-3 - along) / max(up, 1e-7);
+}
+#endif
+
 // ---- Points -------------------------------------------------------------------------------------
 
 // Points on the surfaces that are baked from above.
@@ -347,6 +419,9 @@ LoamPoint loam_point_flat(float x, float z, float pixel_x, float pixel_z) {
     at.tangent_x = 1.0;
     at.tangent_y = 0.0;
     at.tangent_z = 0.0;
+#ifdef LOAM_MESHES
+    at.chart = loam_chart_none();
+#endif
     return at;
 }
 
@@ -1004,6 +1079,9 @@ LoamPoint loam_point(float3 position, float3 right, float3 down, float3 normal) 
     at.tangent_x = tangent.x;
     at.tangent_y = tangent.y;
     at.tangent_z = tangent.z;
+#ifdef LOAM_MESHES
+    at.chart = loam_chart_none();
+#endif
     return at;
 }
 
@@ -1067,7 +1145,11 @@ float3 loam_sample_orm(LoamSample s) {
 float3 loam_sample_world_normal(LoamSample s, LoamPoint at) {
     float3 n = float3(at.normal_x, at.normal_y, at.normal_z);
     float3 tangent = float3(at.tangent_x, at.tangent_y, at.tangent_z);
-    return normalize(n + tangent * s.slope_x + cross(n, tangent) * s.slope_y);
+    float3 across = cross(n, tangent);
+#ifdef LOAM_MESHES
+    across *= at.chart.handedness;
+#endif
+    return normalize(n + tangent * s.slope_x + across * s.slope_y);
 }
 
 // ---- Rebase -------------------------------------------------------------------------------------
@@ -1257,6 +1339,21 @@ LoamPlane loam_plane(LoamLayer layer, LoamPoint at, int axis, float least) {
         t.right_u = -at.right_z;
         t.down_u = -at.down_z;
     }
+#ifdef LOAM_MESHES
+    if (layer.projection >= LOAM_PROJECTION_UV) {
+        // A mesh's own maps fill the square, whatever their shape.
+        float squeeze = 1.0;
+        if (layer.projection == LOAM_PROJECTION_OWN) {
+            squeeze /= layer.aspect;
+        }
+        t.u = at.chart.u;
+        t.v = at.chart.v * squeeze;
+        t.right_u = at.chart.right_u;
+        t.right_v = at.chart.right_v * squeeze;
+        t.down_u = at.chart.down_u;
+        t.down_v = at.chart.down_v * squeeze;
+    }
+#endif
     float right = t.right_u * t.right_u + t.right_v * t.right_v;
     float down = t.down_u * t.down_u + t.down_v * t.down_v;
     float density = layer.scale * layer.texels;
@@ -1804,7 +1901,13 @@ LoamSample loam_layer_sample(LoamLayer layer, LoamPoint at, float least) {
         noise.warmth /= planes.total;
         s = loam_macro_apply(layer, s, noise);
     }
-    return loam_layer_adjust(layer, s);
+    s = loam_layer_adjust(layer, s);
+#ifdef LOAM_MESHES
+    if (layer.projection != LOAM_PROJECTION_PLANAR) {
+        s = loam_chart_slopes(layer, s, at.chart);
+    }
+#endif
+    return s;
 }
 
 // ---- Patches ------------------------------------------------------------------------------------
@@ -1931,9 +2034,15 @@ float loam_point_footprint(LoamPoint at) {
 // The point moved by so many metres along the axes that its slopes are given in.
 LoamPoint loam_point_step(LoamPoint at, float x, float y) {
     LoamPoint moved = at;
-    moved.x += x * at.tangent_x + y * (at.normal_y * at.tangent_z - at.normal_z * at.tangent_y);
-    moved.y += x * at.tangent_y + y * (at.normal_z * at.tangent_x - at.normal_x * at.tangent_z);
-    moved.z += x * at.tangent_z + y * (at.normal_x * at.tangent_y - at.normal_y * at.tangent_x);
+    float up = y;
+#ifdef LOAM_MESHES
+    moved.chart.u += x;
+    moved.chart.v -= y;
+    up *= at.chart.handedness;
+#endif
+    moved.x += x * at.tangent_x + up * (at.normal_y * at.tangent_z - at.normal_z * at.tangent_y);
+    moved.y += x * at.tangent_y + up * (at.normal_z * at.tangent_x - at.normal_x * at.tangent_z);
+    moved.z += x * at.tangent_z + up * (at.normal_x * at.tangent_y - at.normal_y * at.tangent_x);
     return moved;
 }
 
@@ -3043,6 +3152,53 @@ LoamTexel loam_debug(int view, LoamDebug d, LoamLayer layer, LoamPoint at, LoamS
         return loam_debug_bands((d.taps + 0.5) / 24.0, 12.0);
     }
     return loam_debug_channel(view, s);
+}
+
+// ---- Seat ---------------------------------------------------------------------------------------
+
+// Seats a prop in the ground: the prop is the firmest layer, its weight rises with its height, and
+// the ground's layers settle into its cracks. No taps.
+
+// A prop's surface at a pixel.
+struct LoamProp {
+    float3 color; // linear
+    float3 normal; // a unit vector in the ground's space, with its normal map
+    float3 orm;
+    float2 rank; // red and green of its rank.png; (0.5, 0.111) cross-fades
+};
+
+// Internal: where to sample the ground's layers, triplanar. At the very foot that is as the ground
+// itself does, so the two meet without a line. `ground` is its normal, and the height above it.
+LoamPoint loam_seat_point(LoamPoint at, float4 ground, float reach) {
+    float risen = loam_saturate(ground.w / (0.1 * reach));
+    float3 facing = float3(at.normal_x, at.normal_y, at.normal_z) * risen +
+            ground.xyz * (1.001 - risen);
+    return loam_point(float3(at.x, at.y, at.z), float3(at.right_x, at.right_y, at.right_z),
+            float3(at.down_x, at.down_y, at.down_z), facing);
+}
+
+// Internal: the normal that the soil is lit by, which turns from the ground's to the prop's.
+float3 loam_seat_fillet(LoamPoint at, float4 ground, float reach) {
+    float risen = loam_saturate(ground.w / reach);
+    float turned = risen * (2.0 - risen);
+    return normalize(float3(at.normal_x, at.normal_y, at.normal_z) * turned +
+            ground.xyz * (1.001 - turned));
+}
+
+// Internal: `soil` is the ground's surface at loam_seat_point.
+LoamProp loam_seat_blend(LoamProp prop, LoamProp soil, LoamPoint at, float4 ground, float reach) {
+    float mean = prop.rank.x * 6.0 - 3.0;
+    float variance = max(prop.rank.y * 9.0 - mean * mean, 0.0);
+    float weight = loam_saturate(ground.w / reach * 1.1 - 0.1);
+    float keep = loam_settle_keep(mean, variance, weight, 0.15);
+    LoamPoint bent = loam_seat_point(at, ground, reach);
+    float3 bumps = soil.normal - float3(bent.normal_x, bent.normal_y, bent.normal_z);
+    LoamProp seated = prop;
+    seated.color = prop.color * keep + soil.color * (1.0 - keep);
+    seated.normal = normalize(prop.normal * keep +
+            (loam_seat_fillet(at, ground, reach) + bumps) * (1.0 - keep));
+    seated.orm = prop.orm * keep + soil.orm * (1.0 - keep);
+    return seated;
 }
 
 #endif

@@ -28,6 +28,8 @@ const LOAM_TILING_LAPLACIAN: i32 = 3;
 
 const LOAM_PROJECTION_PLANAR: i32 = 0;
 const LOAM_PROJECTION_TRIPLANAR: i32 = 1;
+const LOAM_PROJECTION_UV: i32 = 2;
+const LOAM_PROJECTION_OWN: i32 = 3;
 
 const LOAM_MODE_HEIGHT: i32 = 0;
 const LOAM_MODE_WEIGHT: i32 = 1;
@@ -183,6 +185,21 @@ struct LoamBlend {
 
 // What passes between the stages.
 
+//#ifdef LOAM_MESHES
+//// A point's place in a mesh's UVs. These count metres: the mesh's own, times its map's width.
+//struct LoamChart {
+//    u: f32,
+//    v: f32,
+//    right_u: f32,
+//    right_v: f32,
+//    down_u: f32,
+//    down_v: f32,
+//    handedness: f32, // -1 where the UVs are mirrored, else 1: it multiplies normal x tangent
+//    bump_x: f32, // the slopes of the mesh's own normal map
+//    bump_y: f32,
+//}
+//
+//#endif
 // A point on a surface. +X is east, +Y up and +Z south, in metres.
 struct LoamPoint {
     x: f32, // from the origin that the layers' LoamOrigin were made for
@@ -200,6 +217,9 @@ struct LoamPoint {
     tangent_x: f32,
     tangent_y: f32,
     tangent_z: f32,
+//#ifdef LOAM_MESHES
+//    chart: LoamChart,
+//#endif
 }
 
 // One texture read. Sample with the gradients where there is anisotropic filtering, else at `lod`.
@@ -323,6 +343,58 @@ fn loam_srgb(light: f32) -> f32 {
     return select(min(curve, 1.0), 12.92 * x, x < 0.0031308);
 }
 
+// ---- Charts -------------------------------------------------------------------------------------
+
+//#ifdef LOAM_MESHES
+//// What a mesh adds to a point.
+//
+//// Internal: for a point that is on no mesh.
+//fn loam_chart_none() -> LoamChart {
+//    let zero = 0.0;
+//    var chart: LoamChart;
+//    chart.u = zero;
+//    chart.v = zero;
+//    chart.right_u = zero;
+//    chart.right_v = zero;
+//    chart.down_u = zero;
+//    chart.down_v = zero;
+//    chart.handedness = 1.0;
+//    chart.bump_x = zero;
+//    chart.bump_y = zero;
+//    return chart;
+//}
+//
+//// Internal: with a texel of the mesh's own normal map.
+//fn loam_chart_bump(smooth_chart: LoamChart, normal: LoamTexel) -> LoamChart {
+//    let x = normal.r * 2.0 - 1.0;
+//    let y = normal.g * 2.0 - 1.0;
+//    var chart = smooth_chart;
+//    chart.bump_x = x * loam_normal_per_z(x, y);
+//    chart.bump_y = y * loam_normal_per_z(x, y);
+//    return chart;
+//}
+//
+//// Internal: a layer's slopes in the mesh's tangent space, on top of its own normal map. Shares sum
+//// to 1, so under any method the blend has that map once.
+//fn loam_chart_slopes(layer: LoamLayer, flat_sample: LoamSample, chart: LoamChart) -> LoamSample {
+//    var s = flat_sample;
+//    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+//        s.slope_y *= chart.handedness;
+//    }
+//    if (layer.projection != LOAM_PROJECTION_OWN) {
+//        s.slope_x += chart.bump_x;
+//        s.slope_y += chart.bump_y;
+//    }
+//    return s;
+//}
+//
+//// Internal: a mesh's rise along an axis, from its unit normal's part along that and upward. What
+//// faces downward is a wall, even straight down.
+//fn loam_mesh_rise(along: f32, up: f32) -> f32 {
+//    return select(1e-3 - along, -along, up > 0.0) / max(up, 1e-7);
+//}
+//#endif
+
 // ---- Points -------------------------------------------------------------------------------------
 
 // Points on the surfaces that are baked from above.
@@ -345,6 +417,9 @@ fn loam_point_flat(x: f32, z: f32, pixel_x: f32, pixel_z: f32) -> LoamPoint {
     at.tangent_x = 1.0;
     at.tangent_y = 0.0;
     at.tangent_z = 0.0;
+//#ifdef LOAM_MESHES
+//    at.chart = loam_chart_none();
+//#endif
     return at;
 }
 
@@ -1001,6 +1076,9 @@ fn loam_point(position: vec3f, right: vec3f, down: vec3f, normal: vec3f) -> Loam
     at.tangent_x = tangent.x;
     at.tangent_y = tangent.y;
     at.tangent_z = tangent.z;
+//#ifdef LOAM_MESHES
+//    at.chart = loam_chart_none();
+//#endif
     return at;
 }
 
@@ -1064,7 +1142,11 @@ fn loam_sample_orm(s: LoamSample) -> vec3f {
 fn loam_sample_world_normal(s: LoamSample, at: LoamPoint) -> vec3f {
     let n = vec3f(at.normal_x, at.normal_y, at.normal_z);
     let tangent = vec3f(at.tangent_x, at.tangent_y, at.tangent_z);
-    return normalize(n + tangent * s.slope_x + cross(n, tangent) * s.slope_y);
+    var across = cross(n, tangent);
+//#ifdef LOAM_MESHES
+//    across *= at.chart.handedness;
+//#endif
+    return normalize(n + tangent * s.slope_x + across * s.slope_y);
 }
 
 // ---- Rebase -------------------------------------------------------------------------------------
@@ -1256,6 +1338,21 @@ fn loam_plane(layer: LoamLayer, at: LoamPoint, axis: i32, least: f32) -> LoamPla
         t.right_u = -at.right_z;
         t.down_u = -at.down_z;
     }
+//#ifdef LOAM_MESHES
+//    if (layer.projection >= LOAM_PROJECTION_UV) {
+//        // A mesh's own maps fill the square, whatever their shape.
+//        var squeeze = 1.0;
+//        if (layer.projection == LOAM_PROJECTION_OWN) {
+//            squeeze /= layer.aspect;
+//        }
+//        t.u = at.chart.u;
+//        t.v = at.chart.v * squeeze;
+//        t.right_u = at.chart.right_u;
+//        t.right_v = at.chart.right_v * squeeze;
+//        t.down_u = at.chart.down_u;
+//        t.down_v = at.chart.down_v * squeeze;
+//    }
+//#endif
     let right = t.right_u * t.right_u + t.right_v * t.right_v;
     let down = t.down_u * t.down_u + t.down_v * t.down_v;
     let density = layer.scale * layer.texels;
@@ -1803,7 +1900,13 @@ fn loam_layer_sample(layer: LoamLayer, at: LoamPoint, least: f32) -> LoamSample 
         noise.warmth /= planes.total;
         s = loam_macro_apply(layer, s, noise);
     }
-    return loam_layer_adjust(layer, s);
+    s = loam_layer_adjust(layer, s);
+//#ifdef LOAM_MESHES
+//    if (layer.projection != LOAM_PROJECTION_PLANAR) {
+//        s = loam_chart_slopes(layer, s, at.chart);
+//    }
+//#endif
+    return s;
 }
 
 // ---- Patches ------------------------------------------------------------------------------------
@@ -1930,9 +2033,15 @@ fn loam_point_footprint(at: LoamPoint) -> f32 {
 // The point moved by so many metres along the axes that its slopes are given in.
 fn loam_point_step(at: LoamPoint, x: f32, y: f32) -> LoamPoint {
     var moved = at;
-    moved.x += x * at.tangent_x + y * (at.normal_y * at.tangent_z - at.normal_z * at.tangent_y);
-    moved.y += x * at.tangent_y + y * (at.normal_z * at.tangent_x - at.normal_x * at.tangent_z);
-    moved.z += x * at.tangent_z + y * (at.normal_x * at.tangent_y - at.normal_y * at.tangent_x);
+    var up = y;
+//#ifdef LOAM_MESHES
+//    moved.chart.u += x;
+//    moved.chart.v -= y;
+//    up *= at.chart.handedness;
+//#endif
+    moved.x += x * at.tangent_x + up * (at.normal_y * at.tangent_z - at.normal_z * at.tangent_y);
+    moved.y += x * at.tangent_y + up * (at.normal_z * at.tangent_x - at.normal_x * at.tangent_z);
+    moved.z += x * at.tangent_z + up * (at.normal_x * at.tangent_y - at.normal_y * at.tangent_x);
     return moved;
 }
 
@@ -3043,4 +3152,52 @@ fn loam_debug(view: i32, d: LoamDebug, layer: LoamLayer, at: LoamPoint,
         return loam_debug_bands((d.taps + 0.5) / 24.0, 12.0);
     }
     return loam_debug_channel(view, s);
+}
+
+// ---- Seat ---------------------------------------------------------------------------------------
+
+// Seats a prop in the ground: the prop is the firmest layer, its weight rises with its height, and
+// the ground's layers settle into its cracks. No taps.
+
+// A prop's surface at a pixel.
+struct LoamProp {
+    color: vec3f, // linear
+    normal: vec3f, // a unit vector in the ground's space, with its normal map
+    orm: vec3f,
+    rank: vec2f, // red and green of its rank.png; (0.5, 0.111) cross-fades
+}
+
+// Internal: where to sample the ground's layers, triplanar. At the very foot that is as the ground
+// itself does, so the two meet without a line. `ground` is its normal, and the height above it.
+fn loam_seat_point(at: LoamPoint, ground: vec4f, reach: f32) -> LoamPoint {
+    let risen = loam_saturate(ground.w / (0.1 * reach));
+    let facing = vec3f(at.normal_x, at.normal_y, at.normal_z) * risen +
+            ground.xyz * (1.001 - risen);
+    return loam_point(vec3f(at.x, at.y, at.z), vec3f(at.right_x, at.right_y, at.right_z),
+            vec3f(at.down_x, at.down_y, at.down_z), facing);
+}
+
+// Internal: the normal that the soil is lit by, which turns from the ground's to the prop's.
+fn loam_seat_fillet(at: LoamPoint, ground: vec4f, reach: f32) -> vec3f {
+    let risen = loam_saturate(ground.w / reach);
+    let turned = risen * (2.0 - risen);
+    return normalize(vec3f(at.normal_x, at.normal_y, at.normal_z) * turned +
+            ground.xyz * (1.001 - turned));
+}
+
+// Internal: `soil` is the ground's surface at loam_seat_point.
+fn loam_seat_blend(prop: LoamProp, soil: LoamProp, at: LoamPoint, ground: vec4f,
+        reach: f32) -> LoamProp {
+    let mean = prop.rank.x * 6.0 - 3.0;
+    let variance = max(prop.rank.y * 9.0 - mean * mean, 0.0);
+    let weight = loam_saturate(ground.w / reach * 1.1 - 0.1);
+    let keep = loam_settle_keep(mean, variance, weight, 0.15);
+    let bent = loam_seat_point(at, ground, reach);
+    let bumps = soil.normal - vec3f(bent.normal_x, bent.normal_y, bent.normal_z);
+    var seated = prop;
+    seated.color = prop.color * keep + soil.color * (1.0 - keep);
+    seated.normal = normalize(prop.normal * keep +
+            (loam_seat_fillet(at, ground, reach) + bumps) * (1.0 - keep));
+    seated.orm = prop.orm * keep + soil.orm * (1.0 - keep);
+    return seated;
 }

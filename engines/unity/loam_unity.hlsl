@@ -26,14 +26,14 @@ SamplerState loam_trilinear_clamp_aniso8;
 // For a Custom Function node named Loam, with these ports in this order. Position is
 // in metres from LOAM_ANCHOR, with +Z north. Normals are in world space.
 $lvoid Loam_float(float3 Position, float3 Normal, $p, float Season,
-$t                out float3 BaseColor, out float3 WorldNormal, out float Smoothness,
+$x$t                out float3 BaseColor, out float3 WorldNormal, out float Smoothness,
                 out float Occlusion, out float Metallic) {
 $b    loam_repeat = loam_trilinear_repeat_aniso8;
     loam_clamp = loam_trilinear_clamp_aniso8;
 $g    float3 flip = float3(1.0, 1.0, -1.0);
     float3 p = Position * flip;
     LoamPoint at = loam_point(p, LOAM_DDX(p), LOAM_DDY(p), Normal * flip);
-    LoamSample s = $c, Season);
+$u    LoamSample s = $c, Season);
     float3 orm = loam_sample_orm(s);
     BaseColor = loam_sample_color(s);
     WorldNormal = loam_sample_world_normal(s, at) * flip;

@@ -6,6 +6,7 @@
 #include "base.h"
 #include "cache.h"
 #include "material.h"
+#include "mesh.h"
 #include "pair.h"
 #include "parameters.h"
 #include "planet.h"

@@ -23,8 +23,9 @@ typedef enum loam_field {
     LOAM_FIELD_JOINED_FLOW = 9,
     /* These two are for canvases, terrains and voxels, seen from above. Their 100% is the
      * surface's width. */
-    LOAM_FIELD_LINE = 10, /* metres to a smooth curve through `points` */
-    LOAM_FIELD_NEAR = 11  /* metres to where `layer` lies, as the survey found it */
+    LOAM_FIELD_LINE = 10,  /* metres to a smooth curve through `points` */
+    LOAM_FIELD_NEAR = 11,  /* metres to where `layer` lies, as the survey found it */
+    LOAM_FIELD_VERTEX = 12 /* 0 to 1: a mesh's vertex colour, by `mask.index` and `mask.invert` */
 } loam_field;
 
 typedef enum loam_unit {

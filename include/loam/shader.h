@@ -56,6 +56,7 @@ typedef struct loam_shader_desc {
     bool trilinear;  /* reads name a mip, not gradients */
     bool compact;    /* one loop for all layers */
     bool rebase;     /* adds loam_material_rebased */
+    bool seat;       /* adds loam_material_seat to a terrain's, with a texture of its altitudes */
     bool compress;   /* the caller stores the materials as BC3: their channels are ordered for it */
     bool rules_given; /* the given weights hold the layers' rules already, so none is missed */
 

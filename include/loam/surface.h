@@ -14,7 +14,8 @@ typedef enum loam_surface_kind {
     LOAM_SURFACE_CANVAS = 0,
     LOAM_SURFACE_TERRAIN = 1,
     LOAM_SURFACE_PLANET = 2,
-    LOAM_SURFACE_VOXELS = 3
+    LOAM_SURFACE_VOXELS = 3,
+    LOAM_SURFACE_MESH = 4
 } loam_surface_kind;
 
 /* A flat sheet at altitude 0, with its north-west corner at the origin. Its unit is the caller's

@@ -33,7 +33,10 @@ typedef enum loam_tiling {
 /* Planets and voxels are always triplanar, and canvases always planar. */
 typedef enum loam_projection {
     LOAM_PROJECTION_PLANAR = 0, /* straight down */
-    LOAM_PROJECTION_TRIPLANAR = 1
+    LOAM_PROJECTION_TRIPLANAR = 1,
+    /* These are for meshes, on which planar means triplanar. */
+    LOAM_PROJECTION_UV = 2, /* along its UVs, with `repeat` still in metres */
+    LOAM_PROJECTION_OWN = 3 /* once over its UVs, whatever the layer's placement and tiling */
 } loam_projection;
 
 /* How a texture is magnified. */

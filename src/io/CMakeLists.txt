@@ -26,6 +26,7 @@ if(MSVC) # whose name for its one function differs
 endif()
 loam_codec(SQUISH "Reading compressed DDS, through libsquish" "" libsquish)
 loam_codec(ZIP "Reading ZIP archives in place, through libzip" "" libzip)
+loam_codec(ASSIMP "glTF, OBJ and FBX meshes, through Assimp" "mesh/scene_[a-z]+" assimp)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LOAM_IO_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL ${modules})

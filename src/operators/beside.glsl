@@ -9,9 +9,15 @@ LOAM_FN float loam_point_footprint(LoamPoint at) {
 // The point moved by so many metres along the axes that its slopes are given in.
 LOAM_FN LoamPoint loam_point_step(LoamPoint at, float x, float y) {
     LoamPoint moved = at;
-    moved.x += x * at.tangent_x + y * (at.normal_y * at.tangent_z - at.normal_z * at.tangent_y);
-    moved.y += x * at.tangent_y + y * (at.normal_z * at.tangent_x - at.normal_x * at.tangent_z);
-    moved.z += x * at.tangent_z + y * (at.normal_x * at.tangent_y - at.normal_y * at.tangent_x);
+    float up = y;
+#ifdef LOAM_MESHES
+    moved.chart.u += x;
+    moved.chart.v -= y;
+    up *= at.chart.handedness;
+#endif
+    moved.x += x * at.tangent_x + up * (at.normal_y * at.tangent_z - at.normal_z * at.tangent_y);
+    moved.y += x * at.tangent_y + up * (at.normal_z * at.tangent_x - at.normal_x * at.tangent_z);
+    moved.z += x * at.tangent_z + up * (at.normal_x * at.tangent_y - at.normal_y * at.tangent_x);
     return moved;
 }
 

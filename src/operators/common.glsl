@@ -2,6 +2,7 @@
 // slots that docs/operators.md lists, and then includes evaluator.glsl.
 #include "types.glsl"
 #include "maths.glsl"
+#include "charts.glsl"
 #include "points.glsl"
 #include "samples.glsl"
 #include "rules.glsl"

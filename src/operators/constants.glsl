@@ -15,6 +15,8 @@ const int LOAM_TILING_LAPLACIAN = 3;
 
 const int LOAM_PROJECTION_PLANAR = 0;
 const int LOAM_PROJECTION_TRIPLANAR = 1;
+const int LOAM_PROJECTION_UV = 2;
+const int LOAM_PROJECTION_OWN = 3;
 
 const int LOAM_MODE_HEIGHT = 0;
 const int LOAM_MODE_WEIGHT = 1;

@@ -123,5 +123,11 @@ LOAM_STAGE LoamSample loam_layer_sample(LoamLayer layer, LoamPoint at, float lea
         noise.warmth /= planes.total;
         s = loam_macro_apply(layer, s, noise);
     }
-    return loam_layer_adjust(layer, s);
+    s = loam_layer_adjust(layer, s);
+#ifdef LOAM_MESHES
+    if (layer.projection != LOAM_PROJECTION_PLANAR) {
+        s = loam_chart_slopes(layer, s, at.chart);
+    }
+#endif
+    return s;
 }

@@ -63,6 +63,21 @@ LOAM_FN LoamPlane loam_plane(LoamLayer layer, LoamPoint at, int axis, float leas
         t.right_u = -at.right_z;
         t.down_u = -at.down_z;
     }
+#ifdef LOAM_MESHES
+    if (layer.projection >= LOAM_PROJECTION_UV) {
+        // A mesh's own maps fill the square, whatever their shape.
+        LoamUniform squeeze = 1.0f;
+        if (layer.projection == LOAM_PROJECTION_OWN) {
+            squeeze /= layer.aspect;
+        }
+        t.u = at.chart.u;
+        t.v = at.chart.v * squeeze;
+        t.right_u = at.chart.right_u;
+        t.right_v = at.chart.right_v * squeeze;
+        t.down_u = at.chart.down_u;
+        t.down_v = at.chart.down_v * squeeze;
+    }
+#endif
     float right = t.right_u * t.right_u + t.right_v * t.right_v;
     float down = t.down_u * t.down_u + t.down_v * t.down_v;
     LoamUniform density = layer.scale * layer.texels;

@@ -18,6 +18,9 @@ LOAM_FN LoamPoint loam_point_flat(float x, float z, float pixel_x, float pixel_z
     at.tangent_x = loam_splat(1.0f);
     at.tangent_y = loam_splat(0.0f);
     at.tangent_z = loam_splat(0.0f);
+#ifdef LOAM_MESHES
+    at.chart = loam_chart_none();
+#endif
     return at;
 }
 

@@ -1,4 +1,5 @@
 // What the subset's few special words mean to a GLSL compiler.
+#define LOAM_MESHES
 #define LOAM_FN
 #define LOAM_STAGE
 #define LOAM_STRUCT(name) struct name

@@ -1,5 +1,20 @@
 // What passes between the stages.
 
+#ifdef LOAM_MESHES
+// A point's place in a mesh's UVs. These count metres: the mesh's own, times its map's width.
+LOAM_STRUCT(LoamChart) {
+    float u;
+    float v;
+    float right_u;
+    float right_v;
+    float down_u;
+    float down_v;
+    float handedness; // -1 where the UVs are mirrored, else 1: it multiplies normal x tangent
+    float bump_x;     // the slopes of the mesh's own normal map
+    float bump_y;
+};
+
+#endif
 // A point on a surface. +X is east, +Y up and +Z south, in metres.
 LOAM_STRUCT(LoamPoint) {
     float x; // from the origin that the layers' LoamOrigin were made for
@@ -17,6 +32,9 @@ LOAM_STRUCT(LoamPoint) {
     float tangent_x;
     float tangent_y;
     float tangent_z;
+#ifdef LOAM_MESHES
+    LoamChart chart;
+#endif
 };
 
 // One texture read. Sample with the gradients where there is anisotropic filtering, else at `lod`.

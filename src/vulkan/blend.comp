@@ -66,7 +66,13 @@ int one_of(int set, int value, int choice, int known) {
 }
 
 int known_frame(int frame) {
-    return one_of(FRAMES, frame, 15, one_of(FRAMES, frame, 3, 0));
+    return one_of(FRAMES, frame, 24, one_of(FRAMES, frame, 15, one_of(FRAMES, frame, 3, 0)));
+}
+
+int known_projection(int projection) {
+    int known = one_of(PROJECTIONS, projection, LOAM_PROJECTION_TRIPLANAR, LOAM_PROJECTION_PLANAR);
+    known = one_of(PROJECTIONS, projection, LOAM_PROJECTION_UV, known);
+    return one_of(PROJECTIONS, projection, LOAM_PROJECTION_OWN, known);
 }
 
 int known_tiling(int tiling) {
@@ -163,9 +169,7 @@ LoamLayer loam_slot_layer(int pixel, int slot) {
     layer.side = read_origin(at + 1);
     layer.front = read_origin(at + 2);
     layer.tiling = known_tiling(layer.tiling);
-    if (PROJECTIONS != 3) {
-        layer.projection = PROJECTIONS >> 1;
-    }
+    layer.projection = known_projection(layer.projection);
     if (!USED(LOAM_USES_TURNED_LAYERS)) {
         layer.cosine = 1.0;
     }
@@ -290,9 +294,13 @@ LoamSample blend_pixel(LoamPoint at) {
 // `first` is the pixel's value in the first plane of points.
 LoamPoint read_point(int frame, int first, ivec4 grid, ivec2 xy) {
 #define P(index) uintBitsToFloat(words[first + (index) * plane])
-    if (frame == 15) {
+    if (frame >= 15) {
+        LoamChart chart = loam_chart_none();
+        if (frame == 24) {
+            chart = LoamChart(P(15), P(16), P(17), P(18), P(19), P(20), P(21), P(22), P(23));
+        }
         return LoamPoint(P(0), P(1), P(2), P(3), P(4), P(5), P(6), P(7), P(8), P(9), P(10), P(11),
-                         P(12), P(13), P(14));
+                         P(12), P(13), P(14), chart);
     }
     vec2 size = intBitsToFloat(grid.zw);
     vec2 place = (vec2(grid.xy + xy) + 0.5) * size;

@@ -151,6 +151,7 @@ def run_all(jobs, body=MATERIAL, anisotropy=1):
         write_job(folder, given, anisotropy)
         if manifest(folder)["language"] == "wgsl":
             own = re.sub(r"\b(int|Loam\w+) (?=\w+ =)", "var ", body)
+            own = re.sub(r"\b(Loam\w+) (\w+);", r"var \2: \1;", own)
             own = re.sub(r"\bint\(", "i32(", own)
             (folder / "main.wgsl").write_text(WGSL.format(source=source(folder), body=own))
             in_browser.append(folder)

@@ -14,7 +14,7 @@ ALBEDOS = {"Cobbles": (0.12, 0.3), "Rock": (0.12, 0.3), "Soil": (0.05, 0.15),
            "Grass": (0.1, 0.25), "Sand": (0.3, 0.5), "Snow": (0.75, 0.9)}
 ROLES = ("Color", "NormalGL", "Roughness", "AmbientOcclusion", "Displacement")
 FLAT = ("map", "closeup", "path")
-RENDERED = ("hero", "island", "planet", "blocks")
+RENDERED = ("hero", "island", "planet", "blocks", "boulders")
 
 
 @pytest.fixture(scope="module")

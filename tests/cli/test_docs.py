@@ -19,6 +19,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import ROOT, TOOL, Loam
+from meshes import ball, write_gltf
 from pictures import noise, write
 
 PAGES = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/**/*.md")])
@@ -125,6 +126,8 @@ def write_stand_ins(recipe, demo, folder):
     recipe = re.sub(r"\s#\s.*", "", recipe)
     for name in set(re.findall(r"\b(?:material|source): ([\w./-]+)", recipe)):
         copy(demo / "materials/Rock", folder / name)
+    for name in set(re.findall(r"[\w./-]+\.gltf\b", recipe)):
+        write_gltf(folder / name, [{"shape": ball(lumps=0.2)}])
     for name in set(re.findall(r"[\w./-]+\.(?:png|tif|vox|hgt|img|raw|r16)\b", recipe)):
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -10,7 +10,7 @@ float4 shade(float3 p) {{
     UnityTexture2DArray t; t.tex = bound;
     UnityTexture2D c; c.tex = control; c.texelSize = float4(0.125, 0.125, 8, 8);
     float3 color, normal; float x, y, z;
-    Loam_float(p, p, {paint}, 0, {textures}color, normal, x, y, z);
+    Loam_float(p, p, {paint}, 0, {mesh}{textures}color, normal, x, y, z);
     return float4(color + normal, x + y + z);
 }}
 """
@@ -38,13 +38,15 @@ def unity(folder):
     ports = source[source.index("void Loam_float"):]
     return UNITY.format(
         source=source, paint="p.xz" if "float2 UV" in ports else "p.xyzz",
+        mesh="p.xy, p, 0, " * ("MeshUV" in ports),
         textures="t, " * ports.count("UnityTexture2DArray ") + "c, " * ports.count("Texture2D "))
 
 
 def unreal(folder):
     """The same, with the inputs that the node's comment lists."""
     code = (folder / "loam_unreal_node.txt").read_text()
-    known = {"Position": ("float3", "p"), "Normal": ("float3", "p"), "Paint": ("float4", "p.xyzz")}
+    known = {"Position": ("float3", "p"), "Normal": ("float3", "p"), "Paint": ("float4", "p.xyzz"),
+             "MeshUV": ("float2", "p.xy"), "SceneNormal": ("float3", "p")}
     parameters, arguments = [], []
     for name in re.search("// Inputs: (.*)", code)[1].split(", "):
         kind, value = known.get(name, ("float", "p.x"))

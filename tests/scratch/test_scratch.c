@@ -1,6 +1,6 @@
 /* Arenas ask the allocator for a megabyte at a time, so failing the allocator reaches few of the
  * places that take from them. This fails each of those places, by each way there is to it. */
-#include "support/scene.h"
+#include "support/ball.h"
 
 #include <unwind.h>
 
@@ -216,6 +216,21 @@ static void worlds(void **state) {
     }
 }
 
+static void meshes(void **state) {
+    (void)state;
+    const loam_context *context = counting_context();
+    loam_mesh_desc ball = ball_mesh(2, 0.2);
+    ball.uvs = NULL;
+    loam_surface *surface;
+    UNTIL_DONE(loam_mesh_create(context, &ball, &surface, &check_error));
+    scene *s = scene_on(context, surface, 5, 5);
+    scene_add_new(s, swatch_flat(0, 0, 0, 0));
+    scene_add(s, s->layers[0].material);
+    scene_where(s, LOAM_FIELD_VERTEX);
+    scene_where(s, LOAM_FIELD_CAVITY);
+    use_world(s);
+}
+
 /* Each rule that is run takes some planes, so takes count the work. */
 static long takes_to_solve(int layers) {
     loam_terrain_desc ground = scene_ground(33, 33, 16, scene_hills);
@@ -239,6 +254,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CHECK_TEST(materials_and_pairs),
         CHECK_TEST(worlds),
+        CHECK_TEST(meshes),
         CHECK_TEST(solving_covers_costs_in_proportion_to_the_layers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

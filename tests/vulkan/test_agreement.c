@@ -1,5 +1,6 @@
 /* The device against the CPU. A pixel agrees if every map and every share is within 2/255. */
 #include "driver.h"
+#include "support/ball.h"
 
 #include <loam/planet.h>
 #include <loam/voxels.h>
@@ -196,6 +197,21 @@ static void planet(void **state) {
     check_agreement("planet, cube face", vulkan, s, off_grid);
 }
 
+static void mesh(void **state) {
+    (void)state;
+    const loam_context *context = two_threads();
+    loam_mesh_desc ball = ball_mesh(8, 0.2);
+    ball.own = scene_material(context, swatch_rough(128, 64, 1));
+    scene *s = scene_on_mesh(context, &ball, 128);
+    scene_add(s, ball.own)->projection = LOAM_PROJECTION_OWN;
+    scene_add_new(s, swatch_rough(32, 32, 2))->repeat = 2;
+    scene_where(s, LOAM_FIELD_VERTEX);
+    scene_add_new(s, swatch_rough(32, 32, 3))->projection = LOAM_PROJECTION_UV;
+    s->layers[2].repeat = 2;
+    scene_where(s, LOAM_FIELD_ALTITUDE);
+    check_agreement("mesh", driver_device(context), s, off_grid);
+}
+
 static void voxels(void **state) {
     (void)state;
     static const uint8_t palette[] = {1, 2, 3};
@@ -294,6 +310,7 @@ int main(int count, char **words) {
                                        DRIVER_TEST(terrain_with_everything),
                                        DRIVER_TEST(most_layers_of_mixed_sizes),
                                        DRIVER_TEST(planet),
+                                       DRIVER_TEST(mesh),
                                        DRIVER_TEST(voxels),
                                        DRIVER_TEST(any_split_gives_the_same_bits),
                                        DRIVER_TEST(an_edited_world_needs_no_upload)};

@@ -23,7 +23,7 @@ HERE = Path(__file__).resolve().parent
 BEFORE = [OPERATORS / f"{name}.glsl"
           for name in ("constants", "uniforms", "common", "strongest", "season", "noise")]
 BEFORE += [HERE / "vectors.glsl", HERE / "rebase.glsl"]
-AFTER = [OPERATORS / f"{name}.glsl" for name in ("evaluator", "debug")]
+AFTER = [OPERATORS / f"{name}.glsl" for name in ("evaluator", "debug")] + [HERE / "seat.glsl"]
 # Parts that need a read of their own get a file of their own, so that nobody else has to supply it.
 # True marks one that needs nothing of the library but LoamTexel.
 COMPANIONS = {"voxels": False, "pages": True}
@@ -76,6 +76,7 @@ def sections(path: Path) -> Iterator[tuple[str, str]]:
     included = re.findall(r'^#include "(.*)"', text, re.MULTILINE)
     for name in included:
         yield from sections(path.parent / name)
+    text = re.sub(r"^#(?=ifdef|endif)", "//#", text, flags=re.MULTILINE)
     own = re.sub(rf"^(#|// {tables.NOTICE}).*\n", "", text, flags=re.MULTILINE)
     if any(line.code for line in languages.parse(own)):
         folder = "" if path.parent in (OPERATORS, HERE) else path.parent.name + ": "
@@ -87,8 +88,13 @@ def banner(title: str) -> str:
 
 
 def spell(language: Language, paths: list[Path]) -> str:
-    return "".join(banner(title) + languages.unparse(language.respell(languages.parse(text)))
-                   for path in paths for title, text in sections(path))
+    whole = "".join(banner(title) + languages.unparse(language.respell(languages.parse(text)))
+                    for path in paths for title, text in sections(path))
+    if language.extension != "wgsl":
+        return re.sub(r"^//#", "#", whole, flags=re.MULTILINE)
+    # With no preprocessor, what only meshes need is a comment, which the generator can open.
+    return re.sub(r"(?<=//#ifdef LOAM_MESHES\n)(.*\n)*?(?=//#endif)",
+                  lambda found: re.sub(r"(.*\n)", r"//\1", found[0]), whole)
 
 
 def declare(language: Language, prototypes: str) -> str:

@@ -1,4 +1,4 @@
-"""Translates the snippets of src/lib/shader/material.glsl, which the material generator fills in."""
+"""Translates the snippets of src/lib/shader/*.glsl, which the material generator fills in."""
 import re
 from collections.abc import Callable
 
@@ -6,7 +6,7 @@ import languages
 import tables
 from languages import Line
 
-SOURCE = tables.ROOT / "src" / "lib" / "shader" / "material.glsl"
+SOURCES = sorted((tables.ROOT / "src" / "lib" / "shader").glob("*.glsl"))
 
 
 def dispatch() -> str:
@@ -22,7 +22,8 @@ def dispatch() -> str:
 
 def template(language: str, respell: Callable[[list[Line]], list[Line]]) -> str:
     # Comments between snippets are for readers of the source.
-    source = re.sub(r"\n\n(// .*\n)*(?=//: )", r"\n", tables.read(SOURCE)) + dispatch()
+    source = "".join(tables.read(path).partition("\n\n")[2] for path in SOURCES)
+    source = re.sub(r"\n\n(// .*\n)*(?=//: )", r"\n", source) + dispatch()
     own, shared = "", ""
     for name, only, body in re.findall(r"^//: (\w+)(.*)\n((?:(?!//: ).*\n)*)", source, re.M):
         if not only:
@@ -36,4 +37,4 @@ def template(language: str, respell: Callable[[list[Line]], list[Line]]) -> str:
     text = languages.unparse(respell(languages.parse(shared)))
     # A later snippet may assign to what this one declares.
     text = re.sub(r"^( +)let ", r"\1var ", text, flags=re.M)
-    return f"// {tables.NOTICE} from {SOURCE.name}.\n" + own + re.sub(r"HOLE(\d)", r"$\1", text)
+    return f"// {tables.NOTICE} from src/lib/shader.\n" + own + re.sub(r"HOLE(\d)", r"$\1", text)

@@ -26,6 +26,9 @@ LoamPoint loam_point(vec3 position, vec3 right, vec3 down, vec3 normal) {
     at.tangent_x = tangent.x;
     at.tangent_y = tangent.y;
     at.tangent_z = tangent.z;
+#ifdef LOAM_MESHES
+    at.chart = loam_chart_none();
+#endif
     return at;
 }
 
@@ -88,5 +91,9 @@ vec3 loam_sample_orm(LoamSample s) {
 vec3 loam_sample_world_normal(LoamSample s, LoamPoint at) {
     vec3 n = vec3(at.normal_x, at.normal_y, at.normal_z);
     vec3 tangent = vec3(at.tangent_x, at.tangent_y, at.tangent_z);
-    return normalize(n + tangent * s.slope_x + cross(n, tangent) * s.slope_y);
+    vec3 across = cross(n, tangent);
+#ifdef LOAM_MESHES
+    across *= at.chart.handedness;
+#endif
+    return normalize(n + tangent * s.slope_x + across * s.slope_y);
 }

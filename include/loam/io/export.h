@@ -27,7 +27,7 @@ LOAM_API const char *loam_export_target_name(int index);
  * the area, so neighbouring tiles share a row. */
 typedef struct loam_export_desc {
     size_t struct_size;
-    const loam_recipe *recipe; /* of a terrain or a canvas */
+    const loam_recipe *recipe; /* of a terrain or a canvas; for gltf and godot, also a mesh */
     const char *target;
     const char *folder;
 

@@ -62,10 +62,13 @@ loam_status loam_io_input_take(const io_input *input, uint64_t at, void *bytes, 
     if (progress->report &&
         !progress->report(progress->user, at < input->size ? (double)at / (double)input->size : 1))
         return io_fail(error, LOAM_ERROR_CANCELLED, "cancelled");
-    if (input->member) {
+    if (input->member || input->bytes) {
         at = IO_MIN(at, input->size);
         *got = (size_t)IO_MIN(size, input->size - at);
-        return loam_io_member_read(input->member, at, bytes, *got, error);
+        if (input->member)
+            return loam_io_member_read(input->member, at, bytes, *got, error);
+        memcpy(bytes, input->bytes + at, *got);
+        return LOAM_OK;
     }
     int code = loam_io_os_read(input->file, at, bytes, size, got);
     return code ? loam_io_os_fail(error, code, "the system", "read it") : LOAM_OK;

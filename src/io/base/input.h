@@ -8,6 +8,7 @@ typedef struct io_input {
     const char *path; /* borrowed */
     os_file file;
     struct archive_member *member; /* in place of `file` */
+    const char *bytes;             /* or these, borrowed, in one that is not open */
     uint64_t size;
     uint64_t stored; /* bytes on the disk, where an archive has packed it */
     uint64_t stamp;  /* when it was opened */

@@ -84,9 +84,11 @@ static loam_status check(export_job *job) {
     job->layer_count = world.layer_count;
     job->surface.struct_size = sizeof job->surface;
     loam_surface_describe(world.surface, &job->surface);
-    if (job->surface.kind != LOAM_SURFACE_TERRAIN && job->surface.kind != LOAM_SURFACE_CANVAS)
+    if (job->surface.kind == LOAM_SURFACE_MESH)
+        IO_TRY(loam_export_check_prop(job));
+    else if (job->surface.kind != LOAM_SURFACE_TERRAIN && job->surface.kind != LOAM_SURFACE_CANVAS)
         return io_invalid(job->error,
-                          "only a terrain or a canvas can be exported; planets and "
+                          "only a mesh, a terrain or a canvas can be exported; planets and "
                           "voxels reach an engine through `loam shader` or `loam bake`");
     if (world.color_map || (world.puddles && world.puddles->amount > 0))
         loam_io_note(
@@ -101,13 +103,16 @@ static loam_status check(export_job *job) {
 static loam_status begin_manifest(export_job *job) {
     const export_grid *grid = &job->grid;
     const double *region = job->desc.region;
-    json_t *head = json_pack(
-        "{s:i, s:s, s:[f,f,f,f], s:[f,f], s:[i,i], s:[i,i], s:[f,f], s:[], s:[]}", "loam_export",
-        LOAM_EXPORT_VERSION, "target", job->target->name, "region", region[0], region[1], region[2],
-        region[3], "altitude", job->lowest, job->lowest + job->range, "tiles", grid->tiles[0],
-        grid->tiles[1], "samples", grid->side[0], grid->side[1], "spacing",
-        loam_export_spacing(job, grid, 0), loam_export_spacing(job, grid, 1), "layers", "files");
-    job->manifest = head;
+    json_t *head = job->manifest = json_pack(
+        "{s:i, s:s, s:[f,f], s:[], s:[]}", "loam_export", LOAM_EXPORT_VERSION, "target",
+        job->target->name, "altitude", job->lowest, job->lowest + job->range, "layers", "files");
+    if (head && job->surface.kind != LOAM_SURFACE_MESH)
+        loam_export_record(job, head,
+                           json_pack("{s:[f,f,f,f], s:[i,i], s:[i,i], s:[f,f]}", "region",
+                                     region[0], region[1], region[2], region[3], "tiles",
+                                     grid->tiles[0], grid->tiles[1], "samples", grid->side[0],
+                                     grid->side[1], "spacing", loam_export_spacing(job, grid, 0),
+                                     loam_export_spacing(job, grid, 1)));
     for (int i = 0; head && i < job->layer_count; i++)
         job->starved |=
             json_array_append_new(
@@ -166,8 +171,23 @@ static loam_status write_manifest(export_job *job) {
                               job->error);
 }
 
+static loam_status write_prop(export_job *job) {
+    IO_TRY(begin_manifest(job));
+    loam_export_advance(job, 1 / stages(job));
+    IO_TRY(job->target->write_prop(job));
+    if (job->target->write_material)
+        IO_TRY(write_material(job));
+    IO_TRY(loam_export_open(job, LOAM_EXPORT_STEPS, &job->steps));
+    IO_TRY(job->target->explain_prop(job));
+    IO_TRY(loam_output_close(job->steps, job->error));
+    IO_TRY(write_manifest(job));
+    return loam_export_step(job, 1);
+}
+
 static loam_status run(export_job *job) {
     IO_TRY(check(job));
+    if (job->surface.kind == LOAM_SURFACE_MESH)
+        return write_prop(job);
     IO_TRY(loam_export_choose_grid(job));
     IO_TRY(begin_manifest(job));
     IO_TRY(write_tiles(job));

@@ -45,6 +45,9 @@ typedef struct export_target {
     loam_status (*write_tile)(export_job *job, const export_tile *tile);
     /* Writes Loam's own material, given the caller's settings. May be NULL. */
     loam_status (*write_material)(export_job *job, loam_shader_desc settings);
+    /* For a mesh, in place of `fit`, `write_tile` and `explain`. NULL if it takes none. */
+    loam_status (*write_prop)(export_job *job);
+    loam_status (*explain_prop)(export_job *job);
     /* Says how to import the files, and adds to the manifest. */
     loam_status (*explain)(export_job *job);
 } export_target;
@@ -120,6 +123,9 @@ void loam_export_quantise(const uint16_t *values, int count, uint8_t *bytes);
 loam_status loam_export_slots(export_job *job, const export_tile *tile, int count,
                               loam_image *layers, loam_image *weights);
 void loam_export_report_slots(export_job *job);
+
+/* prop.c */
+loam_status loam_export_check_prop(const export_job *job);
 
 /* textures.c */
 loam_status loam_export_textures(export_job *job, double stage);

@@ -117,11 +117,9 @@ static void keep_note(void *user, const loam_note *note) {
 
 static loam_status read_surface(asset_loader *loader, const void *source, recipe_asset *asset,
                                 loam_error *error) {
-    recipe_opening opening = {loader->context,
-                              {keep_note, asset},
-                              loader->desc->survey,
-                              loader->desc->window_above,
-                              {report_surface, loader}};
+    recipe_opening opening = {loader->context,          {keep_note, asset},
+                              loader->desc->survey,     loader->desc->window_above,
+                              {report_surface, loader}, {add_file, asset}};
     recipe_ground *ground = &asset->ground;
     asset->surface_type = loader->plan->surface;
     /* The surface's job comes first. */

@@ -202,6 +202,18 @@ loam_status loam_plan_link(recipe_plan *plan) {
     return LOAM_OK;
 }
 
+/* `mask: {vertex: r}` is `vertex: r`, or `vertex: {channel: r}`. */
+static loam_status parse_vertex(const recipe_parser *parser, const recipe_node *node,
+                                loam_condition *condition) {
+    const recipe_node *named = loam_node_find(node, "vertex");
+    char channel = 'r';
+    named = node->kind == RECIPE_SCALAR ? node : named ? named : loam_node_find(node, "channel");
+    IO_TRY(loam_node_channel(parser, named, &channel));
+    condition->field = LOAM_FIELD_VERTEX;
+    condition->mask.index = (int)strcspn("rgba", (const char[]){channel, 0});
+    return loam_node_bool(parser, loam_node_find(node, "invert"), &condition->mask.invert);
+}
+
 static loam_status parse_condition(recipe_plan *plan, const recipe_node *node,
                                    loam_condition *condition) {
     static const char *const keys[] = {"above",  "below",   "between", "fade",
@@ -210,12 +222,20 @@ static loam_status parse_condition(recipe_plan *plan, const recipe_node *node,
                                                           [LOAM_FIELD_LINE] = {"points"},
                                                           [LOAM_FIELD_NEAR] = {"layer"}};
     const recipe_parser *parser = &plan->parser;
-    bool mask = condition->field == LOAM_FIELD_MASK;
+    bool in_mask = condition->field == LOAM_FIELD_MASK;
+    const char *const vertex_keys[] = {in_mask ? "vertex" : "channel", "invert", NULL};
+    bool vertex =
+        condition->field == LOAM_FIELD_VERTEX || (in_mask && loam_node_find(node, "vertex"));
+    bool mask = in_mask && !vertex;
+    if (vertex)
+        IO_TRY(parse_vertex(parser, node, condition));
+    if (vertex && node->kind == RECIPE_SCALAR)
+        return LOAM_OK;
     if (mask && node->kind == RECIPE_SCALAR)
         return loam_plan_mask(plan, node, &condition->mask, condition->region);
     recipe_node map = *node;
     IO_TRY(with_degrees(parser, &map));
-    const char *const *own_keys = field_keys[condition->field];
+    const char *const *own_keys = vertex ? vertex_keys : field_keys[condition->field];
     IO_TRY(loam_node_parameters(parser, &map, keys, mask ? loam_plan_mask_keys : own_keys,
                                 LOAM_DESC_CONDITION, condition));
     bool joined = false;

@@ -67,6 +67,7 @@ static const struct {
     {"terrain", "{heightmap: valley.png, width: 2000, altitude: [0, 300]}"},
     {"planet", "{heightmap: moon.tif, radius: 1737 km}"},
     {"voxels", "{file: park.vox}"},
+    {"mesh", "{file: rock.gltf}"},
     {"canvas", "{width: 10}"},
     {"raw", "{size: [513, 513], type: uint16le}"},
     {"layers", "{material: Rock}"},

@@ -73,7 +73,7 @@ static loam_status parse_name(recipe_plan *plan, const recipe_node *node, const 
 
 /* A layer without a name takes its material's, or else its number. */
 static loam_status name_layer(recipe_plan *plan, int index) {
-    const char *source = plan->sources[index].material.source;
+    const char *source = plan->sources[index].own ? "own" : plan->sources[index].material.source;
     char name[2 * LOAM_MAX_LAYER_NAME] = "";
     if (source && source[0] != '#') {
         const char *base = loam_path_name(source);
@@ -139,6 +139,9 @@ static loam_status parse_layer(recipe_plan *plan, const recipe_node *node) {
         return node_fail(parser, node,
                          "'material' is missing: each '- ' starts a layer, which needs one");
     IO_TRY(loam_plan_material(parser, source->material_node, &source->material));
+    source->own = plan->surface->dress && strcmp(source->material_node->text, "own") == 0;
+    if (source->own)
+        source->material.source = "#808080";
     IO_TRY(loam_plan_rule(plan, node, layer, &source->conditions));
     if (!plan->surface->parse_layer)
         return LOAM_OK;

@@ -38,6 +38,7 @@ typedef struct plan_layer {
     loam_condition *conditions; /* the layer's, with room for one more: its splat channel */
     struct recipe_asset *asset; /* its material, once loaded */
     int skipped; /* painted layers before it that are not enabled, and keep their channels */
+    bool own;    /* the surface gives the material, and `material` is a grey that stands in */
 } plan_layer;
 
 /* One of the recipe's `masks`. */

@@ -1,4 +1,5 @@
 /* Loading a recipe: parse the text, load the files, make the world. */
+#include "mesh/mesh_file.h"
 #include "recipe/assets.h"
 
 #include <string.h>
@@ -50,6 +51,11 @@ static loam_status parse(loam_recipe *recipe, const loam_recipe_desc *desc, loam
     if (loam_path_is_elevation(desc->path) || loam_format_find(loam_path_extension(desc->path)))
         return io_invalid(error, "%s: this is not a recipe: `loam init` writes one for its folder",
                           desc->path);
+    if (loam_io_path_is_mesh(desc->path))
+        return io_invalid(error,
+                          "%s: this is not a recipe: `loam init` writes one for its folder, with "
+                          "'mesh: %s'",
+                          desc->path, loam_path_name(desc->path));
     if (loam_path_has_extension(desc->path, "vox"))
         return io_invalid(error,
                           "%s: this is not a recipe: write one beside it, of the two lines "
@@ -236,6 +242,9 @@ static loam_status load(loam_recipe *recipe, const loam_recipe_desc *desc, loam_
         IO_TRY(recipe->plan.surface->add_layers(&recipe->plan, &recipe->assets.surface->ground,
                                                 &desc->notes));
     IO_TRY(loam_plan_link(&recipe->plan));
+    if (recipe->plan.surface->dress)
+        IO_TRY(recipe->plan.surface->dress(&recipe->plan, &recipe->assets.surface->ground,
+                                           &desc->notes));
     if (desc->survey)
         IO_TRY(apply_survey(&recipe->plan, desc->survey));
     IO_TRY(make_world(recipe, desc, error));

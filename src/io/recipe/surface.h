@@ -2,6 +2,7 @@
 #ifndef LOAM_IO_RECIPE_SURFACE_H
 #define LOAM_IO_RECIPE_SURFACE_H
 
+#include "base/input.h"
 #include "recipe/tree.h"
 
 #include <loam/io/recipe.h>
@@ -28,6 +29,7 @@ typedef struct recipe_opening {
     const loam_recipe_survey *survey; /* if not NULL, it has the altitude range */
     uint64_t window_above;
     loam_progress progress;
+    io_sources sources; /* for a surface whose file names others */
 } recipe_opening;
 
 /* `plan` is `plan_size` zeroed bytes that the hooks of one recipe share. The parse hooks open no
@@ -52,6 +54,10 @@ typedef struct recipe_surface_type {
      * recipe need not list any. */
     loam_status (*add_layers)(struct recipe_plan *plan, const recipe_ground *ground,
                               const loam_notes *notes);
+
+    /* The same, to fit the layers to it. With this, `material: own` names no file. */
+    loam_status (*dress)(struct recipe_plan *plan, const recipe_ground *ground,
+                         const loam_notes *notes);
 
     /* Last changes before the world is made. `layers` is world->layers. */
     loam_status (*finish)(const void *plan, const recipe_ground *ground, loam_world_desc *world,

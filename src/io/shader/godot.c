@@ -24,15 +24,16 @@ static void print_textures(const shader_job *job, loam_output *output, bool as_p
                           shader_short_name(it), it->name);
     }
     if (job->package.ground[0] > 0)
-        loam_io_print(output, as_parameters
-                                  ? "shader_parameter/loam_terrain_normals = ExtResource(\"ground\")\n"
-                                  : "[ext_resource type=\"CompressedTexture2DArray\" "
-                                    "path=\"ground/normals.ctexarray\" id=\"ground\"]\n");
+        loam_io_print(output,
+                      as_parameters
+                          ? "shader_parameter/loam_terrain_normals = ExtResource(\"ground\")\n"
+                          : "[ext_resource type=\"CompressedTexture2DArray\" "
+                            "path=\"ground/normals.ctexarray\" id=\"ground\"]\n");
 }
 
 static void fill(const shader_job *job, loam_output *output, char field) {
     const shader_package *package = &job->package;
-    bool given = package->include != NULL;
+    bool given = package->include != NULL, mesh = job->surface.kind == LOAM_SURFACE_MESH;
     /* An export of selected scenes would lose an included file. */
     if (field == 'i' && job->desc.format == LOAM_SHADER_GODOT)
         loam_output_write(output, job->info.text, strlen(job->info.text), NULL);
@@ -48,9 +49,11 @@ static void fill(const shader_job *job, loam_output *output, char field) {
                       loam_io_decimal(package->ground[0]).text,
                       loam_io_decimal(package->ground[1]).text);
     else if (field == 'w')
-        loam_io_print(output, given ? "LoamGiven" : "vec4");
-    else if (field == 'e' && given)
-        loam_io_print(output, "_given");
+        loam_io_print(output, given ? "LoamGiven" : mesh ? "LoamMoved" : "vec4");
+    else if (field == 'e' && (given || mesh))
+        loam_io_print(output, given ? "_given" : "_moved");
+    else if (field == 'n')
+        loam_io_print(output, "loam_material");
     else if (field == 'f')
         loam_io_print(output, package->follows_node || (job->desc.format == LOAM_SHADER_GODOT &&
                                                         job->surface.kind == LOAM_SURFACE_PLANET)
@@ -60,18 +63,37 @@ static void fill(const shader_job *job, loam_output *output, char field) {
         print_textures(job, output, field == 'p');
 }
 
+/* Its resource is the terrain's, with another shader and without the terrain's normals. */
+static void fill_seated(const shader_job *job, loam_output *output, char field) {
+    shader_job seated = *job;
+    seated.package.ground[0] = 0;
+    if (field == 'n')
+        loam_io_print(output, "loam_seated");
+    else
+        fill(&seated, output, field);
+}
+
 loam_status loam_io_shader_for_godot(shader_job *job) {
     static const char *const outputs = "godot/outputs.gdshaderinc";
     if (job->package.include)
         return loam_io_shader_code(job, loam_path_name(job->package.include),
                                    (const char *[]){outputs, job->package.include, NULL}, fill);
-    IO_TRY(loam_io_shader_code(
-        job, "loam_material.gdshader",
-        (const char *[]){"godot/head.gdshader", outputs, "godot/material.gdshader", NULL}, fill));
+    const char *parts[] = {"godot/head.gdshader", outputs,
+                           job->surface.kind == LOAM_SURFACE_MESH ? "godot/prop.gdshader"
+                                                                  : "godot/material.gdshader",
+                           NULL};
+    IO_TRY(loam_io_shader_code(job, "loam_material.gdshader", parts, fill));
+    parts[2] = "godot/seated.gdshader";
+    if (job->settings.seat)
+        IO_TRY(loam_io_shader_code(job, "loam_seated.gdshader", parts, fill));
     if (job->desc.format != LOAM_SHADER_GODOT)
         return LOAM_OK;
     IO_TRY(loam_io_shader_code(job, "loam_material.tres",
                                (const char *[]){"godot/loam_material.tres", NULL}, fill));
+    if (job->settings.seat)
+        IO_TRY(loam_io_shader_code(job, "loam_seated.tres",
+                                   (const char *[]){"godot/loam_material.tres", NULL},
+                                   fill_seated));
     for (const shipped_file *file = loam_io_shipped_files; file->name; file++) {
         loam_path path;
         if (!strstr(file->name, "godot/addons/"))

@@ -48,7 +48,20 @@ static int list_painted(const shader_job *job, loam_output *output) {
     return count;
 }
 
+static bool on_mesh(const shader_job *job) {
+    return job->surface.kind == LOAM_SURFACE_MESH;
+}
+
 static void fill_unity(const shader_job *job, loam_output *output, char field) {
+    if (field == 'x' && on_mesh(job))
+        loam_io_print(
+            output,
+            "                // On a mesh, Position, Normal and WorldNormal are in object space.\n"
+            "                float2 MeshUV, float3 SceneNormal, float SceneAltitude,\n");
+    if (field == 'u' && on_mesh(job))
+        loam_io_print(output, "    float2 uv = float2(MeshUV.x, 1.0 - MeshUV.y);\n"
+                              "    at = loam_point_uv(at, uv, LOAM_DDX(uv), LOAM_DDY(uv), "
+                              "float4(0.0, 0.0, 0.0, 0.0));\n");
     int maps = (list_painted(job, field == 'l' ? output : NULL) + 3) / 4;
     if (field == 'p')
         loam_io_print(output, maps ? "float2 UV" : "float4 Paint");
@@ -67,15 +80,34 @@ static void fill_unity(const shader_job *job, loam_output *output, char field) {
                           4 * i, i);
     }
     if (field == 'c')
-        loam_io_print(output, maps ? "loam_material_given(at, given" : "loam_material(at, Paint");
+        loam_io_print(
+            output,
+            maps ? "loam_material_given(at, given"
+            : on_mesh(job)
+                ? "loam_material_moved(at, loam_moved(Paint, SceneNormal * flip, SceneAltitude)"
+                : "loam_material(at, Paint");
 }
 
 static void fill_unreal(const shader_job *job, loam_output *output, char field) {
     int layers = list_painted(job, field == 'l' ? output : NULL);
+    bool moves = on_mesh(job) && !layers;
     if (field == 'w')
-        loam_io_print(output, layers ? "LoamGiven" : "float4");
-    if (field == 'e' && layers)
-        loam_io_print(output, "_given");
+        loam_io_print(output, layers ? "LoamGiven" : moves ? "LoamMoved" : "float4");
+    if (field == 'e' && (layers || moves))
+        loam_io_print(output, layers ? "_given" : "_moved");
+    if (field == 'v')
+        loam_io_print(output,
+                      moves ? "loam_moved(Paint, SceneNormal.xzy, SceneAltitude * 0.01)" : "Paint");
+    if (field == 'x' && on_mesh(job))
+        loam_io_print(output, " float2 uv,");
+    if (field == 'u' && on_mesh(job))
+        loam_io_print(
+            output,
+            "    at = loam_point_uv(at, uv, ddx(uv), ddy(uv), float4(0.0, 0.0, 0.0, 0.0));\n");
+    if (field == 'y' && on_mesh(job))
+        loam_io_print(output, ", MeshUV");
+    if (field == 'z' && moves)
+        loam_io_print(output, ", SceneNormal, SceneAltitude");
     if (field == 'p' && !layers)
         loam_io_print(output, ", Paint");
     if (field == 'g' && layers)

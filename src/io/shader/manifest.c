@@ -48,7 +48,7 @@ void loam_io_shader_begin_manifest(shader_job *job) {
     static const char *const languages[] = {"glsl", "hlsl", "wgsl", "godot"};
     static const char *const sources[] = {"rules", "splat", "vertex", "live", "given"};
     static const char *const qualities[] = {"high", "medium", "low", "phone"};
-    static const char *const kinds[] = {"canvas", "terrain", "planet", "voxels"};
+    static const char *const kinds[] = {"canvas", "terrain", "planet", "voxels", "mesh"};
     const loam_shader_desc *settings = &job->settings;
     const loam_surface_info *surface = &job->surface;
     const double *anchor = settings->anchor;

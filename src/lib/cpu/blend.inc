@@ -106,9 +106,10 @@ LOAM_INLINE void find_point(const pixels *lanes, int x, int y, LoamPoint *at) {
     const loam_block *block = lanes->block;
     const float *values = block->points + lanes->at;
     const ptrdiff_t plane = lanes->plane;
-    if (block->frame == LOAM_FRAME_FREE) {
-        _Static_assert(sizeof *at == LOAM_FRAME_FREE * sizeof(vfloat), "a plane per field");
-        for (ptrdiff_t k = 0; k < LOAM_FRAME_FREE; k++)
+    if (block->frame >= LOAM_FRAME_FREE) {
+        _Static_assert(sizeof *at == LOAM_FRAME_CHARTED * sizeof(vfloat), "a plane per field");
+        at->chart = loam_chart_none();
+        for (ptrdiff_t k = 0; k < block->frame; k++)
             memcpy((vfloat *)at + k, values + k * plane, sizeof(vfloat));
         return;
     }

@@ -1,6 +1,7 @@
 /* From here to subset_end.inc, the operator subset compiles as C. See docs/operators.md. */
 #define float vfloat
 #define uint vuint
+#define LOAM_MESHES
 #define LOAM_FN LOAM_INLINE
 #define LOAM_STAGE LOAM_INLINE
 #define loam_splat(x) vsplat(x)

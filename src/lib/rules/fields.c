@@ -3,6 +3,7 @@
 #include "raster/flow.h"
 #include "rules/line.h"
 #include "rules/noise.h"
+#include "surface/mesh.h"
 
 #include <loam/parameters.h>
 
@@ -55,6 +56,11 @@ static loam_status read_near(loam_field_query *query, float *values) {
     return LOAM_OK;
 }
 
+static loam_status read_vertex(loam_field_query *query, float *values) {
+    return loam_mesh_paint(query->rules->surface, query->sites, &query->condition->mask, values,
+                           query->arena, query->error);
+}
+
 static loam_status read_map(loam_field_query *query, float *values) {
     return stretch(query, &query->rules->maps[query->condition->field], values);
 }
@@ -95,6 +101,7 @@ static const loam_field_kind fields[] = {
     [LOAM_FIELD_LINE] = {"line", "m", LOAM_MEASURES_POSITION, loam_line_read,
                          .range = LOAM_RANGE_WIDTH, .detail = LOAM_DETAIL_NONE},
     [LOAM_FIELD_NEAR] = {"near", "m", 0, read_near, .range = LOAM_RANGE_WIDTH},
+    [LOAM_FIELD_VERTEX] = {"vertex", "", 0, read_vertex, .highest = 1},
 };
 _Static_assert(LOAM_COUNT(fields) <= LOAM_MOST_FIELDS, "loam_rules has room for every field");
 

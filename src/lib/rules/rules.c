@@ -5,6 +5,7 @@
 #include "base/parameters.h"
 #include "raster/raster.h"
 #include "rules/line.h"
+#include "surface/mesh.h"
 
 #include <math.h>
 #include <string.h>
@@ -204,6 +205,7 @@ static loam_status take_condition(copying *job, loam_condition *condition) {
     const loam_field_kind *kind = loam_field_kind_of(condition->field);
     loam_rules *rules = job->rules;
     const loam_surface_info *info = &rules->surface->info;
+    LOAM_TRY(loam_mesh_check_condition(rules->surface, condition, job->error));
     LOAM_TRY(check_quantities(condition, job->error));
     LOAM_TRY(take_curve(job, condition));
     if (condition->size == 0)

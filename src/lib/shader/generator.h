@@ -107,6 +107,8 @@ void loam_shader_add_note(loam_shader *shader, bool warning, const char *text);
 
 /* library.c */
 const char *loam_library_file(const loam_shader *shader, const char *stem);
+/* The library, with its parts for meshes only if the surface is one. */
+const char *loam_library_for_surface(loam_shader *shader);
 /* A stretch of a material's text. */
 typedef struct shader_part {
     const char *text;
@@ -172,6 +174,21 @@ void loam_print_maps(loam_shader *shader);
 void loam_print_weigh(loam_shader *shader);
 const char *loam_print_channel(loam_shader *shader, const shader_map *map, int channel);
 const char *loam_print_given(loam_shader *shader, int index);
+
+/* props.c. It prints loam_point_uv for a mesh and loam_ground_under for seating, and may add their
+ * textures. */
+loam_status loam_shader_check_props(const loam_shader *shader);
+void loam_print_props(loam_shader *shader);
+bool loam_shader_uvs_repeat(const loam_shader *shader);
+
+static inline bool loam_shader_on_mesh(const loam_shader *shader) {
+    return shader->surface->kind == LOAM_SURFACE_MESH;
+}
+
+/* Whether the pixel says which normal and altitude the rules look at. */
+static inline bool loam_shader_rules_apart(const loam_shader *shader) {
+    return loam_shader_on_mesh(shader) || shader->desc.seat;
+}
 
 /* shade.c: loam_shade and the entry points; and definitions in place of the library's. */
 void loam_print_shade(loam_shader *shader);

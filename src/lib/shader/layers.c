@@ -24,6 +24,8 @@ void loam_print_bindings(loam_shader *shader) {
         WHOLE(info->layer_count * info->weight_bands));
     if (shader->desc.weights == LOAM_WEIGHTS_GIVEN)
         PUT("pixel_given", WHOLE(shader->painted_count));
+    if (loam_shader_rules_apart(shader))
+        PUT("pixel_ruled");
     PUT("pixel_end");
     PUT("pixel_variable");
 }
@@ -108,7 +110,8 @@ static loam_status print_layer(loam_shader *shader, int layer) {
             words[i].integer =
                 loam_arrays_find(&shader->materials, shader->drawn.rules.layers[layer].material);
         /* A painted mesh may face any way, whatever the world's own surface is. */
-        if (strcmp(name, "projection") == 0 && shader->desc.weights == LOAM_WEIGHTS_VERTEX)
+        if (strcmp(name, "projection") == 0 && shader->desc.weights == LOAM_WEIGHTS_VERTEX &&
+            !loam_shader_on_mesh(shader))
             words[i].integer = LOAM_PROJECTION_TRIPLANAR;
     }
     PUT("layer_begin", FORMAT("loam_%s_layer", shader->words[layer]), shader->labels[layer]);
@@ -158,6 +161,8 @@ loam_status loam_print_layers(loam_shader *shader) {
               shader->words[order[slot]]);
     if (shader->desc.rebase)
         PUT("slot_layer_rebase");
+    if (shader->desc.seat)
+        PUT("slot_layer_seated");
     PUT("slots");
     for (int slot = 0; slot < count; slot++)
         if (order[slot] != slot)

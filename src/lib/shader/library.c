@@ -55,6 +55,22 @@ static const char *next_line(const char *at) {
     return *at ? at + 1 : at;
 }
 
+/* WGSL has no preprocessor, so there the marks and the lines between them are comments. */
+const char *loam_library_for_surface(loam_shader *shader) {
+    static const char opening[] = "#ifdef LOAM_MESHES\n";
+    size_t hidden = shader->desc.language == LOAM_LANGUAGE_WGSL ? 2 : 0;
+    const char *at = loam_library_file(shader, "loam");
+    loam_list text = {0};
+    for (const char *mark; (mark = strstr(at, opening)); at = next_line(at)) {
+        loam_list_add(shader, &text, at, (size_t)(mark - at) - hidden);
+        for (at = next_line(mark); at[hidden] != '#'; at = next_line(at))
+            if (loam_shader_on_mesh(shader))
+                loam_list_add(shader, &text, at + hidden, (size_t)(next_line(at) - at) - hidden);
+    }
+    loam_list_add(shader, &text, at, strlen(at));
+    return loam_code_text(&text);
+}
+
 static chunk read_chunk(const char *at, const char *end) {
     chunk it = {.comments = at, .library = true};
     while (at < end && (*at == '\n' || *at == '/'))

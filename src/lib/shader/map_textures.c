@@ -110,7 +110,8 @@ loam_status loam_shader_bake_map(loam_shader *shader, shader_map *map, const cha
                                  .height = 1 << (wide ? shorter : longer),
                                  .slices = (map->split->channel_count + 3) / 4,
                                  .levels = longer + 1,
-                                 .repeats = surface->kind == LOAM_SURFACE_PLANET};
+                                 .repeats = surface->kind == LOAM_SURFACE_PLANET ||
+                                            loam_shader_uvs_repeat(shader)};
     shader->info.map_texel = fmax(surface->width / about.width, surface->depth / about.height);
     shader_texture *texture =
         loam_shader_add_texture(shader, (shader_texture){about, .read = read_map});

@@ -173,6 +173,10 @@ struct LoamPixel {
     float shares[$4];
 //: pixel_given
     float given[$1];
+//: pixel_ruled
+    vec3 facing;
+    float altitude;
+    bool seated;
 //: pixel_end
     vec3 cell;
     float taps;

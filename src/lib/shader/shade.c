@@ -83,14 +83,20 @@ static void begin_pixel(loam_shader *shader, bool given, const char *needs_heigh
         PUT("given_from_paint");
     cell = given && shader->desc.rebase ? "given.cell" : cell ? cell : FILL("no_cell");
     PUT("pixel_begin", needs_height, cell);
+    if (loam_shader_rules_apart(shader))
+        PUT("pixel_unmoved");
     if (takes)
         PUT("pixel_take_given", WHOLE(shader->painted_count));
 }
 
-static void print_entries(loam_shader *shader, bool given) {
+/* `kind` ends the names of their snippets: "", "_given" or "_moved". */
+static void print_entries(loam_shader *shader, const char *kind) {
     const loam_surface_info *surface = shader->surface;
-    PUT(given ? "entry_given" : "entry_material");
+    bool given = strcmp(kind, "_given") == 0, moved = strcmp(kind, "_moved") == 0;
+    PUT(*kind ? FORMAT("entry%s", kind) : "entry_material");
     begin_pixel(shader, given, "false", NULL);
+    if (moved)
+        PUT("pixel_moved");
     PUT("material_end");
     if (shader->desc.rebase && !given) {
         PUT("entry_rebased");
@@ -106,8 +112,10 @@ static void print_entries(loam_shader *shader, bool given) {
     }
     if (shader->desc.lean && !shader->desc.debug)
         return;
-    PUT(given ? "entry_debug_given" : "entry_debug");
+    PUT(FORMAT("entry_debug%s", kind));
     begin_pixel(shader, given, "view == LOAM_DEBUG_HEIGHT", NULL);
+    if (moved)
+        PUT("pixel_moved");
     PUT("debug_end", NUMBER(surface->kind == LOAM_SURFACE_PLANET),
         NUMBER(surface->radius + surface->lowest),
         NUMBER(fmax(surface->highest - surface->lowest, 1e-6)));
@@ -132,9 +140,16 @@ void loam_print_shade(loam_shader *shader) {
         PUT("shade_carved");
     if (shader->desc.weights == LOAM_WEIGHTS_GIVEN) {
         PUT("given", WHOLE(shader->painted_count));
-        print_entries(shader, true);
+        print_entries(shader, "_given");
     }
-    print_entries(shader, false);
+    if (loam_shader_on_mesh(shader))
+        print_entries(shader, "_moved");
+    if (shader->desc.seat) {
+        PUT("entry_seat");
+        begin_pixel(shader, false, "false", NULL);
+        PUT("seat_end");
+    }
+    print_entries(shader, "");
 }
 
 /* Stubs for what no layer uses. Drivers would fold it away, but only after inlining it. */

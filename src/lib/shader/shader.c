@@ -48,6 +48,7 @@ static loam_status write_text(loam_shader *shader) {
     shader->code = &reads;
     loam_print_blend(shader);
     loam_print_voxel_read(shader);
+    loam_print_props(shader);
     shader->code = &tail;
     LOAM_TRY(loam_print_ground(shader));
     loam_print_placed_reads(shader);
@@ -66,7 +67,7 @@ static loam_status write_text(loam_shader *shader) {
 
     /* Godot has no prototypes, so its library leaves a place for what it calls. */
     static const char hook[] = "\nLOAM_SUPPLIED\n";
-    const char *library = loam_library_file(shader, "loam"), *place = strstr(library, hook);
+    const char *library = loam_library_for_surface(shader), *place = strstr(library, hook);
     const shader_part parts[] = {
         {library, place ? (size_t)(place - library) + 1 : strlen(library), true},
         part_of(loam_code_text(&bindings), false),
@@ -105,6 +106,7 @@ static loam_status generate(loam_shader *shader) {
     shader->snippets = loam_library_file(shader, "templates/material");
     for (int layer = 0; layer < shader->world->info.layer_count; layer++)
         name_layer(shader, layer);
+    LOAM_TRY(loam_shader_check_props(shader));
     loam_preset_choose(shader);
     LOAM_TRY(loam_shader_split(shader));
     LOAM_TRY(loam_shader_add_overlays(shader));

@@ -45,8 +45,8 @@ loam_status loam_print_ground(loam_shader *shader) {
     loam_arena_release(&scratch);
     PUT("ground", NUMBER(blur[0]), NUMBER(blur[1]));
     if (shader->surface->kind != LOAM_SURFACE_PLANET) {
-        /* Noise fills space on voxels, and elsewhere is laid from above. */
-        PUT("ground_flat", NUMBER(shader->world->rules.voxels != NULL));
+        /* Noise fills space on voxels and meshes, and elsewhere is laid from above. */
+        PUT("ground_flat", NUMBER(shader->world->rules.voxels || loam_shader_on_mesh(shader)));
         return status;
     }
     const double *anchor = shader->desc.anchor;
@@ -128,7 +128,9 @@ static void print_test(loam_shader *shader, const loam_live_step *step, const lo
         PUT("field_noise_seamless", size, seed, width, depth);
     else if (test->channel < 0 && !loam_print_placed(shader, test))
         PUT(loam_shader_field_snippet(shader, condition->field), size, seed, NUMBER(sin(toward)),
-            NUMBER(-cos(toward)));
+            NUMBER(-cos(toward)),
+            FORMAT("%sloam_saturate(paint.%c)", condition->mask.invert ? "1.0 - " : "",
+                   "rgba"[condition->mask.index & 3]));
     if (test->channel >= 0)
         PRINT("    value = %s + %s * %s;\n    blur = %s * %s;\n", NUMBER(test->lowest),
               NUMBER(test->span), loam_print_channel(shader, &shader->rules, test->channel),
@@ -281,8 +283,10 @@ void loam_print_steps(loam_shader *shader) {
         PUT("rules_tests");
     if (needs_ground(shader->rules.split)) {
         if (!voxels)
-            PUT("point_normal");
+            PUT(loam_shader_rules_apart(shader) ? "ruled_normal" : "point_normal");
         PUT("rules_ground");
+        if (loam_shader_rules_apart(shader))
+            PUT("ruled_altitude");
     }
     print_opacities(shader);
     if (!voxels)

@@ -51,7 +51,8 @@ static bool is_recolored(const loam_layer_desc *layer) {
 /* Strides and a wrapped lattice are worked out from `repeat`. */
 static bool can_move(const loam_shader *shader, int layer, const char *key) {
     if (strcmp(key, "repeat") == 0)
-        return !shader->desc.rebase && !shader->world->info.surface->seamless;
+        return shader->world->rules.layers[layer].projection != LOAM_PROJECTION_OWN &&
+               !shader->desc.rebase && !shader->world->info.surface->seamless;
     /* What a material does not use costs it nothing, so it has no parameter. */
     const LoamLayer *made = &shader->drawn.layers[LOAM_MAX(layer, 0)];
     if (strcmp(key, "patches") == 0)

@@ -32,8 +32,9 @@ static void print_place(loam_shader *shader, const loam_shader_texture *map) {
             NUMBER(map->width), NUMBER(map->height));
         return;
     }
-    PUT("place_flat", NUMBER(1 / surface->width), NUMBER(1 / surface->depth),
-        NUMBER(surface->origin[0] - anchor[0]), NUMBER(surface->origin[1] - anchor[2]));
+    PUT(loam_shader_on_mesh(shader) ? "place_mesh" : "place_flat", NUMBER(1 / surface->width),
+        NUMBER(1 / surface->depth), NUMBER(surface->origin[0] - anchor[0]),
+        NUMBER(surface->origin[1] - anchor[2]));
     double density = fmax(map->width / surface->width, map->height / surface->depth);
     bool widen = loam_shader_widens(shader);
     if (shader->desc.trilinear) {

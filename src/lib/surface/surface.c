@@ -29,6 +29,16 @@ loam_status loam_ground_measure(const loam_surface *surface, const loam_sites *s
     return status;
 }
 
+loam_status loam_sites_find(const loam_surface *surface, loam_sites *sites, loam_arena *arena,
+                            loam_error *error) {
+    if (!surface->ops->find)
+        return LOAM_OK;
+    sites->found.hits = surface->ops->find(surface, sites, arena);
+    sites->found.x = sites->x;
+    sites->found.y = sites->y;
+    return sites->found.hits ? LOAM_OK : loam_no_memory(error);
+}
+
 loam_status loam_metres_check(double metres, const char *name, loam_error *error) {
     if (metres >= 1 / LOAM_MAX_METRES && metres <= LOAM_MAX_METRES)
         return LOAM_OK;

@@ -22,6 +22,13 @@ typedef struct loam_sites {
     double anchor[3];       /* the world position that planes of positions count from */
     bool drawn;           /* the ground is for a picture and not for rules, so it must not alias */
     const double *region; /* for `stretch`: see loam_condition; NULL for the whole map */
+    /* If not 0, the sites are a census with this many rows, which a mesh spreads over its area. */
+    int strips;
+    /* Where a mesh has found the sites with this `x` and `y`: see loam_sites_find. */
+    struct {
+        const struct loam_hit *hits;
+        const double *x, *y;
+    } found;
 } loam_sites;
 
 static inline int loam_sites_count(const loam_sites *sites) {
@@ -65,6 +72,9 @@ typedef struct loam_surface_ops {
                    double anchor[3]);
     /* The place on LOAM_FACE_MAP that a world position belongs to. */
     void (*map)(const loam_surface *surface, const double position[3], double place[2]);
+    /* A mesh's hit for each site, from the arena; NULL if there is no memory. May be NULL. */
+    const struct loam_hit *(*find)(const loam_surface *surface, const loam_sites *sites,
+                                   loam_arena *arena);
     /* Measures the ground at full resolution, whatever the spacing, but for a terrain's gullies. */
     loam_status (*measure)(const loam_surface *surface, const loam_sites *sites,
                            const loam_ground *ground, loam_arena *arena, loam_error *error);
@@ -108,6 +118,10 @@ static inline double loam_mask_smoothness(double texel, double spacing) {
 loam_status loam_ground_measure(const loam_surface *surface, const loam_sites *sites,
                                 unsigned measures, loam_ground *ground, loam_arena *arena,
                                 loam_error *error);
+
+/* Saves a mesh from searching again for each use of the sites, as long as the arena holds. */
+loam_status loam_sites_find(const loam_surface *surface, loam_sites *sites, loam_arena *arena,
+                            loam_error *error);
 
 /* Checks a surface's size. */
 loam_status loam_metres_check(double metres, const char *name, loam_error *error);

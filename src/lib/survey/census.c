@@ -29,6 +29,7 @@ static void place_patch(loam_patch *patch, const loam_surface *surface, int left
     /* A spacing of 0 asks for all the detail there is. */
     patch->sites =
         (loam_sites){.width = SIDE, .height = SIDE, .pitch = SIDE, .x = patch->x, .y = patch->y};
+    patch->sites.strips = side;
     surface->ops->anchor(surface, LOAM_FACE_MAP, (double[]){patch->x[0], patch->y[0]},
                          patch->sites.anchor);
 }

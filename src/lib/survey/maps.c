@@ -2,6 +2,7 @@
  */
 #include "base/image.h"
 #include "rules/fields.h"
+#include "surface/mesh.h"
 #include "survey/survey.h"
 
 #include <string.h>
@@ -94,7 +95,11 @@ loam_status loam_survey_maps(loam_rules *rules, unsigned fields, loam_arena *scr
             if (!(job.plane.values = loam_edit_add(edit, job.key, size)))
                 return loam_no_memory(error);
             fresh[field] = job.plane;
-            if (map.altitudes.values) {
+            if (info->kind == LOAM_SURFACE_MESH) {
+                /* Its one map, the cavity, is not made from altitudes. */
+                LOAM_TRY(loam_mesh_cavity(rules->surface, job.plane, scratch, error));
+                fresh[field].values = NULL;
+            } else if (map.altitudes.values) {
                 memcpy(job.plane.values, map.altitudes.values, size);
             } else {
                 map.altitudes = job.plane;

@@ -15,8 +15,10 @@ typedef enum loam_frame {
     LOAM_FRAME_FLAT = 0,
     /* The same through loam_point_lift, with planes of altitude, rise_x and rise_z. */
     LOAM_FRAME_LIFTED = 3,
-    /* A plane for each field of LoamPoint, in its order. */
-    LOAM_FRAME_FREE = 15
+    /* A plane for each field of LoamPoint before its chart, in its order. */
+    LOAM_FRAME_FREE = 15,
+    /* And for each of the chart's. */
+    LOAM_FRAME_CHARTED = 24
 } loam_frame;
 
 /* A layer that has some weight in the block. */

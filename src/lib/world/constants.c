@@ -18,12 +18,9 @@ static int nearest_shift(double ratio, int least, int most) {
     return (int)LOAM_CLAMP(round(log2(ratio)), least, most);
 }
 
-static void place_layer(LoamLayer *made, const loam_layer_desc *desc, const loam_surface *surface) {
+static void place_layer(LoamLayer *made, const loam_layer_desc *desc) {
     const loam_material_info *info = &desc->material->info;
     double angle = desc->rotation * (LOAM_PI / 180);
-    made->projection = surface->ops->locate                        ? LOAM_PROJECTION_TRIPLANAR
-                       : surface->info.kind == LOAM_SURFACE_CANVAS ? LOAM_PROJECTION_PLANAR
-                                                                   : (int)desc->projection;
     made->scale = 1 / desc->repeat;
     made->aspect = (float)info->width / (float)info->height;
     made->texels = (float)info->width;
@@ -216,7 +213,7 @@ static void derive_blend(loam_world *world) {
         world->info.maps |= layer->material->info.maps;
         world->info.texel =
             fmin(world->info.texel, (double)layer->repeat / world->layers[i].texels);
-        world->triplanar |= world->layers[i].projection == LOAM_PROJECTION_TRIPLANAR;
+        world->triplanar |= world->layers[i].projection != LOAM_PROJECTION_PLANAR;
     }
     /* Flat colours alone have no texels to speak of: on a canvas the bands then count its unit. */
     bool flat = true;
@@ -320,7 +317,8 @@ static void separate_twins(loam_world *world) {
         if (slot == world->info.layer_count - 1 && !world->layers[index].twin)
             break;
         const loam_layer_desc *layer = &world->rules.layers[index];
-        for (int before = 0; before < slot && !layer->crisp; before++) {
+        bool fixed = layer->crisp || layer->projection == LOAM_PROJECTION_OWN;
+        for (int before = 0; before < slot && !fixed; before++) {
             int other = world->order[before], family = world->layers[index].twin;
             if (family && world->layers[other].twin == family)
                 break;
@@ -343,9 +341,13 @@ loam_status loam_world_derive(loam_world *world, loam_error *error) {
     if (!world->layers || !world->offsets || !world->order)
         return loam_no_memory(error);
     for (int i = 0; i < count; i++) {
-        const loam_layer_desc *desc = &world->rules.layers[i];
+        loam_layer_desc *desc = &world->rules.layers[i];
         LoamLayer *made = memset(&world->layers[i], 0, sizeof *made);
-        place_layer(made, desc, surface);
+        if (loam_world_project(surface, desc, &made->projection, error) != LOAM_OK) {
+            loam_rules_blame(&world->rules, i, error);
+            return LOAM_ERROR_INVALID;
+        }
+        place_layer(made, desc);
         adjust_layer(made, desc, &world->desc);
         world->offsets[i][0] = desc->offset[0];
         world->offsets[i][1] = desc->offset[1];
@@ -360,9 +362,10 @@ loam_status loam_world_derive(loam_world *world, loam_error *error) {
     world->info.weight_bands = method == LOAM_METHOD_LAPLACIAN ? world->blend.bands + 1
                                : method == LOAM_METHOD_VOXEL   ? 3
                                                                : 1;
-    world->frame = surface->ops->locate ? LOAM_FRAME_FREE
-                   : world->triplanar   ? LOAM_FRAME_LIFTED
-                                        : LOAM_FRAME_FLAT;
+    world->frame = surface->info.kind == LOAM_SURFACE_MESH ? LOAM_FRAME_CHARTED
+                   : surface->ops->locate                  ? LOAM_FRAME_FREE
+                   : world->triplanar                      ? LOAM_FRAME_LIFTED
+                                                           : LOAM_FRAME_FLAT;
     if (loam_method_needs_of(method).firmest_first)
         join_twins(world);
     order_layers(world);
@@ -393,6 +396,8 @@ void loam_world_origins(const loam_world *world, int layer, const double anchor[
         double u = (cosine * planes[k][0] - sine * planes[k][1]) / desc->repeat;
         double v = (sine * planes[k][0] + cosine * planes[k][1]) / desc->repeat * info->width /
                    info->height;
+        if (desc->projection >= LOAM_PROJECTION_UV)
+            u = v = 0;
         /* Voxels have no diagonals, and their textures should start at their corners: this takes
          * back what loam_plane adds. */
         if (world->rules.voxels) {

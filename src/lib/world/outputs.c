@@ -74,7 +74,7 @@ loam_status loam_write_ground(const loam_plan *plan, const loam_block *block,
     loam_write_plane(&plan->desc.altitude, block, sites, ground.planes[LOAM_MEASURE_ALTITUDE]);
     float *points = NULL;
     if (located) {
-        if (!(points = LOAM_TAKE(arena, float, loam_sites_count(sites) * LOAM_FRAME_FREE)))
+        if (!(points = LOAM_TAKE(arena, float, loam_sites_count(sites) * plan->world->frame)))
             return loam_no_memory(error);
         LOAM_TRY(surface->ops->locate(surface, sites, points, arena, error));
     }

@@ -157,6 +157,7 @@ loam_status loam_plan_block(const loam_plan *plan, int64_t index, loam_arena *ar
     world->info.surface->ops->anchor(world->info.surface, sites.face, corner, sites.anchor);
     if (!loam_sites_of_pixels(&sites, grid.corner, pixels, arena))
         return loam_no_memory(error);
+    LOAM_TRY(loam_sites_find(world->info.surface, &sites, arena, error));
     LOAM_TRY(loam_write_ground(plan, block, &sites, arena, error));
     LOAM_TRY(loam_write_fields(plan, block, &sites, arena, error));
     if (!plan->blends && !desc->weights)

@@ -28,8 +28,8 @@ static loam_status decide_blend(loam_world *world, loam_error *error) {
                                 ? LOAM_MASK_LEVELS_MIP
                                 : LOAM_MASK_LEVELS_RAMP;
     if (laplacian && desc->mask_levels == LOAM_MASK_LEVELS_MIP && !has_grid)
-        return loam_invalid(error, "mip mask levels would show the seams of a planet or of voxels: "
-                                   "use ramp");
+        return loam_invalid(error, "mip mask levels would show the seams of a planet, of voxels or "
+                                   "of a mesh: use ramp");
     return LOAM_OK;
 }
 
@@ -55,8 +55,8 @@ static bool same_ground(const loam_world_desc *desc) {
     for (int i = 0; i < desc->change_count; i++)
         named |= !desc->changes[i].pixels;
     return old == desc->surface ||
-           (named && a->kind == b->kind && a->width == b->width && a->depth == b->depth &&
-            a->origin[0] == b->origin[0] && a->origin[1] == b->origin[1] &&
+           (named && a->kind != LOAM_SURFACE_MESH && a->kind == b->kind && a->width == b->width &&
+            a->depth == b->depth && a->origin[0] == b->origin[0] && a->origin[1] == b->origin[1] &&
             a->columns == b->columns && a->rows == b->rows);
 }
 

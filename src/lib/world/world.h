@@ -25,7 +25,7 @@ struct loam_world {
     LoamLayer *layers;
     double (*offsets)[2]; /* of each layer, in textures */
     int *order;           /* the layers, in the order that the method wants its slots */
-    bool triplanar;       /* some layer is */
+    bool triplanar;       /* some layer is not planar */
     bool writes_bands;    /* a bake's `weights` are those of each band in turn */
     loam_frame frame;     /* of its blocks */
 };
@@ -33,6 +33,10 @@ struct loam_world {
 /* Works out `blend`, `layers`, `offsets`, `order`, `triplanar` and `frame`, and the rest of `info`.
  */
 loam_status loam_world_derive(loam_world *world, loam_error *error);
+
+/* The projection that a layer gets on a surface. It may change the layer's placement to suit. */
+loam_status loam_world_project(const loam_surface *surface, loam_layer_desc *layer, int *projection,
+                               loam_error *error);
 
 /* A layer's top, side and front origins for points that count from `anchor`. */
 void loam_world_origins(const loam_world *world, int layer, const double anchor[3],

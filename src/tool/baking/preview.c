@@ -118,6 +118,9 @@ static void light_pixel(const lighting *light, const frame *local, size_t at, fl
     const float *xyz = (const float *)baked->ground_normal.pixels + at;
     const uint8_t *color = baked->color.pixels, *orm = baked->orm.pixels;
     vector ground = {xyz[0], xyz[1], xyz[2]}, normal = ground;
+    /* A mesh's charts lie every way, so its maps are lit as one flat sheet. */
+    if (light->surface.kind == LOAM_SURFACE_MESH)
+        ground = normal = local->up;
     if (baked->normal.pixels)
         normal = bumped(ground, local, (const uint8_t *)baked->normal.pixels + at);
     float open = orm ? orm[at] * (1 / 255.0f) : 1;

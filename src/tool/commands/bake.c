@@ -271,7 +271,8 @@ static loam_status report_coverage(const bake_job *job) {
     const maps *set = &job->set;
     bool part = tool_given(tool, "region");
     bool measured = job->baked == manifest_tile_count(&job->plan) &&
-                    (part || job->surface.kind != LOAM_SURFACE_PLANET);
+                    (part || (job->surface.kind != LOAM_SURFACE_PLANET &&
+                              job->surface.kind != LOAM_SURFACE_MESH));
     double whole[LOAM_MAX_LAYERS] = {0};
     if (part || !measured)
         TOOL_TRY(loam_world_coverage_watched(loam_recipe_world(job->recipe), set->season,
@@ -333,9 +334,9 @@ const tool_command command_bake = {
     .order = 60,
     .summary = "bake a recipe to PBR maps, weights and a lit preview",
     .usage = "RECIPE [--size W] [--region X,Y,W,H] [--tile N] [--shard I/N] [--resume] -o DIR",
-    .about =
-        "North is up. Normals are in tangent space, without the ground's own slope. A\n"
-        "planet gives six cube faces. Flags for the blend and the layers override the recipe.\n",
+    .about = "North is up. Normals are in tangent space, without the ground's own slope. A\n"
+             "planet gives six cube faces, and a mesh maps in its UVs. Flags for the blend and\n"
+             "the layers override the recipe.\n",
     .examples = "loam bake valley.yaml --size 4096 -o baked\n"
                 "loam bake valley.yaml --region 7200,3100,40,40 -o close-up\n"
                 "loam bake valley.yaml --size 1024 --only preview --season 1 -o winter\n"

@@ -37,7 +37,7 @@ static const tool_option options[] = {
 };
 
 /* NULL if no flag asks anything of it. */
-static const loam_shader_desc *read_material(tool_run *tool) {
+static const loam_shader_desc *read_material(tool_run *tool, const loam_recipe *recipe) {
     static const loam_weights_source weights[] = {LOAM_WEIGHTS_RULES, LOAM_WEIGHTS_SPLAT,
                                                   LOAM_WEIGHTS_LIVE};
     if (!tool_given(tool, "weights") && !tool_given(tool, "quality") &&
@@ -48,6 +48,12 @@ static const loam_shader_desc *read_material(tool_run *tool) {
                                    .weights = weights[tool_int(tool, "weights", 0)],
                                    .quality = (loam_quality)tool_int(tool, "quality", 0),
                                    .map_size = tool_int(tool, "map-size", 0)};
+    loam_world_desc world = {.struct_size = sizeof world};
+    loam_surface_info surface = {.struct_size = sizeof surface};
+    loam_recipe_describe(recipe, &world);
+    loam_surface_describe(world.surface, &surface);
+    if (surface.kind == LOAM_SURFACE_MESH && !tool_given(tool, "weights"))
+        material->weights = LOAM_WEIGHTS_LIVE;
     return material;
 }
 
@@ -71,7 +77,6 @@ static loam_status read_options(tool_run *tool, loam_export_desc *desc) {
                                .indexed = tool_given(tool, "indexed"),
                                .season = (float)tool_number(tool, "season", 0),
                                .notes = tool_notes(tool),
-                               .material = read_material(tool),
                                .arguments = tool_arguments(tool)};
     const double *region;
     if (!tool_numbers(tool, "region", &region))
@@ -104,6 +109,7 @@ static loam_status run(tool_run *tool) {
     TOOL_TRY(tool_load_recipe(tool, tool->operands[0], largest, &recipe));
     tool_warn_of_unused_recipe_flags(tool, recipe);
     desc.recipe = recipe;
+    desc.material = read_material(tool, recipe);
     desc.progress = tool_progress(tool, "exporting", 0, 1);
     loam_status status = tool_recipe_outputs(tool, recipe, &outputs);
     if (status == LOAM_OK)

@@ -1,13 +1,16 @@
-/* `loam init`: a first recipe for a terrain's folder. */
+/* `loam init`: a first recipe for the folder of a terrain or a mesh. */
 #include "init/init.h"
 #include "inspect/inspect.h"
+#include "unused_flags.h"
 
 #include <string.h>
 
 #define USUAL_NAME "terrain.yaml"
+#define MESH_NAME "prop.yaml"
 
 static const tool_option options[] = {
     {"heightmap", OPTION_TEXT, "FILE", .help = "inside FOLDER, where the guess is wrong"},
+    {"mesh", OPTION_TEXT, "FILE", .help = "inside FOLDER: dress this glTF, OBJ or FBX instead"},
     {"width", OPTION_NUMBER, "METRES", "of the terrain, west to east", .least = 1e-3, .most = 1e9},
     {"altitude", OPTION_NUMBERS, "BLACK,WHITE", "metres at the heightmap's black and white",
      .least = -1e7, .most = 1e7, .count = 2},
@@ -56,7 +59,8 @@ static void report(const init_project *project, const char *path) {
                                                    mask && mask->used ? mask->path : NULL));
     }
     json_object_set_new(tool->json, "recipe", tool_json_text(path));
-    json_object_set_new(tool->json, "heightmap", json_string(project->heightmap));
+    json_object_set_new(tool->json, project->mesh ? "mesh" : "heightmap",
+                        json_string(project->mesh ? project->mesh : project->heightmap));
     json_t *splats = json_array();
     for (int i = 0; i < project->splat_count && project->painted_count; i++)
         json_array_append_new(splats, json_string(project->splats[i]->path));
@@ -74,6 +78,17 @@ static void report(const init_project *project, const char *path) {
     tool_say(tool, "next: `loam view`, `loam render` or `loam export` with that recipe");
 }
 
+static loam_status run_on_mesh(init_project *project, const char *path) {
+    tool_run *tool = project->tool;
+    const char *text = "";
+    tool_warn_of_other_flags(tool, (const char *[]){"mesh", "name", NULL}, "a terrain");
+    TOOL_TRY(init_dress_mesh(project, &text));
+    TOOL_TRY(write_recipe(project, path, text));
+    init_list_unused(project);
+    report(project, path);
+    return LOAM_OK;
+}
+
 static loam_status run(tool_run *tool) {
     init_project project = {.tool = tool, .folder = tool->operands[0]};
     const char *name = tool_text(tool, "name", USUAL_NAME);
@@ -83,9 +98,13 @@ static loam_status run(tool_run *tool) {
     if (!loam_path_extension(name)[0])
         name = tool_format(tool, "%s.yaml", name);
     const char *path = init_path(&project, name);
-    TOOL_TRY(check_absent(tool, path));
     TOOL_TRY(init_find(&project));
     TOOL_TRY(init_choose_heightmap(&project));
+    if (project.mesh && !tool_given(tool, "name"))
+        path = init_path(&project, MESH_NAME);
+    TOOL_TRY(check_absent(tool, path));
+    if (project.mesh)
+        return run_on_mesh(&project, path);
     TOOL_TRY(init_read_heightmap(&project));
     TOOL_TRY(init_find_pictures(&project));
     TOOL_TRY(init_find_materials(&project));
@@ -103,10 +122,11 @@ static loam_status run(tool_run *tool) {
 const tool_command command_init = {
     .name = "init",
     .order = 20,
-    .summary = "write a first recipe for a folder with a heightmap and materials",
+    .summary = "write a first recipe for a folder with a heightmap or a mesh, and materials",
     .usage = "FOLDER",
-    .about = "Finds them in any subfolders, guesses what each material is from its name and\n"
-             "colour, and writes FOLDER/" USUAL_NAME ". It never overwrites a file.\n",
+    .about =
+        "Finds them in any subfolders, guesses what each material is from its name and\n"
+        "colour, and writes FOLDER/" USUAL_NAME " or " MESH_NAME ". It never overwrites a file.\n",
     .examples = "loam init downloads\n"
                 "loam init downloads --width 4000 --altitude 120,900\n",
     .operand = "a folder",

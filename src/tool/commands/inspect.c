@@ -1,5 +1,6 @@
 /* `loam inspect`: what a file or folder holds, what was guessed, and what will look wrong. */
 #include "inspect/inspect.h"
+#include "meshes.h"
 
 #include <string.h>
 
@@ -25,6 +26,11 @@ static bool is_voxels(tool_run *tool, const char *path) {
     return loam_path_has_extension(path, "vox");
 }
 
+static bool is_mesh(tool_run *tool, const char *path) {
+    (void)tool;
+    return tool_is_mesh(path);
+}
+
 static bool is_heightmap(tool_run *tool, const char *path) {
     if (loam_path_is_elevation(path) || loam_path_has_extension(path, "bin") ||
         loam_path_is_folder(path) || strstr(path, "{x}") || tool_given(tool, "raw-size") ||
@@ -34,18 +40,15 @@ static bool is_heightmap(tool_run *tool, const char *path) {
 }
 
 /* The first that fits is taken. */
-static const char *const names[] = {"material", "library",   "recipe", "voxels",
+static const char *const names[] = {"material", "library",   "recipe", "voxels", "mesh",
                                     "splat",    "heightmap", "image",  NULL};
 static const struct {
     bool (*fits)(tool_run *tool, const char *path);
     loam_status (*inspect)(tool_run *tool, const char *path);
-} kinds[] = {{is_material, inspect_material},
-             {is_folder, inspect_library},
-             {is_recipe, inspect_recipe},
-             {is_voxels, inspect_voxels},
-             {inspect_is_splat, inspect_splat},
-             {is_heightmap, inspect_heightmap},
-             {NULL, inspect_image}};
+} kinds[] = {{is_material, inspect_material},   {is_folder, inspect_library},
+             {is_recipe, inspect_recipe},       {is_voxels, inspect_voxels},
+             {is_mesh, inspect_mesh},           {inspect_is_splat, inspect_splat},
+             {is_heightmap, inspect_heightmap}, {NULL, inspect_image}};
 _Static_assert(TOOL_COUNT(names) == TOOL_COUNT(kinds) + 1, "each kind has a name");
 
 static const tool_option options[] = {
@@ -69,7 +72,7 @@ static loam_status run(tool_run *tool) {
 const tool_command command_inspect = {
     .name = "inspect",
     .order = 30,
-    .summary = "say what a material, image, heightmap, voxel file or recipe holds",
+    .summary = "say what a material, image, heightmap, mesh, voxel file or recipe holds",
     .usage = "PATH [--json]",
     .about = "Prints what was found and guessed, and warns of what will look wrong, with the\n"
              "remedy. A folder of materials also shows how their heights compare.\n",

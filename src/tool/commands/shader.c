@@ -26,7 +26,8 @@ static const tool_option options[] = {
     {"lang", OPTION_CHOICE, .help = "the language; hlsl is for Unity and Unreal",
      .choices = languages, .required = true},
     {"weights", OPTION_CHOICE, .choices = sources,
-     .help = "the rules baked (the default) or run live; or splat maps, vertex colours or your "
+     .help = "the rules baked (the default) or run live (a mesh's); or splat maps, vertex colours "
+             "or your "
              "shader's own"},
     {"parameters", OPTION_SWITCH, .help = "make tints, repeats, live thresholds and more uniforms"},
     {"lean", OPTION_SWITCH, .help = "leave out what the material does not call"},
@@ -43,6 +44,7 @@ static const tool_option options[] = {
     {"anchor", OPTION_NUMBERS, "X,Y,Z", "the world position that the shader's positions count from",
      .least = -1e12, .most = 1e12, .count = 3},
     {"rebase", OPTION_SWITCH, .help = "add loam_material_rebased, whose origin moves at run time"},
+    {"seat", OPTION_SWITCH, .help = "add loam_material_seat, which blends props into a terrain"},
     {"grid", OPTION_INT, "N", "also write N x N altitudes of a terrain, to build a mesh from",
      .least = 2, .most = 8193},
     {"format", OPTION_CHOICE, .help = "of the textures; png, the default, is a file for each mip",
@@ -67,6 +69,7 @@ static loam_status read_options(shader_job *job) {
                                    .trilinear = tool_given(tool, "trilinear"),
                                    .compact = tool_given(tool, "compact"),
                                    .rebase = tool_given(tool, "rebase"),
+                                   .seat = tool_given(tool, "seat"),
                                    .compress = tool_given(tool, "compress")};
     const double *anchor = NULL;
     if (tool_numbers(tool, "anchor", &anchor) == 3)
@@ -89,11 +92,13 @@ static void print_note(void *user, const loam_note *note) {
         tool_notes(job->tool).report(job->tool, note);
 }
 
-static loam_status check_surface(const shader_job *job) {
+static loam_status check_surface(shader_job *job) {
     loam_world_info world = {.struct_size = sizeof world};
     loam_surface_info surface = {.struct_size = sizeof surface};
     loam_world_describe(job->desc.world, &world);
     loam_surface_describe(world.surface, &surface);
+    if (surface.kind == LOAM_SURFACE_MESH && !tool_given(job->tool, "weights"))
+        job->desc.weights = LOAM_WEIGHTS_LIVE;
     loam_weights_source source = job->desc.weights;
     if (tool_given(job->tool, "grid") && surface.kind != LOAM_SURFACE_TERRAIN)
         return tool_usage(job->tool, "--grid needs a recipe with a terrain");

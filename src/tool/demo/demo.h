@@ -24,6 +24,6 @@ loam_status demo_draw_pictures(const demo *run, bool flat_only);
 
 /* The text of the files in recipes/. */
 extern const char demo_island_recipe[], demo_closeup_recipe[], demo_planet_recipe[],
-    demo_blocks_recipe[];
+    demo_blocks_recipe[], demo_boulder_recipe[];
 
 #endif

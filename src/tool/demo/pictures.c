@@ -34,9 +34,15 @@ static const picture rendered_pictures[] = {
      false},
     {"blocks", "a block landscape", "blocks.yaml", 1280, 720,
      "--at 12,12.5,4.7 --distance 31 --heading -24 --pitch 27 --sun 215,33 --water 1.7", false},
+    {"boulders", "a boulder seated in the ground, right of one that is not", "island.yaml", 1280,
+     720,
+     "--at 450,690 --distance 7.5 --heading 0 --pitch 17 --sun 235,30 --water 0 "
+     "--prop @448.55,690 --seat @451.45,690,0.55",
+     false},
 };
 
-/* Runs `command` on a picture's recipe, with `more` flags after the picture's own. */
+/* Runs `command` on a picture's recipe, with `more` flags after the picture's own. A word that
+ * starts with @ is a place for the boulder. */
 static loam_status call(const demo *run, const char *command, const picture *what, const char *more,
                         const char *output) {
     char *flags = tool_format(run->tool, "%s %s --size %dx%d --quiet", what->flags, more,
@@ -45,7 +51,8 @@ static loam_status call(const demo *run, const char *command, const picture *wha
     const char *words[MAX_WORDS + 1] = {command, demo_path(run, what->recipe), "-o", output};
     int count = 4;
     for (char *word = strtok(flags, " "); word && count < MAX_WORDS; word = strtok(NULL, " "))
-        words[count++] = word;
+        words[count++] =
+            word[0] == '@' ? demo_path(run, tool_format(run->tool, "boulder.yaml%s", word)) : word;
     return tool_call(run->tool, words, NULL);
 }
 
@@ -135,7 +142,7 @@ loam_status demo_draw_pictures(const demo *run, bool flat_only) {
         const picture *what = &rendered_pictures[i];
         loam_status status = call(run, "render", what, "", picture_path(run, what));
         if (status == LOAM_ERROR_UNAVAILABLE) {
-            tool_note(tool, "no 3D pictures: %s", tool->error->message);
+            tool_note(tool, "no %s3D pictures: %s", i > 0 ? "more " : "", tool->error->message);
             break;
         }
         TOOL_TRY(status);

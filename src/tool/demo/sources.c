@@ -1,5 +1,6 @@
 /* Which files the demo generates, and writing those that are not there yet. */
 #include "blocks.h"
+#include "boulder.h"
 #include "demo.h"
 #include "island.h"
 #include "planet.h"
@@ -81,14 +82,25 @@ static loam_status make_drift(job *work) {
     return write_images(work, &(loam_image){pixels, SIDE, SIDE, 1, LOAM_U16, 0}, 1, pixels);
 }
 
-static loam_status make_blocks(job *work) {
-    size_t size = 0;
-    uint8_t *bytes = demo_make_blocks(work->context, &size);
+/* Writes one file, and releases its bytes. */
+static loam_status write_bytes(job *work, void *bytes, size_t size) {
     if (!bytes)
         return no_memory(work);
     loam_status status = loam_outputs_add(work->outputs, work->paths[0], bytes, size, &work->error);
     loam_context_release(work->context, bytes);
     return status;
+}
+
+static loam_status make_blocks(job *work) {
+    size_t size = 0;
+    uint8_t *bytes = demo_make_blocks(work->context, &size);
+    return write_bytes(work, bytes, size);
+}
+
+static loam_status make_boulder(job *work) {
+    size_t size = 0;
+    char *text = demo_make_boulder(work->context, &size);
+    return write_bytes(work, text, size);
 }
 
 static loam_status make_text(job *work) {
@@ -116,11 +128,13 @@ static const source sources[] = {
     MATERIAL("Sand", demo_sand),
     MATERIAL("Snow", demo_snow),
     {.make = make_blocks, .names = {"blocks.vox"}},
+    {.make = make_boulder, .names = {"boulder.obj"}},
     {.make = make_drift, .names = {"closeup_snow.png"}},
     {make_text, {"closeup.yaml"}, .text = demo_closeup_recipe},
     {make_text, {"island.yaml"}, .text = demo_island_recipe},
     {make_text, {"planet.yaml"}, .text = demo_planet_recipe},
     {make_text, {"blocks.yaml"}, .text = demo_blocks_recipe},
+    {make_text, {"boulder.yaml"}, .text = demo_boulder_recipe},
 };
 
 const char *demo_path(const demo *run, const char *name) {

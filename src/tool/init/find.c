@@ -1,5 +1,6 @@
 /* Lists the images and elevation files anywhere below a folder, and at the end those not used. */
 #include "init/init.h"
+#include "meshes.h"
 
 #include <loam/io/export.h>
 
@@ -47,6 +48,12 @@ static void add_file(search *in, const char *folder, const char *inner) {
                     .family = init_family(project->tool, loam_path_name(inner))};
 }
 
+static void add_mesh(init_project *project, const char *inner) {
+    if (project->mesh_count++ == 0 || loam_file_stat(init_path(project, inner)).size >
+                                          loam_file_stat(init_path(project, project->mesh)).size)
+        project->mesh = inner;
+}
+
 static bool holds(const loam_listing *listing, const char *start) {
     for (int i = 0; i < listing->count; i++)
         if (strncmp(listing->names[i], start, strlen(start)) == 0)
@@ -82,7 +89,7 @@ static loam_status read_entries(search *in, const char *folder, int depth,
     for (int i = 0; i < listing->count; i++) {
         const char *name = listing->names[i];
         const char *inner = tool_format(tool, "%s%s%s", folder, folder[0] ? "/" : "", name);
-        bool file = is_of_interest(name);
+        bool file = is_of_interest(name) || tool_is_mesh(name);
         if (name[0] == '.' || is_classes(name) ||
             (!file && !loam_path_is_folder(init_path(project, inner))))
             continue;
@@ -91,6 +98,8 @@ static loam_status read_entries(search *in, const char *folder, int depth,
                       "%s: left out, as a recipe cannot hold its name; rename it without "
                       "backslashes and control characters, in UTF-8",
                       init_path(project, inner));
+        else if (tool_is_mesh(name))
+            add_mesh(project, inner);
         else if (file)
             add_file(in, folder, inner);
         else if (depth < MAX_DEPTH)

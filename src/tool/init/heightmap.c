@@ -127,7 +127,9 @@ static const char *with_slashes(tool_run *tool, const char *path) {
 
 loam_status init_choose_heightmap(init_project *project) {
     tool_run *tool = project->tool;
-    const char *given = tool_text(tool, "heightmap", NULL);
+    const char *flag = tool_given(tool, "mesh") ? "mesh" : "heightmap";
+    const char *given = tool_text(tool, flag, NULL), *mesh = project->mesh;
+    project->mesh = NULL;
     if (given) {
         /* A shell completes the path from where it stands, with FOLDER before it. */
         const char *prefix = with_slashes(tool, init_path(project, ""));
@@ -135,12 +137,19 @@ loam_status init_choose_heightmap(init_project *project) {
         if (strncmp(inner, prefix, strlen(prefix)) == 0)
             inner += strlen(prefix);
         if (!init_is_nameable(inner))
-            return tool_usage(tool, "--heightmap: a recipe cannot hold that name; rename the file");
-        project->heightmap = inner;
+            return tool_usage(tool, "--%s: a recipe cannot hold that name; rename the file", flag);
+        *(tool_given(tool, "mesh") ? &project->mesh : &project->heightmap) = inner;
         return LOAM_OK;
     }
     find_heightmap(project);
     TOOL_TRY(tool_step(tool, "searching", 1));
+    if (mesh && project->heightmap) {
+        tool_note(tool, "%s: not used, as there is a heightmap; --mesh dresses it instead", mesh);
+    } else if (mesh) {
+        tool_note(tool, "%s: taken as the mesh%s", project->mesh = mesh,
+                  project->mesh_count > 1 ? ", as the largest; --mesh names another" : "");
+        return LOAM_OK;
+    }
     if (!project->heightmap)
         return tool_fail(tool,
                          "%s: has no heightmap; put one there (grey PNG, TIFF, EXR, .hgt or .r16), "

@@ -59,6 +59,8 @@ typedef struct init_project {
 
     const char *heightmap; /* NULL if there is none */
     int heightmap_count;
+    const char *mesh; /* the largest mesh file; NULL if there is none, or a terrain is taken */
+    int mesh_count;
     init_file *color_map; /* a picture of the whole terrain, or NULL */
     init_file *splats[INIT_MAX_SPLATS];
     int splat_count;
@@ -112,6 +114,8 @@ loam_status init_guess(init_project *project);
 loam_status init_paint(init_project *project);
 loam_status init_classify(init_project *project);
 const char *init_recipe(const init_project *project);
+/* For a mesh, in place of all the steps after init_choose_heightmap. */
+loam_status init_dress_mesh(init_project *project, const char **text);
 void init_list_unused(const init_project *project);
 
 /* A set of tiles' path, with x and y as the heightmap's edges showed them to be. */

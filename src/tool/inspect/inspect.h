@@ -63,6 +63,8 @@ loam_status inspect_heightmap(tool_run *tool, const char *path);
 void inspect_elevation(tool_run *tool, const char *path, const loam_elevation *elevation,
                        json_t *json);
 loam_status inspect_recipe(tool_run *tool, const char *path);
+loam_status inspect_mesh(tool_run *tool, const char *path);
+void inspect_triangles(tool_run *tool, const loam_surface *surface, json_t *json);
 loam_status inspect_voxels(tool_run *tool, const char *path);
 
 #endif

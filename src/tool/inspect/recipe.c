@@ -65,7 +65,7 @@ static void check_shows(tool_run *tool, const loam_layer_desc *layer, double cov
 
 static loam_surface_kind describe_surface(tool_run *tool, const loam_recipe *recipe,
                                           const loam_surface *surface) {
-    static const char *const kinds[] = {"canvas", "terrain", "planet", "voxels"};
+    static const char *const kinds[] = {"canvas", "terrain", "planet", "voxels", "mesh"};
     loam_surface_info info = {.struct_size = sizeof info};
     loam_surface_describe(surface, &info);
     inspect_line(tool, "  surface    %s, %.7g x %.7g m, at altitudes of %g to %g m",
@@ -73,6 +73,10 @@ static loam_surface_kind describe_surface(tool_run *tool, const loam_recipe *rec
     inspect_add(tool->json,
                 json_pack("{s:s, s:[f, f], s:[f, f]}", "surface", kinds[info.kind], "ground",
                           info.width, info.depth, "altitude", info.lowest, info.highest));
+    if (info.kind == LOAM_SURFACE_MESH) {
+        json_object_set_new(tool->json, "mesh", json_object());
+        inspect_triangles(tool, surface, json_object_get(tool->json, "mesh"));
+    }
     const loam_elevation *elevation = loam_recipe_elevation(recipe);
     if (!elevation)
         return info.kind;
@@ -87,9 +91,13 @@ static loam_status describe_layer(tool_run *tool, const loam_recipe *recipe, int
                                   inspect_height *height) {
     loam_material_files_desc source = {.struct_size = sizeof source};
     loam_recipe_layer_source(recipe, index, &source);
-    inspect_line(tool, "layer %s: covers %.1f%%, repeats every %g m%s%s", layer->name,
-                 100 * coverage, layer->repeat, source.source ? ", from " : "",
-                 source.source ? source.source : "");
+    if (layer->projection == LOAM_PROJECTION_OWN)
+        inspect_line(tool, "layer %s: covers %.1f%%, once over the UVs", layer->name,
+                     100 * coverage);
+    else
+        inspect_line(tool, "layer %s: covers %.1f%%, repeats every %g m%s%s", layer->name,
+                     100 * coverage, layer->repeat, source.source ? ", from " : "",
+                     source.source ? source.source : "");
     json_t *json =
         json_pack("{s:o, s:f}", "name", tool_json_text(layer->name), "coverage", coverage);
     json_array_append_new(json_object_get(tool->json, "layers"), json);

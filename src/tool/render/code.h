@@ -6,5 +6,6 @@
 
 extern const gpu_code render_ground_vert, render_ground_frag, render_fill_vert, render_light_frag;
 extern const gpu_code render_tiles_frag, render_voxels_frag, render_pages_frag;
+extern const gpu_code render_mesh_frag, render_props_frag;
 
 #endif

@@ -83,7 +83,7 @@ static loam_status upload_material(upload *job) {
     for (int texture = 0; texture < TOOL_COUNT(scene->textures); texture++)
         for (int level = 0; level < scene->textures[texture].desc.levels; level++)
             TOOL_TRY(upload_level(job, (loam_texture)texture, level));
-    for (int i = 0; i < scene->about.layer_count; i++) {
+    for (int i = 0; i < scene->about.layer_count + scene->more_materials; i++) {
         render_layer *layer = &scene->layers[i];
         if (layer->desc->material == job->material)
             layer->handle = job->index | job->doublings[0] << 8 | job->doublings[1] << 16;
@@ -91,9 +91,28 @@ static loam_status upload_material(upload *job) {
     return LOAM_OK;
 }
 
+loam_status render_material_add(render_scene *scene, const loam_material *material) {
+    int index = scene->about.layer_count + scene->more_materials;
+    if (index == LOAM_MAX_LAYERS)
+        return tool_fail(scene->tool, "a picture takes up to %d layers and meshes in all",
+                         LOAM_MAX_LAYERS);
+    scene->descs[index] = loam_layer_default();
+    scene->descs[index].material = material;
+    scene->layers[index].desc = &scene->descs[index];
+    scene->more_materials++;
+    return LOAM_OK;
+}
+
+int32_t render_material_handle(const render_scene *scene, const loam_material *material) {
+    int index = 0;
+    while (scene->descs[index].material != material)
+        index++;
+    return scene->layers[index].handle;
+}
+
 loam_status render_materials_upload(render_scene *scene) {
     loam_arrays packing;
-    loam_arrays_group(scene->layers[0].desc, scene->about.layer_count, 1, &packing);
+    loam_arrays_group(scene->descs, scene->about.layer_count + scene->more_materials, 1, &packing);
     const loam_array *array = &packing.arrays[0];
     for (loam_texture texture = 0; texture < TOOL_COUNT(scene->textures); texture++) {
         gpu_image_desc desc = {loam_texture_format(texture), LOAM_TABLE_WIDTH, LOAM_TABLE_HEIGHT,

@@ -34,8 +34,8 @@ const tool_option render_options[] = {
     {"samples", OPTION_INT, "N", "per pixel, best a power of two (default 4; 16 on a GPU)",
      .least = 1, .most = 1024},
     {"at", OPTION_NUMBERS, "X,Y[,A]",
-     "look here: metres east and south of the north-west corner, or a planet's longitude and "
-     "latitude; at altitude A, else on the ground",
+     "look here: metres east and south of the north-west corner, a mesh's X and Z, or a planet's "
+     "longitude and latitude; at altitude A, else on the ground",
      .count = 0},
     {"distance", OPTION_NUMBER, "METRES", "from the eye to there", .least = 0.05, .most = 1e10},
     {"heading", OPTION_NUMBER, "DEGREES", "the direction looked in, clockwise from north",
@@ -58,6 +58,9 @@ const tool_option render_options[] = {
      .least = 0, .most = 10},
     {"detail", OPTION_NUMBER, "K", "how fine the mesh and the weights are (default 1)",
      .least = 0.1, .most = 8},
+    {"prop", OPTION_LIST, "RECIPE@X,Y", "stand a mesh's recipe on the terrain there", .count = 0},
+    {"seat", OPTION_LIST, "RECIPE@X,Y[,R]",
+     "the same, with the ground climbing R metres up it (default 0.4)", .count = 0},
     {"versus", OPTION_TEXT, "METHOD", "show this method too, on the left", .count = 0},
     {"split", OPTION_CHOICE, "HOW", "each shows half of one view, or the same view",
      .choices = splits},

@@ -1,5 +1,8 @@
 #include "render/panel.h"
 
+#include "render/code.h"
+#include "render/props.h"
+
 #include <string.h>
 
 void render_panel_release(gpu_device *gpu, render_panel *panel) {
@@ -128,12 +131,34 @@ static loam_status bind(const render_panel *panel) {
     return LOAM_OK;
 }
 
+/* Each has a pass of its own, since there is one set of descriptors. */
+static loam_status shade_props(render_panel *panel, render_pipelines *pipelines) {
+    const render_scene *scene = panel->scene;
+    for (int i = 0; i < scene->prop_count; i++) {
+        const render_prop *prop = &scene->props[i];
+        gpu_pass pass = {.width = panel->eye.width,
+                         .height = panel->eye.height,
+                         .targets = panel->shaded,
+                         .target_count = TOOL_COUNT(panel->shaded)};
+        if (!prop->model.draw.seen)
+            continue;
+        TOOL_TRY(gpu_flush(scene->gpu));
+        TOOL_TRY(render_pipelines_material(pipelines, scene, &render_props_frag, panel->frame.debug,
+                                           &pass.pipeline));
+        TOOL_TRY(bind(panel));
+        render_model_bind(scene, &prop->model);
+        gpu_pass_fill(scene->gpu, &pass);
+    }
+    return LOAM_OK;
+}
+
 loam_status render_panel_sample(render_panel *panel, render_pipelines *pipelines, int index,
                                 int count) {
     const render_scene *scene = panel->scene;
     gpu_device *gpu = scene->gpu;
     VkPipeline material;
-    TOOL_TRY(render_pipelines_material(pipelines, scene, panel->frame.debug, &material));
+    TOOL_TRY(
+        render_pipelines_material(pipelines, scene, scene->shader, panel->frame.debug, &material));
     TOOL_TRY(bind(panel));
 
     render_eye eye = panel->eye;
@@ -161,6 +186,7 @@ loam_status render_panel_sample(render_panel *panel, render_pipelines *pipelines
     vkCmdEndRendering(gpu->commands);
     gpu_pass_fill(gpu, &(gpu_pass){material, eye.width, eye.height, panel->shaded,
                                    TOOL_COUNT(panel->shaded), .clears = true});
+    TOOL_TRY(shade_props(panel, pipelines));
     float share = 1.0f / (float)(index + 1);
     vkCmdSetBlendConstants(gpu->commands, (float[]){share, share, share, share});
     gpu_pass_fill(gpu, &(gpu_pass){pipelines->light, eye.width, eye.height, &panel->mean, 1,

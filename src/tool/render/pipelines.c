@@ -77,9 +77,9 @@ static gpu_code prune(const render_scene *scene, gpu_code code, uint32_t *words)
 }
 
 loam_status render_pipelines_material(render_pipelines *pipelines, const render_scene *scene,
-                                      int debug, VkPipeline *pipeline) {
+                                      const gpu_code *shader, int debug, VkPipeline *pipeline) {
     bool cached = render_pages_show(scene, debug);
-    struct render_kept_pipeline wanted = {.shader = cached ? &render_pages_frag : scene->shader};
+    struct render_kept_pipeline wanted = {.shader = cached ? &render_pages_frag : shader};
     memcpy(wanted.constants, scene->specialisation, sizeof wanted.constants);
     wanted.constants[CONSTANT_DEBUG] = debug != 0;
     for (int i = 0; i < RENDER_KEPT_PIPELINES; i++) {

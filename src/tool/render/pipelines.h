@@ -26,6 +26,6 @@ loam_status render_pipelines_create(const gpu_device *gpu, render_pipelines *pip
 void render_pipelines_destroy(const gpu_device *gpu, render_pipelines *pipelines);
 /* Compiled for the scene's method and layers, unless one like it is kept. */
 loam_status render_pipelines_material(render_pipelines *pipelines, const render_scene *scene,
-                                      int debug, VkPipeline *pipeline);
+                                      const gpu_code *shader, int debug, VkPipeline *pipeline);
 
 #endif

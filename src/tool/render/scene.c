@@ -1,15 +1,15 @@
 #include "render/scene.h"
 
 #include "render/pages.h"
+#include "render/props.h"
 
 #include <string.h>
 
 const render_surface *render_surface_of(const loam_surface_info *info) {
     static const render_surface *const surfaces[] = {
-        [LOAM_SURFACE_CANVAS] = &render_terrain,
-        [LOAM_SURFACE_TERRAIN] = &render_terrain,
-        [LOAM_SURFACE_PLANET] = &render_planet,
-        [LOAM_SURFACE_VOXELS] = &render_voxels,
+        [LOAM_SURFACE_CANVAS] = &render_terrain, [LOAM_SURFACE_TERRAIN] = &render_terrain,
+        [LOAM_SURFACE_PLANET] = &render_planet,  [LOAM_SURFACE_VOXELS] = &render_voxels,
+        [LOAM_SURFACE_MESH] = &render_mesh,
     };
     return surfaces[info->kind];
 }
@@ -101,9 +101,14 @@ loam_status render_scene_create(tool_run *tool, gpu_device *gpu, const loam_reci
     scene->field = render_debug_field(shot->debug);
     scene->specialisation[CONSTANT_FIELD] = scene->field >= 0;
     TOOL_TRY(read_layers(scene));
+    loam_mesh_info mesh = {.struct_size = sizeof mesh};
+    if (loam_mesh_describe(scene->about.surface, &mesh, NULL) == LOAM_OK && mesh.own)
+        TOOL_TRY(render_material_add(scene, mesh.own));
+    TOOL_TRY(render_props_load(scene, shot));
     TOOL_TRY(render_materials_upload(scene));
     TOOL_TRY(create_constants(scene));
     TOOL_TRY(scene->surface->create(scene, shot));
+    TOOL_TRY(render_props_create(scene, shot));
     return shot->cache ? render_pages_create(scene) : LOAM_OK;
 }
 
@@ -112,6 +117,7 @@ void render_scene_destroy(render_scene *scene) {
         return;
     gpu_discard(scene->gpu);
     render_pages_destroy(scene);
+    render_props_destroy(scene);
     if (scene->own)
         scene->surface->destroy(scene);
     for (int i = 0; i < TOOL_COUNT(scene->textures); i++)
@@ -138,6 +144,7 @@ loam_status render_scene_prepare(render_scene *scene, const render_shot *shot,
     }
     scene->settled = true;
     TOOL_TRY(scene->surface->gather(scene, shot, eye, deadline));
+    TOOL_TRY(render_props_gather(scene, shot, eye));
     return scene->pages ? render_pages_update(scene, shot, eye, deadline) : LOAM_OK;
 }
 
@@ -153,9 +160,8 @@ void render_scene_bind(const render_scene *scene, int debug) {
     scene->surface->bind(scene);
     if (render_pages_show(scene, debug))
         render_pages_bind(scene);
-    VkDeviceSize start = 0;
-    vkCmdBindVertexBuffers(gpu->commands, 0, 1, &scene->vertices.buffer, &start);
-    vkCmdBindIndexBuffer(gpu->commands, scene->indices.buffer, 0, VK_INDEX_TYPE_UINT32);
+    if (scene->indices.buffer)
+        vkCmdBindIndexBuffer(gpu->commands, scene->indices.buffer, 0, VK_INDEX_TYPE_UINT32);
 }
 
 void render_scene_draw(const render_scene *scene, const render_draw *draw, int range,
@@ -166,6 +172,11 @@ void render_scene_draw(const render_scene *scene, const render_draw *draw, int r
     vkCmdPushConstants(gpu->commands, gpu->layout,
                        VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT, 0, sizeof push,
                        &push);
-    vkCmdDrawIndexed(gpu->commands, draw->ranges[range].count, 1, draw->ranges[range].first,
-                     draw->first_vertex, 0);
+    const gpu_buffer *vertices = draw->vertices ? draw->vertices : &scene->vertices;
+    vkCmdBindVertexBuffers(gpu->commands, 0, 1, &vertices->buffer, &(VkDeviceSize){0});
+    if (draw->vertices)
+        vkCmdDraw(gpu->commands, draw->ranges[range].count, 1, 0, 0);
+    else
+        vkCmdDrawIndexed(gpu->commands, draw->ranges[range].count, 1, draw->ranges[range].first,
+                         draw->first_vertex, 0);
 }

@@ -25,7 +25,8 @@ typedef struct render_range {
 typedef struct render_draw {
     box bounds;
     vec origin;
-    bool seen; /* else it only casts shadows */
+    bool seen;                  /* else it only casts shadows */
+    const gpu_buffer *vertices; /* its own, without indices; NULL for the scene's */
     int32_t first_vertex;
     const render_range *ranges; /* each has cells twice as wide as the one before */
     int range_count;
@@ -38,6 +39,10 @@ typedef struct render_layer {
     int32_t handle; /* of its material, for the shaders' reads */
     float relief;   /* metres that its height and its thickness span */
 } render_layer;
+
+enum {
+    RENDER_MAX_PROPS = 64 /* a terrain's `draws` have room for them */
+};
 
 typedef struct render_scene render_scene;
 
@@ -61,7 +66,7 @@ typedef struct render_surface {
     void (*bind)(const render_scene *scene);
 } render_surface;
 
-extern const render_surface render_terrain, render_planet, render_voxels;
+extern const render_surface render_terrain, render_planet, render_voxels, render_mesh;
 const render_surface *render_surface_of(const loam_surface_info *info);
 
 struct render_scene {
@@ -76,6 +81,8 @@ struct render_scene {
     loam_field_info range; /* of that */
     render_layer layers[LOAM_MAX_LAYERS];
     int32_t order[LOAM_MAX_LAYERS]; /* the layer in each slot */
+    /* Materials that no layer has. They follow the layers in `descs` and `layers`. */
+    int more_materials;
 
     gpu_image textures[4]; /* by loam_texture, with a layer for each material */
     gpu_buffer blend, constants[2], slots;
@@ -84,6 +91,8 @@ struct render_scene {
     const render_surface *surface;
     void *own;                  /* the surface's */
     struct render_pages *pages; /* NULL without --cache */
+    struct render_prop *props;
+    int prop_count;
     const gpu_code *shader;
     gpu_buffer vertices, indices;
     render_draw *draws;
@@ -109,6 +118,9 @@ void *render_allocate(const render_scene *scene, size_t count, size_t size);
 loam_status render_constants_create(const render_scene *scene, const void *data, size_t size,
                                     gpu_buffer *buffer);
 
+/* Has render_materials_upload take one more. Afterwards it has a handle. */
+loam_status render_material_add(render_scene *scene, const loam_material *material);
+int32_t render_material_handle(const render_scene *scene, const loam_material *material);
 /* Fills `textures`, and the layers' `handle`. */
 loam_status render_materials_upload(render_scene *scene);
 

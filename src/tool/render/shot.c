@@ -56,6 +56,10 @@ loam_status render_floor(tool_run *tool, const loam_world *world, const render_s
                          const double place[2], double *altitude) {
     loam_surface_info info = render_surface_info(world);
     vec position = render_surface_of(&info)->position(&info, place, info.highest + 1);
+    /* A mesh has no ground under it, so the camera keeps to its middle. */
+    *altitude = (info.lowest + info.highest) / 2;
+    if (info.kind == LOAM_SURFACE_MESH)
+        return LOAM_OK;
     float ground;
     loam_query_desc query = {.struct_size = sizeof query,
                              .count = 1,
@@ -67,6 +71,8 @@ loam_status render_floor(tool_run *tool, const loam_world *world, const render_s
 }
 
 static bool on_surface(const loam_surface_info *info, const double place[2]) {
+    if (info->kind == LOAM_SURFACE_MESH)
+        return true;
     if (info->radius > 0)
         return fabs(place[0]) <= 360 && fabs(place[1]) <= 90;
     return place[0] >= 0 && place[0] <= info->width && place[1] >= 0 && place[1] <= info->depth;
@@ -79,7 +85,8 @@ loam_status render_shot_clear(tool_run *tool, const loam_world *world, render_sh
     double place[2], altitude = shot->has_water ? shot->water : -INFINITY;
     render_surface_of(&info)->place(&info, eye, place);
     /* Voxels have caves and arches, where the eye may well be. */
-    if (on_surface(&info, place) && info.kind != LOAM_SURFACE_VOXELS)
+    if (on_surface(&info, place) && info.kind != LOAM_SURFACE_VOXELS &&
+        info.kind != LOAM_SURFACE_MESH)
         TOOL_TRY(render_floor(tool, world, shot, place, &altitude));
     double lift = altitude + fmin(0.1 * shot->camera.distance, 0.5) - compass.altitude;
     if (lift > 0)
@@ -97,7 +104,7 @@ static loam_status read_focus(tool_run *tool, const loam_world *world,
     if (count == 1 || count > 3)
         return tool_usage(tool, "--at takes X,Y or X,Y,ALTITUDE");
     double place[2] = {info->width / 2, info->depth / 2};
-    if (info->radius > 0)
+    if (info->radius > 0 || info->kind == LOAM_SURFACE_MESH)
         surface->place(info, shot->camera.focus, place);
     if (count > 0)
         memcpy(place, at, sizeof place);

@@ -174,6 +174,19 @@ RENDER_STRUCT(render_voxel_table) {
     render_program program;
 };
 
+#define MODEL_COLUMNS 4096 /* of the texture of a mesh's triangles */
+#define MODEL_PLACE 8      /* a place's z is at least this on a mesh */
+
+RENDER_STRUCT(render_model_table) {
+    vec3 corner; /* of a prop's atlas, at the terrain's lowest, in the prop's own space */
+    float span;  /* metres across the atlas */
+    int first;   /* of the scene's triangles */
+    int count;
+    int material; /* a prop's baked maps, or a mesh's own normals; -1 for none */
+    float reach;  /* metres that the ground climbs a prop */
+    render_program program;
+};
+
 #define PAGE_ANISOTROPY 2.0f
 
 /* The shader library's LoamCache, and the eye in texels from its origin. */

@@ -20,6 +20,7 @@ enum {
     GL_FLOAT = 5126,
     GL_LINEAR = 9729,
     GL_LINEAR_MIPMAP_LINEAR = 9987,
+    GL_REPEAT = 10497,
     GL_CLAMP_TO_EDGE = 33071,
     GL_ARRAY_BUFFER = 34962,
     GL_ELEMENT_ARRAY_BUFFER = 34963
@@ -27,6 +28,9 @@ enum {
 
 typedef struct glb {
     export_job *job;
+    export_name name; /* of the file, its node and its material */
+    double place[2];  /* the node's X and Z */
+    int wrap;
     loam_output *output;
     json_t *views, *accessors, *images;
 } glb;
@@ -91,21 +95,18 @@ static loam_status add_image(glb *file, const char *name, const loam_image *imag
 }
 
 /* Indices follow the order in which write_contents adds things. */
-static json_t *describe(const glb *file, const export_tile *tile) {
-    const export_job *job = file->job;
-    json_t *node = json_pack("{s:s+, s:i, s:[f,f,f]}", "name", "terrain", tile->suffix, "mesh", 0,
-                             "translation", tile->at[0] * loam_export_tile_extent(job, 0), 0.0,
-                             tile->at[1] * loam_export_tile_extent(job, 1));
+static json_t *describe(const glb *file) {
+    json_t *node = json_pack("{s:s, s:i, s:[f,f,f]}", "name", file->name.text, "mesh", 0,
+                             "translation", file->place[0], 0.0, file->place[1]);
     json_t *primitive =
         json_pack("{s:{s:i, s:i, s:i, s:i}, s:i, s:i}", "attributes", "POSITION", 0, "NORMAL", 1,
                   "TANGENT", 2, "TEXCOORD_0", 3, "indices", 4, "material", 0);
-    json_t *material = json_pack(
-        "{s:s+, s:{s:{s:i}, s:{s:i}}, s:{s:i}, s:{s:i}}", "name", "terrain", tile->suffix,
-        "pbrMetallicRoughness", "baseColorTexture", "index", 0, "metallicRoughnessTexture", "index",
-        2, "normalTexture", "index", 1, "occlusionTexture", "index", 2);
-    json_t *sampler =
-        json_pack("{s:i, s:i, s:i, s:i}", "magFilter", GL_LINEAR, "minFilter",
-                  GL_LINEAR_MIPMAP_LINEAR, "wrapS", GL_CLAMP_TO_EDGE, "wrapT", GL_CLAMP_TO_EDGE);
+    json_t *material = json_pack("{s:s, s:{s:{s:i}, s:{s:i}}, s:{s:i}, s:{s:i}}", "name",
+                                 file->name.text, "pbrMetallicRoughness", "baseColorTexture",
+                                 "index", 0, "metallicRoughnessTexture", "index", 2,
+                                 "normalTexture", "index", 1, "occlusionTexture", "index", 2);
+    json_t *sampler = json_pack("{s:i, s:i, s:i, s:i}", "magFilter", GL_LINEAR, "minFilter",
+                                GL_LINEAR_MIPMAP_LINEAR, "wrapS", file->wrap, "wrapT", file->wrap);
     json_t *textures = json_pack("[{s:i, s:i}, {s:i, s:i}, {s:i, s:i}]", "sampler", 0, "source", 0,
                                  "sampler", 0, "source", 1, "sampler", 0, "source", 2);
     return json_pack("{s:{s:s, s:s}, s:i, s:[{s:[i]}], s:[o], s:[{s:[o]}], s:[o], s:[o], s:o, "
@@ -117,14 +118,14 @@ static json_t *describe(const glb *file, const export_tile *tile) {
                      binary_size(file));
 }
 
-static loam_status write_head(const glb *file, const export_tile *tile) {
+static loam_status write_head(const glb *file) {
     uint64_t total = loam_io_output_size(file->output);
     if (total > UINT32_MAX)
         return io_fail(file->job->error, LOAM_ERROR_LIMIT,
                        "a .glb holds up to 4 GiB: give a smaller size or texture size, or a tile");
     uint8_t head[BINARY_START];
     memset(head, ' ', sizeof head);
-    json_t *json = describe(file, tile);
+    json_t *json = describe(file);
     size_t length = json_dumpb(json, (char *)head + JSON_START, JSON_ROOM, JSON_COMPACT);
     json_decref(json);
     if (length == 0 || length > JSON_ROOM || file->job->starved)
@@ -138,7 +139,7 @@ static loam_status write_head(const glb *file, const export_tile *tile) {
     return LOAM_OK;
 }
 
-static loam_status write_contents(glb *file, const export_tile *tile, const export_mesh *mesh) {
+static loam_status write_contents(glb *file, const export_mesh *mesh) {
     loam_io_output_write_at(file->output, BINARY_START - 1, "", 1);
     const loam_image *arrays[] = {&mesh->positions, &mesh->normals, &mesh->tangents, &mesh->uvs,
                                   &mesh->triangles};
@@ -151,19 +152,16 @@ static loam_status write_contents(glb *file, const export_tile *tile, const expo
     IO_TRY(add_image(file, "color", &mesh->color, LOAM_CONTENT_COLOR));
     IO_TRY(add_image(file, "normal", &mesh->normal, LOAM_CONTENT_NORMAL));
     IO_TRY(add_image(file, "orm", &mesh->orm, LOAM_CONTENT_DATA));
-    return write_head(file, tile);
+    return write_head(file);
 }
 
-static loam_status write_tile(export_job *job, const export_tile *tile) {
-    export_mesh mesh;
-    glb file = {.job = job};
-    IO_TRY(loam_export_mesh(job, tile, texture_size(job), &mesh));
-    IO_TRY(
-        loam_export_open(job, loam_export_name("terrain%s.glb", tile->suffix).text, &file.output));
+static loam_status write_file(glb file, const export_mesh *mesh) {
+    export_job *job = file.job;
+    IO_TRY(loam_export_open(job, loam_export_name("%s.glb", file.name.text).text, &file.output));
     file.views = json_array();
     file.accessors = json_array();
     file.images = json_array();
-    loam_status status = write_contents(&file, tile, &mesh);
+    loam_status status = write_contents(&file, mesh);
     json_decref(file.views);
     json_decref(file.accessors);
     json_decref(file.images);
@@ -171,6 +169,36 @@ static loam_status write_tile(export_job *job, const export_tile *tile) {
         return loam_output_close(file.output, job->error);
     loam_output_discard(file.output);
     return status;
+}
+
+static loam_status write_tile(export_job *job, const export_tile *tile) {
+    export_mesh mesh;
+    IO_TRY(loam_export_mesh(job, tile, texture_size(job), &mesh));
+    glb file = {job,
+                loam_export_name("terrain%s", tile->suffix),
+                {tile->at[0] * loam_export_tile_extent(job, 0),
+                 tile->at[1] * loam_export_tile_extent(job, 1)},
+                .wrap = GL_CLAMP_TO_EDGE};
+    return write_file(file, &mesh);
+}
+
+static loam_status write_prop(export_job *job) {
+    export_mesh mesh;
+    loam_mesh_info info;
+    IO_TRY(loam_export_prop_mesh(job, &mesh, &info));
+    IO_TRY(loam_export_prop_maps(job, texture_size(job), &mesh));
+    return write_file((glb){job, {"prop"}, .wrap = mesh.repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE},
+                      &mesh);
+}
+
+static loam_status explain_prop(export_job *job) {
+    loam_export_say(
+        job,
+        "Import prop.glb at scale 1, with its tangents. The blend is baked at %.3g mm a "
+        "texel,\nso it turns with the prop.\n",
+        1000 * job->surface.width / texture_size(job));
+    loam_export_record(job, job->manifest, json_pack("{s:i}", "texture_size", texture_size(job)));
+    return LOAM_OK;
 }
 
 static loam_status explain(export_job *job) {
@@ -192,5 +220,7 @@ const export_target loam_export_gltf = {
     .formats = EXPORT_FORMAT(PNG) | EXPORT_FORMAT(JPEG),
     .fit = fit,
     .write_tile = write_tile,
+    .write_prop = write_prop,
+    .explain_prop = explain_prop,
     .explain = explain,
 };

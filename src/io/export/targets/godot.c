@@ -2,6 +2,7 @@
 #include "export/chunks.h"
 
 #include <math.h>
+#include <string.h>
 
 #define MOST_USUAL_CELLS 2048
 #define MOST_SIDE 4097
@@ -142,7 +143,47 @@ static loam_status write_tile(export_job *job, const export_tile *tile) {
     return write_preview(job, &mesh);
 }
 
+/* Godot reads a mesh without colours as white, and Loam as black. */
+static loam_status write_prop(export_job *job) {
+    export_mesh mesh;
+    loam_mesh_info info;
+    loam_image unpainted = {0};
+    IO_TRY(loam_export_prop_mesh(job, &mesh, &info));
+    if (!info.colors) {
+        IO_TRY(
+            loam_export_scratch(job, 1024, info.vertex_count / 1024 + 1, 4, LOAM_F32, &unpainted));
+        memset(unpainted.pixels, 0, (size_t)info.vertex_count * 4 * sizeof(float));
+    }
+    godot_surface surface = {.vertices = (size_t)info.vertex_count,
+                             .positions = info.positions,
+                             .normals = info.normals,
+                             .tangents = info.tangents,
+                             .colors = info.colors ? info.colors : unpainted.pixels,
+                             .uvs = info.uvs,
+                             .lods = {{info.indices, (size_t)info.triangle_count, 0}},
+                             .lod_count = 1};
+    loam_output *output;
+    IO_TRY(loam_export_open(job, "prop.res", &output));
+    loam_godot_mesh(output, &surface, 1);
+    IO_TRY(loam_output_close(output, job->error));
+    return loam_export_shipped(job, "godot/prop.tscn");
+}
+
+static loam_status explain_prop(export_job *job) {
+    loam_export_say(job,
+                    "1. Copy this folder into a project of Godot 4.4 or later.\n"
+                    "2. Drag prop.tscn into your scene. Its textures stay on it, and slope and "
+                    "altitude\n   are the scene's.\n"
+                    "3. To tune the layers, open loam_material.tres.\n");
+    return LOAM_OK;
+}
+
 static loam_status write_material(export_job *job, loam_shader_desc settings) {
+    if (job->surface.kind == LOAM_SURFACE_MESH) {
+        settings.weights = job->desc.material ? settings.weights : LOAM_WEIGHTS_LIVE;
+        return loam_export_material(job, settings, (shader_package){0});
+    }
+    settings.seat = true;
     if (settings.weights == LOAM_WEIGHTS_VERTEX || settings.weights == LOAM_WEIGHTS_GIVEN)
         return io_invalid(job->error, "the scene's weights are rules, live or splat");
     return loam_export_material(
@@ -157,6 +198,8 @@ static loam_status explain(export_job *job) {
                     "2. Open preview.tscn and run it (F6), or drag terrain.tscn into your own "
                     "scene.\n"
                     "3. To tune the layers, open loam_material.tres.\n"
+                    "4. To seat a prop in the ground, give it a copy of loam_seated.tres with its "
+                    "textures.\n"
                     "To export again whenever the recipe is saved, keep the recipe in the project, "
                     "move\naddons/loam to the project's addons folder and enable it.\n");
     return LOAM_OK;
@@ -167,5 +210,7 @@ const export_target loam_export_godot = {
     .fit = fit,
     .write_tile = write_tile,
     .write_material = write_material,
+    .write_prop = write_prop,
+    .explain_prop = explain_prop,
     .explain = explain,
 };

@@ -116,6 +116,9 @@ LoamLayer find_layer(int index) {
     if (every_tiling >= 0) {
         layer.tiling = every_tiling;
     }
+#ifdef SEATING
+    layer.projection = LOAM_PROJECTION_TRIPLANAR;
+#endif
     if (every_rotate >= 0) {
         layer.rotate = every_rotate;
     }

@@ -249,7 +249,7 @@ static loam_status create_storage(render_scene *scene, const render_shot *shot, 
     store->tiles = render_allocate(scene, store->capacity, sizeof *store->tiles);
     store->queue = render_allocate(scene, store->capacity, sizeof *store->queue);
     store->texels = render_allocate(scene, BATCH * texels, sizeof *store->texels);
-    scene->draws = render_allocate(scene, store->capacity, sizeof *scene->draws);
+    scene->draws = render_allocate(scene, store->capacity + RENDER_MAX_PROPS, sizeof *scene->draws);
     if (!store->tiles || !store->queue || !store->texels || !scene->draws)
         return LOAM_ERROR_MEMORY;
     int side = source->atlas_columns * TILE_PITCH;

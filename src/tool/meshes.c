@@ -1,0 +1,54 @@
+#include "meshes.h"
+
+#include <string.h>
+
+bool tool_is_mesh(const char *path) {
+    return loam_path_has_extension(path, "gltf") || loam_path_has_extension(path, "glb") ||
+           loam_path_has_extension(path, "obj") || loam_path_has_extension(path, "fbx");
+}
+
+/* A JSON string is also one of YAML. */
+const char *tool_quote(tool_run *tool, const char *text) {
+    json_t *string = json_string(text);
+    size_t size = json_dumpb(string, NULL, 0, JSON_ENCODE_ANY);
+    char *quoted = string ? tool_allocate(tool, size + 1, 1) : NULL;
+    json_dumpb(string, quoted, size, JSON_ENCODE_ANY);
+    json_decref(string);
+    return quoted;
+}
+
+loam_status tool_load_mesh(tool_run *tool, const char *path, loam_notes notes, loam_recipe **recipe,
+                           loam_mesh_info *info) {
+    const char *name = tool_quote(tool, loam_path_name(path));
+    if (!name)
+        return tool_fail(tool, "%s: a recipe cannot hold that name; rename it in UTF-8", path);
+    loam_recipe_desc desc = {
+        .struct_size = sizeof desc,
+        .path = path,
+        .text = tool_format(tool, "{loam: 1, mesh: %s, layers: [{material: own}]}", name),
+        .notes = notes};
+    loam_status status = loam_recipe_load(tool->context, &desc, recipe, tool->error);
+    const char *blame = tool_format(tool, "%s:1: mesh: ", path);
+    if (status != LOAM_OK && strncmp(tool->error->message, blame, strlen(blame)) == 0)
+        tool_error_set(tool->error, status, "%s",
+                       tool_format(tool, "%s", tool->error->message + strlen(blame)));
+    TOOL_TRY(status);
+    loam_world_desc world = {.struct_size = sizeof world};
+    loam_recipe_describe(*recipe, &world);
+    *info = (loam_mesh_info){.struct_size = sizeof *info};
+    return loam_mesh_describe(world.surface, info, tool->error);
+}
+
+void tool_measure_paint(const loam_mesh_info *mesh, double means[4], bool varies[4]) {
+    for (int k = 0; k < 4; k++) {
+        float least = 1, most = 0;
+        means[k] = 0;
+        for (int i = 0; mesh->colors && i < mesh->vertex_count; i++) {
+            float value = mesh->colors[4 * i + k];
+            least = TOOL_MIN(least, value);
+            most = TOOL_MAX(most, value);
+            means[k] += (double)value / mesh->vertex_count;
+        }
+        varies[k] = most - least > 0.02f;
+    }
+}

@@ -7,6 +7,8 @@ map and the default tiling, and all four are at an edge in every pixel, which is
 """
 import argparse
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +17,7 @@ from PIL import Image
 
 from timing import HERE, REPEAT, Material, Setup, Shader, call
 
-CORNERS = [(float(x), float(z)) for x in (100, 400, 700) for z in (200, 600)]
+CORNERS = [(float(x), float(z)) for x in (400, 700) for z in (200, 600)]
 # What each adds to the recipe, to its terrain, and to its last layer.
 FEATURES: dict[str, tuple[dict[str, Any], dict[str, Any], dict[str, Any]]] = {
     "none": ({}, {}, {}),
@@ -26,6 +28,21 @@ FEATURES: dict[str, tuple[dict[str, Any], dict[str, Any], dict[str, Any]]] = {
     "hue": ({}, {}, {"hue": 20, "saturation": 0.5}),
     "thickness": ({}, {}, {"thickness": 0.04}),
 }
+
+
+def prepare(setup: Setup, demo: Path, name: str) -> Material:
+    top, terrain, last = FEATURES[name]
+    layers = [{"material": f"materials/{each}", "repeat": REPEAT}
+              for each in ("Rock", "Soil", "Grass", "Snow")]
+    layers[-1].update(last)
+    ground = {"heightmap": "island.png", "width": 1024, "altitude": [-20, 180], **terrain}
+    material = Material(setup, demo / name.replace(" ", "_")).generate(
+        {"terrain": ground, "stacking": "splat", "layers": layers, **top},
+        "--lean", "--map-size", "1024")
+    for corner in CORNERS:
+        material.add(Shader("LOAM", 2, corner=corner))
+    material.prepare()
+    return material
 
 
 def main() -> None:
@@ -41,23 +58,14 @@ def main() -> None:
         call(setup.loam, "demo", "--no-pictures", "-o", demo)
         colors = np.random.default_rng(1).integers(60, 140, (256, 256, 3), np.uint8)
         Image.fromarray(colors).save(demo / "map.png")
-        materials = {}
-        for name, (top, terrain, last) in FEATURES.items():
-            layers = [{"material": f"materials/{each}", "repeat": REPEAT}
-                      for each in ("Rock", "Soil", "Grass", "Snow")]
-            layers[-1].update(last)
-            material = materials[name] = Material(setup, demo / name.replace(" ", "_")).generate(
-                {"terrain": {"heightmap": "island.png", "width": 1024, "altitude": [-20, 180],
-                             **terrain}, "stacking": "splat", "layers": layers, **top},
-                "--lean", "--map-size", "1024")
-            for corner in CORNERS:
-                material.add(Shader("LOAM", 2, corner=corner))
-            material.prepare()
+        with ThreadPoolExecutor() as pool:
+            materials = list(pool.map(partial(prepare, setup, demo), FEATURES))
+        plain = 0.0
+        for name, material in zip(FEATURES, materials):
             device = material.run()
-        ms = {name: np.mean([it.ms for it in each.shaders]) for name, each in materials.items()}
-    print(device)
-    for name, value in ms.items():
-        print(f"  {name:12} {value:.3f} ms  {value / ms['none'] - 1:+.0%}")
+            ms = float(np.mean([it.ms for it in material.shaders]))
+            plain = plain or ms
+            print(f"{name:12} {ms:.3f} ms  {ms / plain - 1:+.0%}  on {device}")
 
 
 if __name__ == "__main__":

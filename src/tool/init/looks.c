@@ -66,7 +66,7 @@ static bool is_lush(const init_material *material) {
 /* What a material is brought to; NULL to leave it. A lawn's green, a quarry's red and a beach's
  * yellow look right in a swatch, and like plastic over a whole hill. */
 static const double *calmer(const writing *out, const init_material *material) {
-    static const double aims[][3] = {[INIT_SOIL] = {0.37, 0.325, 0.26},
+    static const double aims[][3] = {[INIT_SOIL] = {0.355, 0.32, 0.24},
                                      [INIT_GRASS] = {0.295, 0.335, 0.19},
                                      [INIT_ROCK] = {0.40, 0.38, 0.345},
                                      [INIT_SAND] = {0.49, 0.455, 0.39}};
@@ -167,9 +167,11 @@ static void put_snow(writing *out, bool ruled) {
         PUT(out, 6, "none in the picture's season",
             "altitude: {above: 108%%, fade: 14%%, season: -55%%}");
     else
-        PUT(out, 6, NULL, "altitude: {above: p%g, fade: 12%%, season: -35%%}", on_land(out, 87));
-    PUT(out, 6, "it lasts in gullies",
-        "curvature: {below: p66, fade: p36, season: p25, curve: [[0, 0.3], [1, 1]]}");
+        PUT(out, 6, NULL, "altitude: {above: p%g, fade: 12%%, season: -35%%}",
+            on_land(out, out->gullies ? 90 : 87));
+    /* Smooth summits are convex all over, and would stay bare. */
+    PUT(out, 6, "it lasts in gullies", "curvature: {below: p66, fade: p36, season: p25%s}",
+        out->gullies ? "" : ", curve: [[0, 0.3], [1, 1]]");
     PUT(out, 6, "and in the shade", "aspect: {toward: %s, above: 35, fade: 110, season: -80}",
         out->project->southern ? "north" : "south");
     PUT(out, 6, NULL, "slope: {below: p%g, fade: p%g}", on_land(out, 90), width_on_land(out, 16));

@@ -82,8 +82,7 @@ static void put_terrain(writing *out) {
     else if (ground->guessed_altitude)
         PUT(out, 2, "a guess: metres at black and at white", "altitude: [0, %.6g]",
             white_altitude(ground));
-    /* A fine or a painted heightmap has the shape that its maker wanted. */
-    if (ground->width >= GULLIES_ABOVE * ground->columns && out->project->painted_count == 0)
+    if (out->gullies)
         init_put(out, 2, "ridges and gullies between its samples", "gullies: 1.2");
 }
 
@@ -260,7 +259,7 @@ static void put_classified(writing *out) {
         init_put_head(out, name, init_kind_name(class->kind), material);
         init_put_color(out, material, class->color, NULL);
         init_put_look(out, material->kind == INIT_SNOW ? INIT_SAND : material->kind, false);
-        if (class->kind == INIT_GRASS) {
+        if (material->kind == INIT_GRASS) {
             PUT(out, 4, "clumps", "patch_size: %g", out->patch * 2 / 3);
             init_put(out, 4, NULL, "firmness: 1");
         }
@@ -283,6 +282,8 @@ const char *init_recipe(const init_project *project) {
     /* A small terrain has room only for small patches. */
     double patch = ground->width >= 500 ? 30 : ground->width >= 100 ? 12 : 3;
     writing out = {project, project->tool, "", "", .patch = patch};
+    /* A fine or a painted heightmap has the shape that its maker wanted. */
+    out.gullies = ground->width >= GULLIES_ABOVE * ground->columns && project->painted_count == 0;
     init_put(&out, 0, NULL, "# A first recipe. Change it and save while `loam view` shows it.");
     init_put(&out, 0, NULL, "loam: 1");
     put_terrain(&out);

@@ -11,6 +11,7 @@ typedef struct writing {
     const char *margin; /* "# " while a layer is commented out */
     int laid;
     double patch; /* metres across a middling patch */
+    bool gullies;
 } writing;
 
 /* `comment` may be NULL. */

@@ -99,7 +99,7 @@ layers:
       slope: {below: 30, fade: 15}
 
 puddles:
-  amount: 0.2               # the rain, from 0 to 1
+  amount: 0.1               # the rain, from 0 to 1
   mask: island_path.png
   where:
     slope: {below: 9, fade: 8}

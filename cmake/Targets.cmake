@@ -18,8 +18,7 @@ function(loam_configure target)
   endif()
   # Without contraction, every instruction set rounds alike and gives the same bits.
   if(CMAKE_C_COMPILER_ID STREQUAL MSVC)
-    target_compile_options(${target} PRIVATE /fp:precise /experimental:c11atomics
-      $<$<BOOL:${LOAM_WERROR}>:/WX>)
+    target_compile_options(${target} PRIVATE /fp:precise $<$<BOOL:${LOAM_WERROR}>:/WX>)
   else()
     target_compile_options(${target} PRIVATE ${LOAM_GNU_FLAG}-ffp-contract=off
       ${LOAM_GNU_FLAG}-fno-math-errno ${LOAM_GNU_FLAG}-fno-trapping-math

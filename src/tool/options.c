@@ -209,7 +209,8 @@ loam_status tool_parse(tool_run *tool, int count, const char *const *words) {
             last = NULL;
             continue;
         }
-        if (code == ':')
+        /* The BSDs and MinGW also give this for a switch that has a value. */
+        if (code == ':' && !strchr(words[at], '='))
             return tool_usage(tool, "%s needs a value", words[at]);
         tool_slot *slot = code == OPERAND ? last : slot_for(tool, code, words[at]);
         if (!slot)

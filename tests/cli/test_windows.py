@@ -108,6 +108,7 @@ def test_the_demo_is_that_of_linux_but_for_rounding(loam, demo):
     "bake planet.yaml --size 128",
     "bake closeup.yaml --size 256 --format tiff",
     "blend materials/Cobbles materials/Snow --weights 0.6,0.4 --method laplacian",
+    "export island.yaml --for unreal --size 253 --texture-size 32",
     "tile materials/Grass --size 256 --format dds --compress"])
 def test_bakes_have_the_same_bytes_as_on_linux(loam, demo, line):
     loam(*line.split(), "-o", loam.folder / "windows", cwd=demo, env={"LOAM_CACHE": "off"})

@@ -43,6 +43,8 @@ export DISPLAY=:$display
 mkdir -p "$WINEPREFIX"
 wineserver -p
 wine wineboot >/dev/null 2>&1
+# A crash must end the program, and not wait for a click.
+wine reg add 'HKCU\Software\Wine\WineDbg' /v ShowCrashDialog /t REG_DWORD /d 0 /f >/dev/null
 wine notepad >/dev/null 2>&1 </dev/null &
 
 (($#)) || set -- tests/cli -n "$(getconf _NPROCESSORS_ONLN)"

@@ -108,6 +108,20 @@ static uint8_t *filter_band(const io_encoding *encoding, io_band *band, int filt
     return filtered;
 }
 
+/* ISA-L 2.30 spoils xmm6 to xmm15, which a function must preserve on Windows: encode_df_*.asm save
+ * them 8 bytes apart. Naming them here makes the compiler save them. */
+#if defined(_WIN64) && defined(__x86_64__)
+__attribute__((noinline)) static int deflate_whole(struct isal_zstream *stream) {
+    int code = isal_deflate_stateless(stream);
+    __asm__ volatile("" ::
+                         : "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13",
+                           "xmm14", "xmm15", "memory");
+    return code;
+}
+#else
+#define deflate_whole isal_deflate_stateless
+#endif
+
 /* Leaves the compressed bytes where a chunk's data goes, and returns their count. */
 static size_t deflate_band(io_band *band, uint8_t *filtered, bool last) {
     png_scratch *scratch = (png_scratch *)band->scratch;
@@ -124,7 +138,7 @@ static size_t deflate_band(io_band *band, uint8_t *filtered, bool last) {
     stream->avail_in = (uint32_t)scratch->filtered_size;
     stream->next_out = band->bytes + CHUNK_HEAD;
     stream->avail_out = (uint32_t)(band->capacity - CHUNK_FRAME);
-    if (isal_deflate_stateless(stream) != COMP_OK)
+    if (deflate_whole(stream) != COMP_OK)
         band->failed = true;
     return stream->total_out;
 }

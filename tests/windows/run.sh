@@ -32,6 +32,9 @@ launcher "$LOAM" "$LOAM_ZIP/loam.exe"
 helper hold tests/windows/hold.c
 helper io_convert tests/io/tools/convert.c -I"$cache/prefix/include/stb" "$cache/prefix/lib/libstb.a"
 
+# What the Windows tool writes is drawn by Linux's own runner.
+ln -sfn "$PWD/build/tests/shaders" "$work/tests/shaders"
+
 # Wine reaches Vulkan through its X driver, so even `render` needs a display.
 coproc Xvfb -displayfd 1 -screen 0 1280x800x24 -nolisten tcp -noreset 2>/dev/null
 server=$!

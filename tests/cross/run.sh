@@ -71,9 +71,9 @@ check_clang_cl() {
         -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY \
         -DCMAKE_C_FLAGS="/GS- /Zl /imsvc$wine/msvcrt /imsvc$wine/windows"
     cmake --build "$folder" --parallel "$jobs" --target loam
-    x86_64-w64-mingw32-gcc-posix -std=c11 -O2 -ffp-contract=off -Iinclude -Itests \
+    x86_64-w64-mingw32-gcc-posix -static -std=c11 -O2 -ffp-contract=off -Iinclude -Itests \
         -I"$cmocka/include" -DLOAM_DATA='""' tests/cross/digests.c tests/support/*.c \
-        "$folder/src/lib/loam.lib" -L"$cmocka/lib" -lcmocka -lntdll -o "$folder/digests.exe"
+        "$folder/src/lib/loam.lib" "$cmocka/lib/libcmocka.dll.a" -lntdll -o "$folder/digests.exe"
     WINEPATH=$cmocka/bin wine "$folder/digests.exe" | tr -d '\r' >"$folder/digests.txt"
     diff <(grep kernels "$work/native/digests.txt") <(grep kernels "$folder/digests.txt")
     compare clang-cl

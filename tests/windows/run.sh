@@ -23,7 +23,7 @@ launcher() {
 
 # helper NAME ARGUMENT...: builds a program with the zip's headers and libraries, as a user would.
 helper() {
-    x86_64-w64-mingw32-gcc-posix -O1 -I"$LOAM_ZIP/include" tests/windows/binary.c "${@:2}" \
+    x86_64-w64-mingw32-gcc-posix -static -I"$LOAM_ZIP/include" tests/windows/binary.c "${@:2}" \
         "$LOAM_ZIP"/lib/loam{-io,}.lib -o "$work/tests/$1.exe"
     launcher "$work/tests/$1" "$work/tests/$1.exe"
 }

@@ -62,14 +62,14 @@ configure_for() {
 }
 
 # Microsoft's headers and libraries are not in Debian. So Wine's headers stand in while clang-cl
-# compiles libloam, and mingw-w64 links it.
+# compiles libloam, and mingw-w64 links it. They do not declare erfc, which gives a warning.
 check_clang_cl() {
     local folder=$work/clang-cl cmocka=$work/windows-cmocka wine=/usr/include/wine/wine
     build_cmocka windows
     configure clang-cl -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64 \
         -DCMAKE_C_COMPILER="$(llvm-config --bindir)/clang-cl" -DLOAM_BUILD_TESTS=OFF \
         -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY \
-        -DCMAKE_C_FLAGS="/GS- /Zl /imsvc$wine/msvcrt /imsvc$wine/windows"
+        -DCMAKE_C_FLAGS="/GS- /Zl /imsvc$wine/msvcrt /imsvc$wine/windows" -DLOAM_WERROR=OFF
     cmake --build "$folder" --parallel "$jobs" --target loam
     x86_64-w64-mingw32-gcc-posix -static -std=c11 -O2 -ffp-contract=off -Iinclude -Itests \
         -I"$cmocka/include" -DLOAM_DATA='""' tests/cross/digests.c tests/support/*.c \

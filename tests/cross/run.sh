@@ -52,6 +52,14 @@ check() {
     ctest --test-dir "$work/$platform" --parallel "$jobs" --output-on-failure -L lib --no-tests=error
 }
 
+find_dlls() {
+    local name
+    export WINEPATH="$work/windows;$work/windows-cmocka/bin"
+    for name in libgcc_s_seh-1.dll libwinpthread-1.dll; do
+        WINEPATH+=";$(dirname "$(x86_64-w64-mingw32-gcc-posix -print-file-name=$name)")"
+    done
+}
+
 configure_for() {
     local platform=$1
     shift
@@ -71,10 +79,12 @@ check_clang_cl() {
         -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY \
         -DCMAKE_C_FLAGS="/GS- /Zl /imsvc$wine/msvcrt /imsvc$wine/windows" -DLOAM_WERROR=OFF
     cmake --build "$folder" --parallel "$jobs" --target loam
-    x86_64-w64-mingw32-gcc-posix -static -std=c11 -O2 -ffp-contract=off -Iinclude -Itests \
+    x86_64-w64-mingw32-gcc-posix -static -std=c11 -ffp-contract=off -Iinclude -Itests \
         -I"$cmocka/include" -DLOAM_DATA='""' tests/cross/digests.c tests/support/*.c \
-        "$folder/src/lib/loam.lib" "$cmocka/lib/libcmocka.dll.a" -lntdll -o "$folder/digests.exe"
-    WINEPATH=$cmocka/bin wine "$folder/digests.exe" | tr -d '\r' >"$folder/digests.txt"
+        "$folder/src/lib/loam.lib" "$cmocka/lib/libcmocka.dll.a" -lmingwex -lmsvcrt -lucrtbase \
+        -Wl,--defsym=__chkstk=___chkstk_ms -o "$folder/digests.exe"
+    find_dlls
+    wine "$folder/digests.exe" | tr -d '\r' >"$folder/digests.txt"
     diff <(grep kernels "$work/native/digests.txt") <(grep kernels "$folder/digests.txt")
     compare clang-cl
 }
@@ -118,8 +128,7 @@ fi
 for stage in "$@"; do
     case $stage in
     windows)
-        runtime=$(dirname "$(x86_64-w64-mingw32-gcc-posix -print-libgcc-file-name)")
-        export WINEPATH="$work/windows;$work/windows-cmocka/bin;$runtime"
+        find_dlls
         configure_for windows -DBUILD_SHARED_LIBS=ON
         check windows wine
         ;;

@@ -113,6 +113,9 @@ void init_put_head(writing *out, const char *name, const char *comment,
     put_material(out, material);
     if (out->project->class_count > 0 && out->laid >= out->project->class_count)
         init_put(out, 4, "laid over the classes", "over: true");
+    else if (out->project->class_count == 0 && out->project->painted_count == 0 && out->laid > 0 &&
+             material->kind >= INIT_SNOW)
+        init_put(out, 4, "it keeps its rule over an engine's own painting", "over: true");
 }
 
 /* A set of tiles is laid as the heightmap's is. */

@@ -36,7 +36,7 @@ static const picture rendered_pictures[] = {
      "--at 12,12.5,4.7 --distance 31 --heading -24 --pitch 27 --sun 215,33 --water 1.7", false},
     {"boulders", "a boulder seated in the ground, right of one that is not", "island.yaml", 1280,
      720,
-     "--at 450,690 --distance 7.5 --heading 0 --pitch 17 --sun 235,30 --water 0 "
+     "--at 450,690 --distance 6.5 --heading 0 --pitch 17 --sun 235,30 --water 0 "
      "--prop @448.55,690 --seat @451.45,690,0.55",
      false},
 };

@@ -167,7 +167,7 @@ def test_the_ground_climbs_a_seated_props_cracks(loam, materials, language, weig
     # It is the ground's grass, though the wall is too steep and high for that, and not in streaks.
     soil = np.where(keep < 0.01, result[..., 0, 1], np.nan)[4:14]
     assert np.nanmin(soil - result[4:14, :, 0, 0]) > 0
-    assert np.nanmean(abs(np.diff(soil, axis=0))) > 0.3 * np.nanmean(abs(np.diff(soil, axis=1)))
+    assert np.nanmean(abs(np.diff(soil, axis=0))) > 0.7 * np.nanmean(abs(np.diff(soil, axis=1)))
     # At the foot there is no line.
     if language == "glsl":
         foot = shading.points(position[0], (1 / 64, 1 / 256, 0), (0, 0, 1 / 64), (-1, 4, 0))

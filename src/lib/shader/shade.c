@@ -166,13 +166,13 @@ static void print_stubs(loam_shader *shader) {
     const struct {
         const char *snippet;
         bool used;
-    } stubs[] = {
-        {"no_patches", patches},
-        {"no_lip", lip},
-        {"no_recolor", recolor || !lean},
-        {"no_gain", world->color_map || !lean},
-        {"no_heights", heights || world->puddles || !lean},
-        {"no_triplanar", world->triplanar || !lean || shader->desc.weights == LOAM_WEIGHTS_VERTEX}};
+    } stubs[] = {{"no_patches", patches},
+                 {"no_lip", lip},
+                 {"no_recolor", recolor || !lean},
+                 {"no_gain", world->color_map || !lean},
+                 {"no_heights", heights || world->puddles || !lean},
+                 {"no_triplanar", world->triplanar || shader->desc.seat || !lean ||
+                                      shader->desc.weights == LOAM_WEIGHTS_VERTEX}};
     for (int i = 0; i < LOAM_COUNT(stubs); i++)
         if (!stubs[i].used)
             PUT(stubs[i].snippet);

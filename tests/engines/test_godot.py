@@ -201,9 +201,9 @@ def test_the_folder_can_be_moved_and_packed_by_selected_scenes(project):
     (packed / "land").rename(packed / "levels/first one")
     scene = "res://levels/first one/terrain.tscn"
     (packed / "export_presets.cfg").write_text(
-        f'[preset.0]\nname="Game"\nplatform="Linux"\nexport_filter="scenes"\n'
+        f'[preset.0]\nname="Game"\nplatform="Linux"\nrunnable=true\nexport_filter="scenes"\n'
         f'export_files=PackedStringArray("{scene}")\ninclude_filter=""\nexclude_filter=""\n'
-        "[preset.0.options]\n")
+        "[preset.0.options]\nbinary_format/embed_pck=false\n")
     assert godot.run(packed, "--headless", "--export-pack", "Game", "game.pck") == []
     shutil.rmtree(packed / "levels")
     out = packed / "gl_compatibility"

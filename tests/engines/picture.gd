@@ -15,10 +15,12 @@ func _enter_tree() -> void:
 	get_window().size = Vector2i(1280, 800)
 	EditorInterface.open_scene_from_path("res://island/preview.tscn")
 	EditorInterface.set_main_screen_editor("3D")
+	# Compatibility adds a sun with shadows after the tone curve, which would burn out the snow.
+	EditorInterface.get_edited_scene_root().get_node("Sky").environment.tonemap_exposure = 0.35
 	var material: ShaderMaterial = load("res://island/loam_material.tres")
 	material.set_shader_parameter("loam_season", 0.5)
 	EditorInterface.inspect_object(material, "", true)
-	for frame in 3:
+	for frame in 2:
 		await get_tree().process_frame
 		for section in EditorInterface.get_inspector().find_children(
 			"*", "EditorInspectorSection", true, false

@@ -19,7 +19,8 @@ def main() -> None:
         godot.add_plugin(project, "picture.gd")
         subprocess.run([ROOT / "build/loam", "export", demo / "island.yaml", "--for", "godot",
                         "-o", project / "island"], check=True)
-        print(*godot.run(project, "--editor", env={**os.environ, "XDG_CONFIG_HOME": folder}))
+        print(*godot.run(project, "--editor", "--rendering-method", "gl_compatibility",
+                         env={**os.environ, "XDG_CONFIG_HOME": folder}))
         shutil.copy(project / "godot.jpg", ROOT / "docs/images")
 
 

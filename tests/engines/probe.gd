@@ -1,6 +1,8 @@
 extends SceneTree
 ## Runs the steps in res://steps.json, each a method here and its arguments, and writes what they
 ## return to the file named after `--`.
+@warning_ignore_start("untyped_declaration", "unsafe_method_access", "unsafe_property_access")
+@warning_ignore_start("unsafe_call_argument")
 
 var stage := SubViewport.new()
 var camera := Camera3D.new()

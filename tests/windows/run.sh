@@ -21,10 +21,13 @@ launcher() {
     chmod +x "$1"
 }
 
+# The tool's manifest gives a helper its arguments in UTF-8.
+x86_64-w64-mingw32-windres -o "$work/manifest.o" <<<'1 24 "src/tool/windows/loam.manifest"'
+
 # helper NAME ARGUMENT...: builds a program with the zip's headers and libraries, as a user would.
 helper() {
     x86_64-w64-mingw32-gcc-posix -static -I"$LOAM_ZIP/include" tests/windows/binary.c "${@:2}" \
-        "$LOAM_ZIP"/lib/loam{-io,}.lib -o "$work/tests/$1.exe"
+        "$work/manifest.o" "$LOAM_ZIP"/lib/loam{-io,}.lib -o "$work/tests/$1.exe"
     launcher "$work/tests/$1" "$work/tests/$1.exe"
 }
 

@@ -82,6 +82,10 @@ typedef struct loam_query_desc {
     /* Set where a position lies past the edge of the map, or has no voxel under or over it. The
      * other outputs are then those of the nearest edge, or of the first layer. */
     bool *off_surface;
+
+    /* An input, laid out as `weights`; may be NULL. The layers without `over` take these in
+     * proportion, in place of their rules, as in a shader that is given its weights. */
+    const float *given_weights;
 } loam_query_desc;
 
 LOAM_API loam_status loam_world_query(const loam_world *world, const loam_query_desc *desc,

@@ -432,6 +432,32 @@ static void a_query_says_what_is_off_the_map(void **state) {
     assert_true(!off[0] && !off[1] && off[2] && off[3]);
 }
 
+static void a_query_takes_given_weights_under_layers_with_over(void **state) {
+    (void)state;
+    scene *s = make_land(false).s;
+    s->layers[1].over = true;
+    s->layers[1].amount = 0.25f;
+    s->layers[1].condition_count = 0;
+    const float given[] = {1, 9, 0, 3, 0, 0, 0, 0},
+                expected[] = {0.1875f, 0.25f, 0, 0.5625f, 0.75f, 0.25f, 0, 0};
+    float weights[8], shares[8];
+    loam_query_desc query = {sizeof query,
+                             2,
+                             (const double[]){9, 0, 9, 70, 0, 5},
+                             1000,
+                             .weights = weights,
+                             .shares = shares,
+                             .given_weights = given};
+    const loam_world *world = scene_world(s);
+    check_ok(loam_world_query(world, &query, &check_error));
+    for (int i = 0; i < 8; i++) {
+        check_near(weights[i], expected[i], 1e-5);
+        check_near(shares[i], expected[i], 0.03);
+    }
+    query.given_weights = (const float[8]){1, 0, NAN};
+    check_fails(loam_world_query(world, &query, &check_error), LOAM_ERROR_INVALID, "layer 2");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CHECK_TEST(changed_descriptors_give_what_a_fresh_world_would),
@@ -445,6 +471,7 @@ int main(void) {
         CHECK_TEST(voxels_are_set_dug_and_streamed_in),
         CHECK_TEST(voxels_past_the_bounds_widen_them),
         CHECK_TEST(a_query_says_what_is_off_the_map),
+        CHECK_TEST(a_query_takes_given_weights_under_layers_with_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* Point queries: each position is a block of one pixel. */
 #include "cpu/bake.h"
 #include "kernels/operators.h"
+#include "rules/program.h"
 #include "surface/voxels.h"
 #include "world/assemble.h"
 
@@ -62,6 +63,36 @@ static loam_status answer_shares(const query *job, const loam_block *block, size
     return LOAM_OK;
 }
 
+/* A copy of the world whose painting is the weights given. */
+static loam_status give_weights(const loam_world **world, const float *given, loam_arena *arena,
+                                loam_error *error) {
+    const loam_rules *rules = &(*world)->rules;
+    if (rules->voxels)
+        return loam_invalid(error, "a voxel world's weights come from its voxels: for a smooth "
+                                   "mesh, give weights to a canvas's layers");
+    loam_world *copy = LOAM_TAKE(arena, loam_world, 1);
+    loam_step *steps = LOAM_TAKE(arena, loam_step, rules->program.count + rules->layer_count + 1);
+    if (!copy || !steps)
+        return loam_no_memory(error);
+    int count = 0;
+    for (int i = 0; i < rules->program.count; i++)
+        if (loam_step_belongs(rules, &rules->program.steps[i], true))
+            steps[count++] = rules->program.steps[i];
+    for (int i = 0; i < rules->layer_count; i++) {
+        if (rules->layers[i].over)
+            continue;
+        if (!(given[i] >= 0 && given[i] <= 1e30f))
+            return loam_invalid(error, "layer %d is given the weight %g: give 0 or more", i,
+                                given[i]);
+        steps[count++] = (loam_step){LOAM_STEP_SPLAT, i, .amount = &given[i]};
+    }
+    steps[count++] = (loam_step){LOAM_STEP_LAY, .bottom = true};
+    *copy = **world;
+    copy->rules.program = (loam_program){steps, count, rules->program.planes};
+    *world = copy;
+    return LOAM_OK;
+}
+
 static loam_status answer(const query *job, size_t index, loam_arena *arena, loam_error *error) {
     const loam_world *world = job->world;
     const loam_surface *surface = world->info.surface;
@@ -87,6 +118,10 @@ static loam_status answer(const query *job, size_t index, loam_arena *arena, loa
     if (job->desc.altitude || job->desc.slope)
         LOAM_TRY(answer_ground(job, &sites, index, arena, error));
 
+    const float *given = job->desc.given_weights;
+    if (given)
+        LOAM_TRY(
+            give_weights(&world, given + index * (size_t)world->info.layer_count, arena, error));
     loam_bands bands;
     LOAM_TRY(loam_bands_weigh(world, &sites, NULL, job->desc.season, &bands, arena, error));
     for (int i = 0, count = world->info.layer_count; job->desc.weights && i < count; i++) {

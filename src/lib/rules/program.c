@@ -102,6 +102,17 @@ int loam_step_clause_end(const loam_step *step, int first) {
     return end;
 }
 
+bool loam_step_belongs(const loam_rules *rules, const loam_step *step, bool over) {
+    const loam_step *member = step;
+    bool found = false;
+    int way = step->action == LOAM_STEP_ENTER ? 1 : step->action == LOAM_STEP_LEAVE ? -1 : 0;
+    do {
+        member += way;
+        found |= rules->layers[member->layer].over == over;
+    } while (way && member->action == LOAM_STEP_LAY);
+    return found;
+}
+
 int loam_step_taker(const loam_step *step, const loam_layer_set *only) {
     if (!only || loam_layer_set_has(only, step->layer))
         return step->layer;

@@ -15,6 +15,9 @@ int loam_program_next(const loam_program *program, int first);
 /* The condition after `first` and its alternatives. */
 int loam_step_clause_end(const loam_step *step, int first);
 
+/* Whether a step serves the layers with `over`, or the painting. A group's own may serve both. */
+bool loam_step_belongs(const loam_rules *rules, const loam_step *step, bool over);
+
 /* The layer that a step gives to on a voxel face that has only some layers, where 0 stands for the
  * face's own; -1 to skip the step. `only` may be NULL for all. */
 int loam_step_taker(const loam_step *step, const loam_layer_set *only);

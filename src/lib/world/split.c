@@ -171,18 +171,6 @@ static void bake_weighed(splitting *job, int first) {
             bake_weighed(job, i + 1);
 }
 
-/* A group's own steps serve both the painting and what lies over it. */
-static bool belongs(const splitting *job, const loam_step *step, bool over) {
-    const loam_step *member = step;
-    bool found = false;
-    int way = step->action == LOAM_STEP_ENTER ? 1 : step->action == LOAM_STEP_LEAVE ? -1 : 0;
-    do {
-        member += way;
-        found |= job->rules->layers[member->layer].over == over;
-    } while (way && member->action == LOAM_STEP_LAY);
-    return found;
-}
-
 static int painted_index(const loam_rules *rules, int layer) {
     int index = 0;
     for (int i = 0; i < layer; i++)
@@ -195,7 +183,7 @@ static loam_status split_painted(splitting *job) {
     bool painting = job->desc.baked == LOAM_BAKED_WEIGHTS;
     for (int i = 0; i < rules->program.count; i++) {
         loam_step step = rules->program.steps[i];
-        if (!belongs(job, &rules->program.steps[i], !painting))
+        if (!loam_step_belongs(rules, &rules->program.steps[i], !painting))
             continue;
         if (!painting)
             LOAM_TRY(add_step(job, &step));

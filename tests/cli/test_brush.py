@@ -1,0 +1,182 @@
+"""The brush of `loam view`, on an X server of its own, and the files that it saves."""
+import json
+
+import numpy as np
+import pytest
+from drawing import from_above, render
+from pictures import read, write
+from windows import open_window
+
+SIZE = 256  # pixels over 64 m
+RECIPE = """\
+# My valley\r
+loam: 1\r
+terrain: {heightmap: ramp.png, width: 64, altitude: [0, 8]}   # a ramp\r
+\r
+layers:\r
+  - {name: rock, material: "#0000ff"}\r
+  - {name: moss, material: "#00ff00", amount: 0}\r
+  - {name: path, material: "#ff0000", amount: 0}  # only where it is painted"""
+NAMED = RECIPE + '\r\nstrokes: "r.strokes.json"\r\n'
+VIEW = [*from_above(64, SIZE), "--debug", "color", "--samples", 1]
+ROCK, MOSS, PATH = (0, 0, 255), (0, 255, 0), (255, 0, 0)
+DAB = {"layer": "moss", "radius": 4, "points": [[56, 8]]}
+
+
+@pytest.fixture
+def folder(loam):
+    write(loam.folder / "ramp.png", [np.linspace(0, 65535, 65)] * 65, np.uint16)
+    (loam.folder / "r.yaml").write_bytes(RECIPE.encode())
+    return loam.folder
+
+
+def view(loam):
+    return open_window(loam.command("view", "r.yaml", *VIEW), loam.folder, SIZE)
+
+
+def shows(window, x, y, color):
+    window.until(lambda: np.abs(window.grab()[y, x] - color).max() < 8)
+
+
+def take_brush(window):
+    shows(window, 250, 100, ROCK)
+    window.do("search", "--name", "loam view", "windowfocus", "--sync", "type", "b")
+
+
+def drag(window, *pixels):
+    moves = [word for x, y in pixels[1:] for word in ("mousemove", x, y)]
+    window.do("mousemove", *pixels[0], "mousedown", 1, *moves, "mouseup", 1, "mousemove", 250, 230)
+
+
+def leave(window):
+    window.do("key", "Escape")
+    assert window.process.wait(timeout=120) == 0, window.log.read_text()
+
+
+def save_strokes(folder, *strokes, version=1):
+    (folder / "r.strokes.json").write_text(
+        json.dumps({"loam_strokes": version, "strokes": strokes}))
+
+
+def saved_strokes(path):
+    return json.loads(path.read_text())["strokes"]
+
+
+def bake(loam):
+    loam("bake", "r.yaml", "--size", SIZE, "--only", "color", "-o", "baked")
+    return read(loam.folder / "baked" / "color.png")[..., :3].astype(int)
+
+
+def test_what_is_painted_and_saved_is_in_a_bake_and_after_a_restart(loam, folder):
+    with view(loam) as window:
+        take_brush(window)
+        drag(window, (40, 100), (120, 100), (200, 100))
+        shows(window, 160, 100, PATH)
+        drag(window, (40, 130), (200, 130))
+        shows(window, 160, 130, PATH)
+        window.do("key", "ctrl+z")
+        shows(window, 160, 130, ROCK)
+        window.do("key", "ctrl+y")
+        shows(window, 160, 130, PATH)
+        window.do("key", "ctrl+z", "type", "x")
+        drag(window, (80, 80), (80, 120))
+        shows(window, 80, 100, ROCK)
+
+        # A road of moss, picked in the panel.
+        window.do("mousemove", 30, 32, "click", 1, "type", "xr")
+        for pixel in (30, 200), (128, 160), (226, 200):
+            drag(window, pixel)
+        window.do("key", "Return")
+        shows(window, 226, 200, MOSS)
+
+        # Nothing is saved yet, and an edit to the recipe loses nothing.
+        assert not (folder / "r.strokes.json").exists()
+        (folder / "r.yaml").write_bytes(RECIPE.replace("#0000ff", "#000080").encode())
+        shows(window, 250, 100, (0, 0, 128))
+        (folder / "r.yaml").write_bytes(RECIPE.encode())
+        shows(window, 250, 100, ROCK)
+        shows(window, 160, 100, PATH)
+        window.do("key", "ctrl+s", "type", "b")
+        window.says("saved 3 strokes")
+        assert (folder / "r.yaml").read_bytes() == NAMED.encode()
+        fresh = render(loam, "r.yaml", *VIEW)
+        window.shows(fresh)
+        leave(window)
+
+    baked = bake(loam)
+    for x, y, color in [(160, 100, PATH), (80, 100, ROCK), (160, 130, ROCK), (30, 200, MOSS),
+                        (128, 160, MOSS), (226, 200, MOSS), (128, 200, ROCK)]:
+        assert tuple(baked[y, x]) == color
+    first = saved_strokes(folder / "r.strokes.json")[0]
+    assert first["points"][0] == pytest.approx([10.125, 25.125], abs=0.02)
+    assert np.abs(baked - fresh).mean() < 1
+    with view(loam) as window:
+        window.shows(fresh)
+
+
+def test_no_change_on_disk_and_no_failed_save_loses_a_stroke(loam, folder, monkeypatch):
+    file, spare = folder / "r.strokes.json", folder / "spare"
+    spare.mkdir()
+    monkeypatch.setenv("TMPDIR", str(spare))
+    (folder / "r.yaml").write_bytes(NAMED.encode())
+    save_strokes(folder)
+    with view(loam) as window:
+        take_brush(window)
+        drag(window, (100, 100))
+        shows(window, 100, 100, PATH)
+        # Someone else's strokes are kept, even on a layer that this recipe lacks.
+        save_strokes(folder, DAB, {**DAB, "layer": "gone"})
+        window.do("key", "ctrl+s")
+        window.says("saved 3 strokes")
+        shows(window, 224, 32, MOSS)
+        window.says("no layer 'gone'")
+        window.do("key", "ctrl+z", "key", "ctrl+s")
+        window.says("saved 2 strokes")
+        shows(window, 100, 100, ROCK)
+
+        drag(window, (100, 150))
+        shows(window, 100, 150, PATH)
+        file.write_text("<<<<<<< a merge")
+        window.do("key", "ctrl+s")
+        window.until(window.is_red)
+        leave(window)
+    assert file.read_text() == "<<<<<<< a merge"
+    rescued = saved_strokes(spare / "r.strokes.json")
+    assert [stroke["layer"] for stroke in rescued] == ["moss", "gone", "path"]
+    assert str(spare) in window.log.read_text()
+
+
+def test_closing_the_window_saves_beside_a_file_that_is_in_the_way(loam, folder):
+    (folder / "r.strokes.json").write_text("mine")
+    with view(loam) as window:
+        take_brush(window)
+        drag(window, (100, 100))
+        shows(window, 100, 100, PATH)
+        leave(window)
+    assert (folder / "r.strokes.json").read_text() == "mine"
+    assert tuple(bake(loam)[100, 100]) == PATH
+
+
+def test_shaders_and_exports_read_strokes(loam, folder):
+    (folder / "r.yaml").write_bytes(NAMED.encode())
+    save_strokes(folder, DAB)
+    for weights in "rules", "live":
+        loam("shader", "r.yaml", "--lang", "glsl", "--weights", weights, "--map-size", 64,
+             "-o", weights)
+    loam("export", "r.yaml", "--for", "splat", "-o", "splat")
+    for pattern, channel in ("rules/*weights*.png", 1), ("live/*fields*.png", 0), \
+                            ("splat/splat*.png", 1):
+        moss = read(min(folder.glob(pattern)))[..., channel] / 255
+        assert moss.mean() * 64 * 64 == pytest.approx(np.pi * 16, rel=0.06), pattern
+
+
+@pytest.mark.parametrize("stroke, version, words", [
+    (DAB, 2, "version 2"),
+    ({**DAB, "radios": 1}, 1, "radios"),
+    ({**DAB, "points": [[1]]}, 1, "stroke 1: point 1"),
+    ({**DAB, "opacity": 30}, 1, "from 0 to 1"),
+])
+def test_a_bad_file_of_strokes_is_an_error(loam, folder, stroke, version, words):
+    (folder / "r.yaml").write_bytes(NAMED.encode())
+    save_strokes(folder, stroke, version=version)
+    assert words in loam.fails("bake", "r.yaml", "-o", "baked")

@@ -3,7 +3,8 @@
  *     bench_edits
  *
  * The terrain has 2049 x 2049 samples, rules on slope, cavity and flow, a `cover` and a feathered
- * mask. It exits with 1 if an edit is over its target. */
+ * mask. Dabs of the brush are timed on three sizes of terrain, each after 1000 others. It exits
+ * with 1 if an edit is over its target. */
 #include <loam/loam.h>
 
 #include <math.h>
@@ -15,7 +16,9 @@
 enum {
     SIDE = 2049,
     STROKE = 64,
-    RUNS = 40
+    RUNS = 40,
+    VIEW = 1024,
+    TILE = 64
 };
 
 static loam_context *context;
@@ -120,6 +123,68 @@ static bool time_terrain(loam_layer_desc plain) {
     return met;
 }
 
+static loam_status read_slopes(void *user, int x, int y, int columns, int rows, float *values,
+                               loam_error *why) {
+    (void)user, (void)why;
+    for (int i = 0; i < columns * rows; i++)
+        values[i] = altitudes[(y + i / columns) % SIDE][(x + i % columns) % SIDE];
+    return LOAM_OK;
+}
+
+/* The weights of the tiles of a view that an area touches, as `loam view` bakes them. */
+static void bake_tiles(const loam_world *world, double metres) {
+    static uint16_t weights[2][VIEW * VIEW];
+    loam_world_info info = {.struct_size = sizeof info};
+    loam_world_describe(world, &info);
+    int first[2], size[2];
+    for (int k = 0; k < 2; k++) {
+        const double *area = info.weights_changed + k, tiles = (double)VIEW / TILE / metres;
+        first[k] = TILE * (int)(area[0] * tiles);
+        size[k] = TILE * (int)ceil((area[0] + area[2]) * tiles) - first[k];
+    }
+    loam_image images[] = {{weights[0], size[0], size[1], 1, LOAM_U16, 0},
+                           {weights[1], size[0], size[1], 1, LOAM_U16, 0}};
+    loam_bake_desc bake = {sizeof bake,
+                           {.columns = VIEW, .rows = VIEW},
+                           .rect = {first[0], first[1], size[0], size[1]},
+                           .weights = images};
+    must(loam_world_bake(world, &bake, &error));
+}
+
+/* A reload is a new world and all the tiles of the view, with no file read and no material. */
+static bool time_dabs(loam_layer_desc plain, int side) {
+    double start = seconds(), metres = 4.0 * (side - 1);
+    loam_terrain_desc ground = {sizeof ground, side, side, metres, .read = read_slopes};
+    loam_surface *terrain;
+    must(loam_terrain_create(context, &ground, &terrain, &error));
+    loam_condition steep = above(LOAM_FIELD_SLOPE, 30, LOAM_UNIT_FIELD, 8);
+    loam_layer_desc layers[] = {plain, plain};
+    layers[1].conditions = &steep;
+    layers[1].condition_count = 1;
+    loam_world *world = NULL;
+    remake((loam_world_desc){sizeof(loam_world_desc), terrain, layers, .layer_count = 2}, &world,
+           NULL);
+    bake_tiles(world, metres);
+    double reload = seconds() - start;
+    for (int run = -1000; run < RUNS; run++) {
+        start = run == 0 ? seconds() : start;
+        double at[] = {metres * fmod(run * 0.618 + 1000, 1), metres * fmod(run * 0.755 + 1000, 1)};
+        loam_stroke dab = {sizeof dab,      1,           at, 1, .radius = metres / 200,
+                           .softness = 0.5, .opacity = 1};
+        loam_world *old = world;
+        must(loam_world_stroke(old, &dab, &world, &error));
+        loam_world_destroy(old);
+        if (run >= 0)
+            bake_tiles(world, metres);
+    }
+    double mean = (seconds() - start) / RUNS;
+    printf("a dab on %4d x %-4d   %9.3f ms  %.3f%% of a reload\n", side, side, 1e3 * mean,
+           100 * mean / reload);
+    loam_world_destroy(world);
+    loam_surface_destroy(terrain);
+    return mean < 0.02 * reload;
+}
+
 static loam_status read_hills(void *user, const loam_box *box, uint8_t *values, loam_error *why) {
     (void)user, (void)why;
     for (int z = box->corner[2]; z < box->corner[2] + box->size[2]; z++)
@@ -168,6 +233,8 @@ int main(void) {
     loam_layer_desc plain = loam_layer_default();
     plain.material = material;
     bool met = time_terrain(plain);
+    for (int side = 128; side <= 8192; side *= 8)
+        met &= time_dabs(plain, side + 1);
     double small = time_voxels(plain, 128);
     met &= time_voxels(plain, 2048) < 2 * small;
     loam_material_destroy(material);

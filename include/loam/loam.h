@@ -14,6 +14,7 @@
 #include "settle.h"
 #include "shader.h"
 #include "shading.h"
+#include "strokes.h"
 #include "surface.h"
 #include "voxels.h"
 #include "vulkan.h"

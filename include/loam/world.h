@@ -188,6 +188,7 @@ typedef struct loam_color_map_desc {
 } loam_color_map_desc;
 
 typedef struct loam_world loam_world;
+typedef struct loam_stroke loam_stroke; /* see strokes.h */
 
 typedef struct loam_world_desc {
     size_t struct_size;
@@ -213,6 +214,9 @@ typedef struct loam_world_desc {
     /* The same. Its rule gives the part of the ground that is under water: the conditions,
      * `amount`, `cover` and `paint` count. `patch_size` is metres across a puddle, or 0 for 4. */
     const loam_layer_desc *puddles;
+
+    const loam_stroke *strokes; /* copied; the oldest first */
+    int stroke_count;
 } loam_world_desc;
 
 /* Checks everything and makes the survey that the rules need, on the context's threads. A world

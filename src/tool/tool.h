@@ -16,6 +16,12 @@
 #endif
 
 #define TOOL_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+#define TOOL_SWAP(type, a, b)                                                                      \
+    do {                                                                                           \
+        type swapped = a;                                                                          \
+        (a) = b;                                                                                   \
+        (b) = swapped;                                                                             \
+    } while (0)
 #define TOOL_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TOOL_MAX(a, b) ((a) > (b) ? (a) : (b))
 

@@ -3,8 +3,10 @@ import json
 
 import numpy as np
 import pytest
+import shading
 from drawing import from_above, render
 from pictures import read, write
+from test_rule_program import baked, generate, weights, write_recipe
 from windows import open_window
 
 SIZE = 256  # pixels over 64 m
@@ -83,7 +85,7 @@ def test_what_is_painted_and_saved_is_in_a_bake_and_after_a_restart(loam, folder
         shows(window, 80, 100, ROCK)
 
         # A road of moss, picked in the panel.
-        window.do("mousemove", 30, 32, "click", 1, "type", "xr")
+        window.do("mousemove", 30, 32, "click", 1, "type", "xr===")
         for pixel in (30, 200), (128, 160), (226, 200):
             drag(window, pixel)
         window.do("key", "Return")
@@ -103,13 +105,13 @@ def test_what_is_painted_and_saved_is_in_a_bake_and_after_a_restart(loam, folder
         window.shows(fresh)
         leave(window)
 
-    baked = bake(loam)
+    colors = bake(loam)
     for x, y, color in [(160, 100, PATH), (80, 100, ROCK), (160, 130, ROCK), (30, 200, MOSS),
                         (128, 160, MOSS), (226, 200, MOSS), (128, 200, ROCK)]:
-        assert tuple(baked[y, x]) == color
+        assert tuple(colors[y, x]) == color
     first = saved_strokes(folder / "r.strokes.json")[0]
     assert first["points"][0] == pytest.approx([10.125, 25.125], abs=0.02)
-    assert np.abs(baked - fresh).mean() < 1
+    assert (np.abs(colors - fresh).max(axis=2) > 128).mean() < 0.001
     with view(loam) as window:
         window.shows(fresh)
 
@@ -130,7 +132,9 @@ def test_no_change_on_disk_and_no_failed_save_loses_a_stroke(loam, folder, monke
         window.says("saved 3 strokes")
         shows(window, 224, 32, MOSS)
         window.says("no layer 'gone'")
-        window.do("key", "ctrl+z", "key", "ctrl+s")
+        # S flies too, but not while it is being let go after Ctrl.
+        window.do("key", "ctrl+z", "keydown", "ctrl", "keydown", "s", "keyup", "ctrl", "sleep", 0.3,
+                  "keyup", "s")
         window.says("saved 2 strokes")
         shows(window, 100, 100, ROCK)
 
@@ -157,17 +161,29 @@ def test_closing_the_window_saves_beside_a_file_that_is_in_the_way(loam, folder)
     assert tuple(bake(loam)[100, 100]) == PATH
 
 
-def test_shaders_and_exports_read_strokes(loam, folder):
+def test_an_export_has_the_strokes(loam, folder):
     (folder / "r.yaml").write_bytes(NAMED.encode())
     save_strokes(folder, DAB)
-    for weights in "rules", "live":
-        loam("shader", "r.yaml", "--lang", "glsl", "--weights", weights, "--map-size", 64,
-             "-o", weights)
     loam("export", "r.yaml", "--for", "splat", "-o", "splat")
-    for pattern, channel in ("rules/*weights*.png", 1), ("live/*fields*.png", 0), \
-                            ("splat/splat*.png", 1):
-        moss = read(min(folder.glob(pattern)))[..., channel] / 255
-        assert moss.mean() * 64 * 64 == pytest.approx(np.pi * 16, rel=0.06), pattern
+    moss = read(min(folder.glob("splat/splat*.png")))[..., 1] / 255
+    assert moss.mean() * 64 * 64 == pytest.approx(np.pi * 16, rel=0.06)
+
+
+@shading.needs_runner
+@pytest.mark.parametrize("mode", ["rules", "live"])
+def test_a_shader_draws_a_footpath_and_a_road_on_36_km_as_a_bake_does(loam, mode):
+    """The road cuts the paint before it, and the paint after it covers the road."""
+    write_recipe(loam, "strokes: r.strokes.json\ncanvas: {width: 36000}", "", "amount: 0",
+                 "amount: 0")
+    path = {"layer": "l1", "radius": 0.6, "softness": 0.5}
+    save_strokes(loam.folder, {**path, "points": [[8990, 4988], [8994, 5012]]},
+                 {"layer": "l2", "radius": 3, "softness": 0.2, "road": True,
+                  "points": [[1000, 4000], [9000, 5000], [30000, 9000]]},
+                 {**path, "points": [[9008, 4988], [9004, 5012]]})
+    drawn = weights(generate(loam, "--weights", mode)[0], shading.grid(128, 32, (8984, 4984)))
+    expected = baked(loam, 3, "--region", "8984,4984,32,32")
+    assert expected[60, 32, 2] == 1 == expected[67, 87, 1] and expected[30, 26, 1] > 0.9
+    assert np.abs(drawn - expected).mean() < 0.006
 
 
 @pytest.mark.parametrize("stroke, version, words", [

@@ -268,10 +268,10 @@ static void misuse_is_named(void **state) {
     desc.change_count = 1;
     check_fails(loam_world_create(made.s->context, &desc, &world, &check_error), LOAM_ERROR_INVALID,
                 "that many changes");
-    loam_change change = {&desc, {0, 0, 1, 1}};
+    loam_change change = {NULL, {0, 0, -1, 1}};
     desc.changes = &change;
     check_fails(loam_world_create(made.s->context, &desc, &world, &check_error), LOAM_ERROR_INVALID,
-                "no mask or paint");
+                "negative");
     change = (loam_change){NULL, {INT32_MAX, INT32_MIN, INT32_MAX, INT32_MAX}};
     check_ok(loam_world_create(made.s->context, &desc, &world, &check_error));
     check_near(about(world).changed[2], 0, 0);

@@ -39,7 +39,8 @@ static void thirty_percent_covers_thirty_percent(void **state) {
     (void)state;
     scene *s = bare_canvas(128);
     const double back_and_forth[] = {0, 64, 128, 64, 0, 64, 128, 60};
-    scene_maps maps = bake(s, stroked(scene_world(s), (loam_stroke){.layer = 1, back_and_forth, 4, 100, 0, 0.3}));
+    scene_maps maps =
+        bake(s, stroked(scene_world(s), (loam_stroke){.layer = 1, back_and_forth, 4, 100, 0, 0.3}));
     check_near(swatch_mean(&maps.weights[1], 0), 0.3, 1e-4);
     check_near(swatch_mean(&maps.shares[1], 0), 0.3, 0.02);
     check_between(swatch_deviation(&maps.shares[1], 0), 0.35, 1);
@@ -50,10 +51,12 @@ static void a_footpath_keeps_its_width_and_its_area_on_36_km(void **state) {
     scene *s = bare_canvas(36000);
     const double path[] = {3000, 5000, 33000, 21000}, length = 34000;
     for (int soft = 0; soft < 2; soft++) {
-        const loam_world *world = stroked(scene_world(s), (loam_stroke){.layer = 1, path, 2, 0.4, soft, 1});
+        const loam_world *world =
+            stroked(scene_world(s), (loam_stroke){.layer = 1, path, 2, 0.4, soft, 1});
         double width = soft ? 0.4 : 0.8, across = 0;
         for (int i = -100; i < 100; i++)
-            across += 0.01 * weight_at(world, 1, 18000 - 0.01 * i * 16 / 34, 13000 + 0.01 * i * 30 / 34);
+            across +=
+                0.01 * weight_at(world, 1, 18000 - 0.01 * i * 16 / 34, 13000 + 0.01 * i * 30 / 34);
         check_near(across, width, 0.011);
         /* A weight has 16 bits. */
         scene_maps whole = bake(s, world);
@@ -67,7 +70,8 @@ static void a_dab_smaller_than_a_pixel_keeps_its_area(void **state) {
     const loam_world *world = scene_world(s);
     uint32_t seed = 1;
     for (int i = 0; i < 200; i++) {
-        double at[] = {40 + 80 * (i % 15) + 10 * check_random(&seed), 40 + 80 * floor(i / 15.0) + 10 * check_random(&seed)};
+        double at[] = {40 + 80 * (i % 15) + 10 * check_random(&seed),
+                       40 + 80 * floor(i / 15.0) + 10 * check_random(&seed)};
         world = stroked(world, (loam_stroke){.layer = 1, at, 1, 1, 0, 1});
     }
     scene_maps maps = bake(s, world);
@@ -79,7 +83,8 @@ static void later_strokes_cover_earlier_ones_and_erasing_shows_the_rules(void **
     scene *s = bare_canvas(128);
     s->layers[1].amount = 0.5f;
     s->layers[2].paint = swatch_constant(0.5);
-    const loam_world *world = stroked(scene_world(s), (loam_stroke){.layer = 0, middle, 1, 9, 0, 0.5});
+    const loam_world *world =
+        stroked(scene_world(s), (loam_stroke){.layer = 0, middle, 1, 9, 0, 0.5});
     check_near(weight_at(world, 2, 64, 64), 0.25, 1e-6);
     check_near(weight_at(world, 1, 64, 64), 0.125, 1e-6);
     check_near(weight_at(world, 2, 64, 74), 0.5, 1e-6);
@@ -94,7 +99,8 @@ static void a_road_curves_through_its_points(void **state) {
     (void)state;
     scene *s = bare_canvas(128);
     const double points[] = {10, 100, 64, 20, 118, 100};
-    const loam_world *world = stroked(scene_world(s), (loam_stroke){.layer = 1, points, 3, 1, 0, 1, .road = true});
+    const loam_world *world =
+        stroked(scene_world(s), (loam_stroke){.layer = 1, points, 3, 1, 0, 1, .road = true});
     for (int i = 0; i < 3; i++)
         check_near(weight_at(world, 1, points[2 * i], points[2 * i + 1]), 1, 1e-6);
     check_near(weight_at(world, 1, 67, 20.3), 1, 1e-6);
@@ -166,7 +172,8 @@ static void bad_strokes_are_named(void **state) {
         loam_stroke stroke = cases[i].stroke;
         stroke.struct_size = sizeof stroke;
         loam_world *made;
-        check_fails(loam_world_stroke(world, &stroke, &made, &check_error), LOAM_ERROR_INVALID, cases[i].words);
+        check_fails(loam_world_stroke(world, &stroke, &made, &check_error), LOAM_ERROR_INVALID,
+                    cases[i].words);
         assert_null(made);
     }
 }

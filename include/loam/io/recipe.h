@@ -12,6 +12,7 @@ extern "C" {
 #endif
 
 #define LOAM_RECIPE_VERSION 1
+#define LOAM_STROKES_VERSION 1 /* of the file that its `strokes` names */
 #define LOAM_MAX_RECIPE_BYTES 1048576
 #define LOAM_MAX_RECIPE_DEPTH 24      /* of nested lists and mappings */
 #define LOAM_MAX_RECIPE_VALUES 262144 /* with every alias expanded */

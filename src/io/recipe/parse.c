@@ -90,8 +90,9 @@ static loam_status parse_stacking(recipe_plan *plan, const recipe_node *root) {
 }
 
 loam_status loam_plan_parse(recipe_plan *plan) {
-    static const char *const keys[] = {"loam",  "layers", "blend",     "splat",   "stacking",
-                                       "masks", "define", "color_map", "puddles", NULL};
+    static const char *const keys[] = {"loam",     "layers",  "blend",  "splat",
+                                       "stacking", "masks",   "define", "color_map",
+                                       "puddles",  "strokes", NULL};
     recipe_parser *parser = &plan->parser;
     const char *surfaces[MAX_SURFACE_TYPES + 1] = {0};
     for (int i = 0; i < MAX_SURFACE_TYPES && loam_recipe_surfaces[i]; i++)
@@ -111,6 +112,8 @@ loam_status loam_plan_parse(recipe_plan *plan) {
     IO_TRY(parse_stacking(plan, &root));
     IO_TRY(loam_plan_outputs(plan, loam_node_find(&root, "masks")));
     IO_TRY(loam_plan_overlays(plan, &root));
+    plan->strokes_node = loam_node_find(&root, "strokes");
+    IO_TRY(loam_node_path(parser, plan->strokes_node, &plan->strokes_path));
     if (plan->surface->add_layers && !loam_node_find(&root, "layers"))
         return LOAM_OK;
     const recipe_node *layers;

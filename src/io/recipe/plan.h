@@ -75,6 +75,8 @@ typedef struct recipe_plan {
     int mask_count;
     const recipe_node *splat_node; /* NULL if there are no splat maps */
     loam_splat_desc splat;
+    const recipe_node *strokes_node; /* NULL if there is no file of strokes */
+    const char *strokes_path;
     plan_idle *idle;
     plan_output *outputs;
     int output_count;
@@ -111,6 +113,12 @@ loam_status loam_plan_make_output(const recipe_plan *plan, plan_output *mask, lo
 loam_status loam_plan_bake_output(const recipe_plan *plan, const plan_output *mask,
                                   const loam_world *world, loam_bake_desc where,
                                   const loam_image *image, loam_error *error);
+
+/* Sets the strokes of `desc` from a file's list, but for those whose layer the plan lacks. */
+struct json_t;
+loam_status loam_plan_strokes(const recipe_plan *plan, const struct json_t *list,
+                              recipe_store *store, const loam_notes *notes, loam_world_desc *desc,
+                              loam_error *error);
 
 /* Keeps a warning for each of `keys` (ending with NULL) that the mapping has: "'<key>' is ignored,
  * <reason>". */

@@ -2,6 +2,9 @@
 #include "mesh/mesh_file.h"
 #include "recipe/assets.h"
 
+#include <loam/internal/stroke_files.h>
+
+#include <jansson.h>
 #include <string.h>
 
 #define QUANTITIES 5 /* of one condition */
@@ -170,7 +173,7 @@ static loam_status record_survey(loam_recipe *recipe, loam_error *error) {
 }
 
 static loam_status list_files(loam_recipe *recipe, bool own, loam_error *error) {
-    size_t most = 1;
+    size_t most = 2;
     for (int i = 0; i < recipe->assets.count; i++)
         for (const asset_file *file = recipe->assets.all[i]->files; file; file = file->next)
             most++;
@@ -179,6 +182,8 @@ static loam_status list_files(loam_recipe *recipe, bool own, loam_error *error) 
         return io_no_memory(error);
     if (own)
         recipe->files[recipe->file_count++] = recipe->plan.parser.path;
+    if (recipe->plan.strokes_path)
+        recipe->files[recipe->file_count++] = recipe->plan.strokes_path;
     for (int i = 0; i < recipe->assets.count; i++)
         for (const asset_file *file = recipe->assets.all[i]->files; file; file = file->next)
             if (!file->is_folder)
@@ -197,6 +202,19 @@ static bool report_survey(void *user, double done) {
     return part->whole.report(part->whole.user, (part->parts - 1 + done) / part->parts);
 }
 
+static loam_status read_strokes(loam_recipe *recipe, const loam_notes *notes, loam_error *error) {
+    const recipe_plan *plan = &recipe->plan;
+    json_t *list;
+    IO_TRY(loam_node_blame(
+        &plan->parser, plan->strokes_node,
+        loam_strokes_file_read(recipe->store.context, plan->strokes_path, &list, error)));
+    loam_status status = loam_plan_strokes(plan, list, &recipe->store, notes, &recipe->desc, error);
+    json_decref(list);
+    if (status != LOAM_OK)
+        loam_io_prefix(error, plan->strokes_path);
+    return status;
+}
+
 static loam_status make_world(loam_recipe *recipe, const loam_recipe_desc *desc,
                               loam_error *error) {
     recipe_plan *plan = &recipe->plan;
@@ -211,6 +229,8 @@ static loam_status make_world(loam_recipe *recipe, const loam_recipe_desc *desc,
                                      .group_count = plan->group_count};
     recipe->desc.color_map = plan->color_map.struct_size ? &plan->color_map : NULL;
     recipe->desc.puddles = plan->puddles.struct_size ? &plan->puddles : NULL;
+    if (plan->strokes_path)
+        IO_TRY(read_strokes(recipe, &desc->notes, error));
     loam_status status = LOAM_OK;
     if (plan->surface->finish)
         status =
@@ -224,6 +244,30 @@ static loam_status make_world(loam_recipe *recipe, const loam_recipe_desc *desc,
         status = loam_world_create(recipe->store.context, &once, &recipe->world, error);
     if (status != LOAM_OK && status != LOAM_ERROR_CANCELLED)
         loam_io_prefix(error, plan->parser.path);
+    return status;
+}
+
+loam_status loam_recipe_repaint(const loam_recipe *recipe, const json_t *list,
+                                const loam_world *previous, loam_world **world, loam_error *error) {
+    recipe_store store = {recipe->store.context, NULL};
+    loam_world_desc desc = recipe->desc;
+    desc.previous = previous;
+    loam_status status = loam_plan_strokes(&recipe->plan, list, &store, NULL, &desc, error);
+    if (status == LOAM_OK)
+        status = loam_world_create(store.context, &desc, world, error);
+    loam_store_release(&store);
+    return status;
+}
+
+/* A `cover` is judged without the strokes. */
+static loam_status warn(const loam_recipe *recipe, const loam_recipe_desc *desc,
+                        loam_error *error) {
+    loam_world *bare = NULL;
+    if (recipe->desc.stroke_count > 0)
+        IO_TRY(loam_recipe_repaint(recipe, NULL, recipe->world, &bare, error));
+    loam_status status = loam_plan_warn(&recipe->plan, &recipe->assets.surface->ground,
+                                        bare ? bare : recipe->world, desc->progress, &desc->notes);
+    loam_world_destroy(bare);
     return status;
 }
 
@@ -254,8 +298,7 @@ static loam_status load(loam_recipe *recipe, const loam_recipe_desc *desc, loam_
                                      had ? previous->plan.outputs[i].world : recipe->world));
     }
     IO_TRY(record_survey(recipe, error));
-    IO_TRY(loam_plan_warn(&recipe->plan, &recipe->assets.surface->ground, recipe->world,
-                          desc->progress, &desc->notes));
+    IO_TRY(warn(recipe, desc, error));
     return list_files(recipe, !desc->text, error);
 }
 
@@ -352,8 +395,14 @@ const char *loam_recipe_file(const loam_recipe *recipe, int index) {
     return index >= 0 && index < recipe->file_count ? recipe->files[index] : NULL;
 }
 
+const char *loam_recipe_strokes_file(const loam_recipe *recipe) {
+    return recipe->plan.strokes_path;
+}
+
 uint64_t loam_recipe_stamp(const loam_recipe *recipe) {
     uint64_t stamp = loam_file_stamp(0, recipe->plan.parser.path);
+    if (recipe->plan.strokes_path)
+        stamp = loam_file_stamp(stamp, recipe->plan.strokes_path);
     for (int i = 0; i < recipe->assets.count; i++) {
         uint64_t part = loam_asset_stamp(recipe->assets.all[i]);
         stamp = loam_hash_bytes(stamp, &part, sizeof part);

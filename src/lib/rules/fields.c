@@ -3,6 +3,7 @@
 #include "raster/flow.h"
 #include "rules/line.h"
 #include "rules/noise.h"
+#include "rules/strokes.h"
 #include "surface/mesh.h"
 
 #include <loam/parameters.h>
@@ -41,11 +42,19 @@ static loam_status stretch(const loam_field_query *query, const loam_channel *ma
 }
 
 static loam_status read_mask(loam_field_query *query, float *values) {
+    const loam_condition *condition = query->condition;
     loam_sites sites = *query->sites;
     loam_field_query placed = *query;
     placed.sites = &sites;
-    sites.region = loam_condition_is_placed(query->condition) ? query->condition->region : NULL;
-    return stretch(&placed, &query->condition->mask, values);
+    sites.region = loam_condition_is_placed(condition) ? condition->region : NULL;
+    if (condition->mask.image.pixels)
+        LOAM_TRY(stretch(&placed, &condition->mask, values));
+    else
+        memset(values, 0, (size_t)loam_sites_count(&sites) * sizeof *values);
+    if (loam_condition_has_strokes(query->rules, condition) &&
+        !loam_strokes_apply(query->rules->strokes, condition->seed, &sites, values, query->arena))
+        return loam_no_memory(query->error);
+    return LOAM_OK;
 }
 
 /* The survey keeps its map in the condition's `mask`. It is negative inside the layer. */

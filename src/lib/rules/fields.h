@@ -46,6 +46,15 @@ typedef struct loam_field_kind {
     int reach; /* cells that `map` looks to either side; 0 if it looks at them all */
 } loam_field_kind;
 
+/* A layer's paint is a mask with this `size`, and the layer for a `seed`. Strokes lie over its
+ * image, which may be missing. */
+#define LOAM_PAINT_SIZE (-1.0f)
+
+static inline bool loam_condition_has_strokes(const loam_rules *rules,
+                                              const loam_condition *condition) {
+    return rules->strokes && condition->size == LOAM_PAINT_SIZE;
+}
+
 /* NULL past the last. */
 const loam_field_kind *loam_field_kind_of(loam_field field);
 

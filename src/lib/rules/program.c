@@ -1,6 +1,8 @@
 /* From layers and groups to steps. */
 #include "rules/program.h"
 
+#include "rules/fields.h"
+#include "rules/strokes.h"
 #include "rules/voxels.h"
 
 #include <loam/parameters.h>
@@ -60,23 +62,30 @@ loam_status loam_rules_compile(loam_rules *rules, loam_arena *memory, loam_error
         return LOAM_ERROR_INVALID;
     }
     loam_program *program = &rules->program;
-    int most = 2 * (rules->layer_count + rules->group_count) + 1;
+    int most =
+        2 * (rules->layer_count + rules->group_count) + 1 + loam_strokes_road_count(rules->strokes);
     *program = (loam_program){LOAM_TAKE(memory, loam_step, most), 0, rules->layer_count};
     if (!program->steps)
         return loam_no_memory(error);
     for (int layer = 0; layer < rules->layer_count; layer++) {
-        if (!rules->layers[layer].paint.image.pixels)
+        double region[4];
+        memcpy(region, rules->layers[layer].paint_region, sizeof region);
+        if (!rules->layers[layer].paint.image.pixels &&
+            loam_strokes_region(rules->strokes, layer, region) == 0)
             continue;
         loam_condition *paint = LOAM_TAKE(memory, loam_condition, 1);
         if (!paint)
             return loam_no_memory(error);
         *paint = loam_condition_default();
         paint->field = LOAM_FIELD_MASK;
+        paint->size = LOAM_PAINT_SIZE;
+        paint->seed = layer;
         paint->mask = rules->layers[layer].paint;
-        memcpy(paint->region, rules->layers[layer].paint_region, sizeof paint->region);
+        memcpy(paint->region, region, sizeof region);
         add(program,
             (loam_step){LOAM_STEP_PAINT, layer, .conditions = paint, .condition_count = 1});
     }
+    LOAM_TRY(loam_strokes_lay_roads(rules, memory, error));
     lay_all(rules);
     for (int layer = 0; rules->stacking == LOAM_STACKING_SPLAT && layer < rules->layer_count;
          layer++)

@@ -16,8 +16,7 @@ typedef struct copying {
     loam_arena *memory;
     loam_error *error;
     bool has_masks, has_others;
-    int layer;           /* whose conditions are being taken; of a group, its first */
-    bool *known_changes; /* for each: it is of some mask */
+    int layer; /* whose conditions are being taken; of a group, its first */
 } copying;
 
 static void *copy_bytes(const copying *job, const void *from, size_t size) {
@@ -92,8 +91,6 @@ static loam_status take_texels(copying *job, loam_channel *mask, double across, 
     job->has_masks = true;
     loam_edit_touch(edit, loam_edit_changed(edit, image), image->width, image->height,
                     LOAM_MASK_REACH);
-    for (int i = 0; i < edit->change_count; i++)
-        job->known_changes[i] |= edit->changes[i].pixels == image->pixels;
     /* The blur spans `feather` from 2% to 98%. */
     feathering blur = {*mask, {job->feather / 4 / across, job->feather / 4 / down}};
     return job->feather > 0 ? feather_mask(job, &blur, mask) : LOAM_OK;
@@ -327,11 +324,9 @@ loam_status loam_rules_init(loam_rules *rules, const loam_world_desc *desc, doub
                           .detail = {INFINITY, INFINITY}};
     rules->layers = LOAM_TAKE(memory, loam_layer_desc, desc->layer_count);
     rules->groups = LOAM_TAKE(memory, loam_group_desc, desc->group_count);
-    bool *known = LOAM_TAKE(memory, bool, edit->change_count);
-    if (!rules->layers || !rules->groups || !known)
+    if (!rules->layers || !rules->groups)
         return loam_no_memory(error);
-    memset(known, 0, (size_t)edit->change_count * sizeof *known);
-    copying job = {rules, feather, memory, error, .known_changes = known};
+    copying job = {.rules = rules, .feather = feather, .memory = memory, .error = error};
     for (int i = 0; i < rules->layer_count; i++) {
         job.layer = i;
         loam_status status = take_layer(&job, &rules->layers[i], loam_desc_at(desc->layers, i));
@@ -341,12 +336,6 @@ loam_status loam_rules_init(loam_rules *rules, const loam_world_desc *desc, doub
         }
     }
     LOAM_TRY(take_groups(&job, desc->groups));
-    for (int i = 0; i < edit->change_count; i++)
-        if (edit->changes[i].pixels && !known[i])
-            return loam_invalid(error,
-                                "change %d is of no mask or paint: give the `pixels` of its image, "
-                                "or NULL for the ground",
-                                i);
     rules->masks_only = job.has_masks && !job.has_others;
     return LOAM_OK;
 }

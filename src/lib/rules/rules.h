@@ -34,6 +34,7 @@ typedef struct loam_rules {
     loam_layer_desc *layers;
     loam_group_desc *groups;
     loam_program program;
+    struct loam_strokes *strokes; /* NULL for none */
 
     /* The survey. */
     loam_edit *edit; /* which holds its results */

@@ -1,6 +1,7 @@
 /* Lines and placed masks are finer than a map of the whole surface, so they have textures of their
  * own, which material.glsl reads. */
 #include "rules/line.h"
+#include "rules/strokes.h"
 #include "shader/generator.h"
 
 enum {
@@ -90,6 +91,22 @@ static loam_status read_line(const loam_shader *shader, const shader_texture *te
     return LOAM_OK;
 }
 
+/* Paint that has no image is placed around its strokes. `sites` are in texels. */
+static loam_status read_strokes(const loam_shader *shader, const loam_condition *paint,
+                                loam_sites sites, float *row, loam_arena *arena,
+                                loam_error *error) {
+    double texel = paint->region[2] / sites.width, y = paint->region[1] + *sites.y * texel;
+    double *x = LOAM_TAKE(arena, double, sites.pitch);
+    for (int i = 0; x && i < sites.pitch; i++) {
+        x[i] = paint->region[0] + sites.x[i] * texel;
+        row[i] = 0;
+    }
+    sites = (loam_sites){sites.width, 1, sites.pitch, .x = x, .y = &y, .spacing = {texel, texel}};
+    bool done =
+        x && loam_strokes_apply(shader->world->rules.strokes, paint->seed, &sites, row, arena);
+    return done ? LOAM_OK : loam_no_memory(error);
+}
+
 /* Four masks to a slice, each over its own region. */
 static loam_status read_masks(const loam_shader *shader, int slice, const loam_image *image,
                               loam_arena *arena, loam_error *error) {
@@ -102,7 +119,8 @@ static loam_status read_masks(const loam_shader *shader, int slice, const loam_i
     for (int i = 0; i < loam_pad(side); i++)
         x[i] = i + 0.5;
     for (int k = 4 * slice; k < LOAM_MIN(4 * slice + 4, count); k++) {
-        loam_channel mask = listed(&shader->masks, k)->mask;
+        const loam_condition *it = listed(&shader->masks, k);
+        loam_channel mask = it->mask;
         mask.invert = false;
         for (ptrdiff_t y = 0; y < side; y++) {
             loam_sites sites = {side,
@@ -113,8 +131,9 @@ static loam_status read_masks(const loam_shader *shader, int slice, const loam_i
                                 .spacing = {1, 1},
                                 .region = (double[]){0, 0, side, side}};
             loam_arena_mark mark = arena->top;
-            LOAM_TRY(
-                loam_flat_stretch(shader->world->info.surface, &sites, &mask, row, arena, error));
+            LOAM_TRY(mask.image.pixels ? loam_flat_stretch(shader->world->info.surface, &sites,
+                                                           &mask, row, arena, error)
+                                       : read_strokes(shader, it, sites, row, arena, error));
             arena->top = mark;
             for (int i = 0; i < side; i++)
                 texels[4 * (y * side + i) + k % 4] =
@@ -145,6 +164,15 @@ loam_status loam_shader_add_placed(loam_shader *shader) {
             loam_list_add(shader, &shader->masks, it, sizeof *it);
             masks++;
             int side = LOAM_MAX(it->mask.image.width, it->mask.image.height);
+            if (!it->mask.image.pixels) {
+                double radius =
+                    loam_strokes_region(shader->world->rules.strokes, it->seed, (double[4]){0});
+                side = (int)fmin(8 * it->region[2] / radius, shader->desc.map_size);
+                if (it->region[2] / side > radius)
+                    NOTE("%s: a texel of its strokes is %.3g m, which blurs the finest: roads stay "
+                         "sharp",
+                         shader->labels[it->seed], it->region[2] / side);
+            }
             if (side > shader->desc.map_size)
                 NOTE("a placed mask is shrunk from %d texels across to the map size, %d", side,
                      shader->desc.map_size);

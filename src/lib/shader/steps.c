@@ -62,6 +62,12 @@ static const char *opacity_of(loam_shader *shader, const loam_live_step *step) {
     const char *what = step->action == LOAM_STEP_PAINT   ? "paint"
                        : step->action == LOAM_STEP_ENTER ? "group"
                                                          : "opacity";
+    /* A layer's roads are steps of their own, before that of its rule. */
+    const loam_split *split = shader->rules.split;
+    int later = 0;
+    for (const loam_live_step *it = step + 1; it < split->steps + split->step_count; it++)
+        later += it->action == step->action && it->layer == step->layer;
+    what = later > 0 ? FORMAT("road%d", later) : what;
     return step->bottom ? "1.0" : FORMAT("%s_%s", what, shader->words[step->layer]);
 }
 

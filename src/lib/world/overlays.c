@@ -28,6 +28,7 @@ static loam_status create_inner(const loam_world *world, const loam_world_desc *
                             .layers = layers,
                             .layer_count = count,
                             .blend = &blend,
+                            .progress = world->edit.progress,
                             .previous = previous,
                             .changes = outer->changes,
                             .change_count = outer->change_count};

@@ -75,7 +75,8 @@ static loam_status store_field(splitting *job, loam_live_test *test) {
 
 static bool is_own(const splitting *job, const loam_condition *condition) {
     return job->desc.own_fields >> condition->field & 1 ||
-           (job->desc.own_placed && loam_condition_is_placed(condition));
+           (job->desc.own_placed && loam_condition_is_placed(condition) &&
+            !(condition->mask.image.pixels && loam_condition_has_strokes(job->rules, condition)));
 }
 
 static loam_status add_tests(splitting *job, const loam_condition *condition, loam_join next) {

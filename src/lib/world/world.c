@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include "base/parameters.h"
+#include "rules/strokes.h"
 #include "rules/voxels.h"
 #include "survey/survey.h"
 #include "world/methods.h"
@@ -70,14 +71,28 @@ static uint64_t look_key(const loam_world *world) {
     return key;
 }
 
-/* What the changes reach, and `margin` metres more; or the whole map. */
-static void report_area(const loam_world *world, bool whole, double margin, double area[4]) {
-    const loam_edit *edit = &world->edit;
-    const double size[] = {edit->surface->info.width, edit->surface->info.depth};
-    for (int k = 0; k < 2 && (whole || edit->least[k] < edit->most[k]); k++) {
-        area[k] = whole ? 0 : fmax(edit->least[k] - margin, 0);
-        area[2 + k] = (whole ? size[k] : fmin(edit->most[k] + margin, size[k])) - area[k];
+static void widen_area(const loam_world *world, const double least[2], const double most[2],
+                       double margin, double area[4]) {
+    const double size[] = {world->info.surface->info.width, world->info.surface->info.depth};
+    double first[2], end[2];
+    for (int k = 0; k < 2; k++) {
+        first[k] = fmax(least[k] - margin, 0);
+        end[k] = fmin(most[k] + margin, size[k]);
     }
+    bool empty = area[2] == 0;
+    for (int k = 0; k < 2 && first[0] < end[0] && first[1] < end[1]; k++) {
+        double last = empty ? end[k] : fmax(end[k], area[k] + area[2 + k]);
+        area[k] = empty ? first[k] : fmin(first[k], area[k]);
+        area[2 + k] = last - area[k];
+    }
+}
+
+void loam_world_report(loam_world *world, const double least[2], const double most[2]) {
+    loam_world_info *info = &world->info;
+    bool mips = info->method == LOAM_METHOD_LAPLACIAN && info->mask_levels == LOAM_MASK_LEVELS_MIP;
+    widen_area(world, least, most, 0, info->weights_changed);
+    /* The coarsest mip of the weights is up to two of its band's texels wide, and reaches three. */
+    widen_area(world, least, most, mips ? ldexp(6 * info->texel, info->levels) : 0, info->changed);
 }
 
 static loam_status survey(loam_world *world, const loam_world *previous, unsigned fields,
@@ -87,13 +102,12 @@ static loam_status survey(loam_world *world, const loam_world *previous, unsigne
     world->rules_key = keys[0];
     world->look_key = look_key(world);
     LOAM_TRY(loam_survey(&world->rules, keys, fields, error));
-    loam_world_info *info = &world->info;
-    bool mips = info->method == LOAM_METHOD_LAPLACIAN && info->mask_levels == LOAM_MASK_LEVELS_MIP;
-    report_area(world, !previous || previous->rules_key != world->rules_key, 0,
-                info->weights_changed);
-    /* The coarsest mip of the weights is up to two of its band's texels wide, and reaches three. */
-    report_area(world, !previous || previous->look_key != world->look_key,
-                mips ? ldexp(6 * info->texel, info->levels) : 0, info->changed);
+    const double corner[] = {0, 0}, end[] = {INFINITY, INFINITY};
+    bool same_rules = previous && previous->rules_key == world->rules_key;
+    loam_world_report(world, same_rules ? world->edit.least : corner,
+                      same_rules ? world->edit.most : end);
+    if (previous && previous->look_key != world->look_key)
+        widen_area(world, corner, end, 0, world->info.changed);
     if (previous)
         loam_overlays_report(world, previous);
     loam_edit_stage(&world->edit, 1);
@@ -135,24 +149,36 @@ loam_status loam_world_create(const loam_context *context, const loam_world_desc
     if (!ours.surface)
         return loam_invalid(error, "the world has no surface");
     LOAM_TRY(check_edit(context, &ours, error));
-    loam_world *made = loam_allocate_zeroed(context, 1, sizeof *made);
+    loam_world *made = loam_allocate_zeroed(context, 1, sizeof *made + sizeof *made->copies);
     if (!made)
         return loam_no_memory(error);
+    made->copies = (atomic_int *)(made + 1);
     made->context = made->memory.context = context;
     loam_status status = build(made, &ours, error);
     loam_edit_release(&made->edit, false);
     /* Filters say only that they stopped. */
     if (made->edit.cancelled)
         status = loam_cancelled(error);
-    if (status == LOAM_OK)
+    if (status == LOAM_OK && ours.stroke_count != 0)
+        status = loam_world_paint(made, ours.strokes, ours.stroke_count, world, error);
+    else if (status == LOAM_OK)
         *world = made;
-    else
+    if (*world != made)
         loam_world_destroy(made);
+    if (*world && ours.previous)
+        loam_world_compare_strokes(*world, ours.previous);
     return status;
 }
 
 void loam_world_destroy(loam_world *world) {
-    if (!world)
+    if (world && world->surveyed) {
+        loam_world *copy = world;
+        world = copy->surveyed;
+        loam_strokes_release(copy->context, copy->rules.strokes);
+        loam_arena_release(&copy->memory);
+        loam_context_release(copy->context, copy);
+    }
+    if (!world || atomic_fetch_sub(world->copies, 1) > 0)
         return;
     loam_world_destroy(world->puddles);
     loam_world_destroy(world->color_map);

@@ -8,6 +8,8 @@
 
 #include <loam/world.h>
 
+#include <stdatomic.h>
+
 struct loam_world {
     const loam_context *context;
     loam_arena memory; /* everything that the world owns */
@@ -16,6 +18,8 @@ struct loam_world {
     loam_rules rules;     /* which hold the layers' descriptors */
     loam_edit edit;
     uint64_t rules_key, look_key; /* of the descriptors as they were given */
+    loam_world *surveyed;         /* that this is a painted copy of, or NULL: see painted.c */
+    atomic_int *copies;           /* of the surveyed world, which outlasts them */
 
     loam_world *puddles, *color_map; /* NULL if there is none: see overlays.c */
     float map_amount;
@@ -37,6 +41,13 @@ loam_status loam_world_derive(loam_world *world, loam_error *error);
 /* The projection that a layer gets on a surface. It may change the layer's placement to suit. */
 loam_status loam_world_project(const loam_surface *surface, loam_layer_desc *layer, int *projection,
                                loam_error *error);
+
+/* A copy with more strokes, and the same `changed`. */
+loam_status loam_world_paint(const loam_world *world, const loam_stroke *strokes, int count,
+                             loam_world **painted, loam_error *error);
+/* These widen `changed` and `weights_changed`: to where the strokes differ, and to a box. */
+void loam_world_compare_strokes(loam_world *world, const loam_world *before);
+void loam_world_report(loam_world *world, const double least[2], const double most[2]);
 
 /* A layer's top, side and front origins for points that count from `anchor`. */
 void loam_world_origins(const loam_world *world, int layer, const double anchor[3],

@@ -16,7 +16,7 @@ const tool_command command_view = {
     .usage = "RECIPE [OPTION...]",
     .about = "Draws as `loam render` does, and again whenever the recipe or one of its files is\n"
              "saved. Drag to orbit, turn the wheel to zoom, and click to print what lies at a\n"
-             "point. Press h in the window for the keys.\n",
+             "point. Press b for a brush that paints layers and roads, and h for the keys.\n",
     .examples = "loam view island.yaml --water 0\n"
                 "loam view island.yaml --at 446,700 --distance 4 --versus linear\n",
     .operand = "a recipe",

@@ -23,13 +23,28 @@ void render_picture_close(render_picture *picture) {
 
 loam_status render_picture_show(render_picture *picture, loam_recipe *const *recipes, int count,
                                 const render_shot *shot) {
+    return render_picture_edit(picture, recipes, (loam_world *[2]){NULL}, count, NULL, shot);
+}
+
+loam_status render_picture_edit(render_picture *picture, loam_recipe *const *recipes,
+                                loam_world *const *worlds, int count, const loam_world *edited,
+                                const render_shot *shot) {
     render_scene *scenes[2] = {NULL, NULL};
     loam_status status = LOAM_OK;
-    for (int i = 0; i < count && status == LOAM_OK; i++)
-        status = render_scene_create(picture->tool, &picture->gpu, recipes[i], shot, &scenes[i]);
+    for (int i = 0; i < count && status == LOAM_OK; i++) {
+        render_edit edit = {worlds[i],
+                            edited ? picture->panels[i].scene : NULL,
+                            {.struct_size = sizeof edit.changes}};
+        if (edited)
+            loam_world_describe(edited, &edit.changes);
+        status =
+            render_scene_create(picture->tool, &picture->gpu, recipes[i], &edit, shot, &scenes[i]);
+    }
     if (status == LOAM_OK)
         status = gpu_flush(&picture->gpu);
     for (int i = 0; i < TOOL_COUNT(scenes); i++) {
+        if (status == LOAM_OK && scenes[i])
+            render_scene_inherit(scenes[i]);
         render_scene_destroy(status == LOAM_OK ? picture->panels[i].scene : scenes[i]);
         if (status == LOAM_OK)
             picture->panels[i].scene = scenes[i];

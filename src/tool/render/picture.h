@@ -25,6 +25,11 @@ int render_picture_samples(const render_picture *picture);
 /* Shows one or two recipes (borrowed), left first. On failure the picture keeps those it had. */
 loam_status render_picture_show(render_picture *picture, loam_recipe *const *recipes, int count,
                                 const render_shot *shot);
+/* The same after an edit. `worlds` may each stand for their recipe's own, and `edited` is the one
+ * whose `changed` says where they differ from what is shown. */
+loam_status render_picture_edit(render_picture *picture, loam_recipe *const *recipes,
+                                loam_world *const *worlds, int count, const loam_world *edited,
+                                const render_shot *shot);
 /* Readies a shot, refining the mesh until `deadline` on the clock of tool_seconds. */
 loam_status render_picture_prepare(render_picture *picture, const render_shot *shot,
                                    double deadline);

@@ -84,15 +84,37 @@ static loam_status create_constants(render_scene *scene) {
     return LOAM_OK;
 }
 
+static bool share_materials(render_scene *scene) {
+    const render_scene *before = scene->edit.before;
+    bool same = before && before->about.layer_count == scene->about.layer_count &&
+                before->more_materials + scene->more_materials == 0;
+    for (int i = 0; same && i < scene->about.layer_count; i++) {
+        same = scene->descs[i].material == before->descs[i].material;
+        scene->layers[i].handle = before->layers[i].handle;
+    }
+    return same;
+}
+
+void render_scene_inherit(render_scene *scene) {
+    render_scene *before = scene->edit.before;
+    for (int i = 0; scene->same_materials && i < TOOL_COUNT(scene->textures); i++)
+        TOOL_SWAP(gpu_image, scene->textures[i], before->textures[i]);
+    if (scene->inherits)
+        scene->surface->inherit(scene);
+    scene->edit.before = NULL;
+}
+
 loam_status render_scene_create(tool_run *tool, gpu_device *gpu, const loam_recipe *recipe,
-                                const render_shot *shot, render_scene **made) {
+                                const render_edit *edit, const render_shot *shot,
+                                render_scene **made) {
     render_scene *scene = *made = loam_context_allocate(tool->context, sizeof *scene);
     if (!scene)
         return tool_no_memory(tool);
     *scene = (render_scene){.tool = tool,
                             .gpu = gpu,
                             .recipe = recipe,
-                            .world = loam_recipe_world(recipe),
+                            .world = edit->world ? edit->world : loam_recipe_world(recipe),
+                            .edit = *edit,
                             .about.struct_size = sizeof scene->about,
                             .info.struct_size = sizeof scene->info};
     loam_world_describe(scene->world, &scene->about);
@@ -105,7 +127,8 @@ loam_status render_scene_create(tool_run *tool, gpu_device *gpu, const loam_reci
     if (loam_mesh_describe(scene->about.surface, &mesh, NULL) == LOAM_OK && mesh.own)
         TOOL_TRY(render_material_add(scene, mesh.own));
     TOOL_TRY(render_props_load(scene, shot));
-    TOOL_TRY(render_materials_upload(scene));
+    if (!(scene->same_materials = share_materials(scene)))
+        TOOL_TRY(render_materials_upload(scene));
     TOOL_TRY(create_constants(scene));
     TOOL_TRY(scene->surface->create(scene, shot));
     TOOL_TRY(render_props_create(scene, shot));

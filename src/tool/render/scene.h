@@ -64,7 +64,16 @@ typedef struct render_surface {
     loam_status (*gather)(render_scene *scene, const render_shot *shot, const render_eye *eye,
                           double deadline);
     void (*bind)(const render_scene *scene);
+    /* If `create` left `inherits` set: takes the mesh of `edit.before`. NULL if it never does. */
+    void (*inherit)(render_scene *scene);
 } render_surface;
+
+/* A scene that is to replace another takes over what the edit leaves valid. Zeroed is none. */
+typedef struct render_edit {
+    const loam_world *world; /* to draw in place of the recipe's own; borrowed */
+    render_scene *before;
+    loam_world_info changes; /* where the two differ */
+} render_edit;
 
 extern const render_surface render_terrain, render_planet, render_voxels, render_mesh;
 const render_surface *render_surface_of(const loam_surface_info *info);
@@ -74,6 +83,8 @@ struct render_scene {
     gpu_device *gpu;
     const loam_recipe *recipe; /* borrowed */
     const loam_world *world;
+    render_edit edit;
+    bool same_materials, inherits; /* as those of `edit.before`; its mesh */
     loam_world_info about;
     loam_surface_info info;
     loam_layer_desc descs[LOAM_MAX_LAYERS]; /* as the survey left them */
@@ -102,7 +113,10 @@ struct render_scene {
 
 /* Call render_scene_destroy even after a failure. */
 loam_status render_scene_create(tool_run *tool, gpu_device *gpu, const loam_recipe *recipe,
-                                const render_shot *shot, render_scene **made);
+                                const render_edit *edit, const render_shot *shot,
+                                render_scene **made);
+/* Before the first use. It leaves `edit.before` fit only to be destroyed. */
+void render_scene_inherit(render_scene *scene);
 void render_scene_destroy(render_scene *scene);
 /* Rebases the constants on the eye, and lists the draws. */
 loam_status render_scene_prepare(render_scene *scene, const render_shot *shot,

@@ -6,7 +6,7 @@ const char *const viewer_help[] = {
     "W A S D Q E: fly    click: print what lies there",
     "m M: method    v V: debug view    , . : turn the sun",
     "[ ]: season    space: run the seasons",
-    "c: print the camera    h: hide this    Esc: quit",
+    "b: brush    c: print the camera    h: hide this    Esc: quit",
     NULL};
 
 static render_eye find_eye(const viewer *view) {
@@ -102,10 +102,12 @@ static void press(viewer *view, char key) {
         break;
     case '[':
     case ']':
+        view->brush.measured = false;
         shot->season = (float)render_clamp(shot->season + (key == ']' ? 0.05 : -0.05), 0, 1);
         break;
     case ' ':
         view->drift = view->drift ? 0 : 1;
+        view->brush.measured = false;
         break;
     case ',':
     case '.':
@@ -126,6 +128,8 @@ static void press(viewer *view, char key) {
 
 loam_status viewer_handle(viewer *view, const view_event *event) {
     render_camera *camera = &view->shot.camera;
+    if (viewer_brush_handle(view, event))
+        return LOAM_OK;
     switch (event->kind) {
     case VIEW_CLICK:
         return viewer_probe(view, event->x, event->y);

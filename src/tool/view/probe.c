@@ -24,18 +24,39 @@ static void print(tool_run *tool, const render_scene *scene, vec position,
                                     *found->altitude, "slope", *found->slope, "layers", layers));
 }
 
-loam_status viewer_probe(viewer *view, int x, int y) {
+static render_panel *panel_at(viewer *view, int x) {
     render_picture *picture = &view->picture;
-    x = x * picture->image.width / view->shot.width;
-    y = y * picture->image.height / view->shot.height;
-    if (x < 0 || y < 0 || x >= picture->image.width || y >= picture->image.height)
+    render_panel *last = &picture->panels[picture->panel_count - 1];
+    return (x + 0.5) * picture->image.width / view->shot.width < last->left ? picture->panels
+                                                                            : last;
+}
+
+loam_status viewer_pick(viewer *view, int x, int y, bool *hit, vec *position) {
+    render_picture *picture = &view->picture;
+    double across = (x + 0.5) * picture->image.width / view->shot.width;
+    double down = (y + 0.5) * picture->image.height / view->shot.height;
+    *hit = false;
+    if (x < 0 || y < 0 || across >= picture->image.width || down >= picture->image.height)
         return LOAM_OK;
-    render_panel *panel = &picture->panels[picture->panel_count - 1];
-    if (x < panel->left)
-        panel = &picture->panels[0];
+    render_panel *panel = panel_at(view, x);
+    TOOL_TRY(render_panel_pick(panel, (int)across - panel->left, (int)down, hit, position));
+    /* The picture may be coarser than the window, and its samples are jittered. So go along the
+     * pointer's own ray, to the altitude that was found or else to its depth. */
+    const render_eye *eye = &panel->eye;
+    vec ray = render_eye_ray(eye, across - panel->left, down),
+        way = vec_sub(*position, eye->position);
+    vec up = render_compass_at(&panel->scene->info, *position).up;
+    double depth = vec_dot(way, eye->forward), level = vec_dot(way, up) / vec_dot(ray, up);
+    *position =
+        vec_step(eye->position, ray, fabs(level - depth) < 8 * depth * eye->pixel ? level : depth);
+    return LOAM_OK;
+}
+
+loam_status viewer_probe(viewer *view, int x, int y) {
+    const render_panel *panel = panel_at(view, x);
     bool hit;
     vec position;
-    TOOL_TRY(render_panel_pick(panel, x - panel->left, y, &hit, &position));
+    TOOL_TRY(viewer_pick(view, x, y, &hit, &position));
     if (!hit) {
         tool_say(view->tool, "there is no ground there");
         return LOAM_OK;

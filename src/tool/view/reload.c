@@ -23,6 +23,36 @@ static loam_status read_shot(const viewer *view, const loam_recipe *recipe, rend
     return LOAM_OK;
 }
 
+loam_status viewer_show(viewer *view, loam_recipe *const recipes[2], loam_world *const worlds[2],
+                        const loam_world *edited, const render_shot *shot) {
+    int first = recipes[0] ? 0 : 1;
+    TOOL_TRY(render_picture_edit(&view->picture, recipes + first, worlds + first, 2 - first, edited,
+                                 shot));
+    for (int i = 0; i < 2; i++) {
+        loam_world_destroy(view->worlds[i]);
+        view->worlds[i] = worlds[i];
+    }
+    view->moved = true;
+    view->brush.measured = false;
+    return LOAM_OK;
+}
+
+/* With the strokes that are not saved yet. */
+static loam_status show_painted(viewer *view, loam_recipe *const recipes[2],
+                                const render_shot *shot) {
+    loam_world *worlds[2] = {NULL, NULL};
+    loam_status status = view_painting_follow(&view->painting, recipes[1]);
+    for (int i = 0; i < 2 && status == LOAM_OK; i++)
+        if (recipes[i] && !view_painting_is_saved(&view->painting))
+            status = view_painting_world(&view->painting, recipes[i], loam_recipe_world(recipes[i]),
+                                         &worlds[i]);
+    if (status == LOAM_OK)
+        status = viewer_show(view, recipes, worlds, loam_recipe_world(recipes[1]), shot);
+    for (int i = 0; i < 2 && status != LOAM_OK; i++)
+        loam_world_destroy(worlds[i]);
+    return status;
+}
+
 loam_status viewer_load(viewer *view, int method) {
     tool_run *tool = view->tool;
     loam_recipe *recipes[2] = {NULL, NULL};
@@ -40,14 +70,16 @@ loam_status viewer_load(viewer *view, int method) {
     if (status == LOAM_OK && !view->picture.tool)
         status = render_picture_open(tool, &view->picture);
     if (status == LOAM_OK)
-        status = render_picture_show(&view->picture, recipes + 2 - count, count, &shot);
+        status = show_painted(view, recipes, &shot);
     for (int i = 0; i < 2; i++)
         loam_recipe_destroy(status == LOAM_OK ? view->recipes[i] : recipes[i]);
     TOOL_TRY(status);
     memcpy(view->recipes, recipes, sizeof recipes);
     view->shot = shot;
     view->method = method;
-    view->moved = true;
+    view->brush.layer = TOOL_MIN(view->brush.layer, viewer_scene(view)->about.layer_count - 1);
+    view->brush.out &= viewer_scene(view)->info.kind <= LOAM_SURFACE_TERRAIN;
+    view->brush.points = view->brush.roads ? view->brush.points : NULL;
     view->broken.status = LOAM_OK;
     return LOAM_OK;
 }
@@ -70,7 +102,8 @@ void viewer_reload(viewer *view, int method) {
 
 void viewer_watch(viewer *view) {
     double now = tool_seconds();
-    if (now < view->look_time)
+    /* A reload would end the stroke. */
+    if (now < view->look_time || view->brush.down)
         return;
     view->look_time = now + 0.1;
     /* A stamp that has held since the last look is not that of a file half written. */

@@ -26,16 +26,16 @@ static void write_line(const viewer *view, int y, const char *text) {
     tool_text_draw(&view->screen, x + line / 2, y + (line - size) / 2, text, size, 0xffffffff);
 }
 
-static void write_error(const viewer *view) {
+static void write_error(const viewer *view, const loam_error *error) {
     int line = render_line_height(&view->shot), size = line * 9 / 10, y = 0;
-    for (const char *rest = view->broken.message; *rest; y += line) {
+    for (const char *rest = error->message; *rest; y += line) {
         int length = tool_text_fit(rest, size, view->screen.width - line);
         length = TOOL_MIN(length, (int)strcspn(rest, "\n"));
         int word = length;
         while (word > 0 && rest[word] && rest[word] != ' ' && rest[word] != '\n')
             word--;
         length = word > 0 ? word : length;
-        char text[sizeof view->broken.message];
+        char text[sizeof error->message];
         snprintf(text, sizeof text, "%.*s", length, rest);
         tool_fill_box(&view->screen, (loam_rect){0, y, view->screen.width, line}, 0xa01818ff);
         tool_text_draw(&view->screen, line / 2, y, text, size, 0xffffffff);
@@ -53,6 +53,8 @@ loam_status viewer_present(viewer *view) {
                                      &view->screen, tool->error));
     }
     enlarge(&view->picture.image, &view->screen);
+    if (view->brush.out)
+        TOOL_TRY(viewer_palette_draw(view));
 
     char status[160];
     snprintf(status, sizeof status, "%s   %s%sseason %.2f   %.1f ms at %d x %d   h: help",
@@ -62,12 +64,14 @@ loam_status viewer_present(viewer *view) {
              view->picture.image.height);
     int line = render_line_height(shot), count = 0;
     write_line(view, shot->height - line, status);
-    while (view->helps && viewer_help[count])
+    const char *const *help = view->brush.out ? viewer_brush_help : viewer_help;
+    while (view->helps && help[count])
         count++;
     for (int i = 0; i < count; i++)
-        write_line(view, shot->height - (count + 1 - i) * line, viewer_help[i]);
-    if (view->broken.status != LOAM_OK)
-        write_error(view);
+        write_line(view, shot->height - (count + 1 - i) * line, help[i]);
+    if (view->brush.failed.status != LOAM_OK || view->broken.status != LOAM_OK)
+        write_error(view,
+                    view->brush.failed.status != LOAM_OK ? &view->brush.failed : &view->broken);
     view->exposed = false;
     return view_window_show(view->window, &view->screen);
 }

@@ -56,6 +56,7 @@ static void follow_window(viewer *view) {
 
 loam_status viewer_run(viewer *view) {
     json_object_set_new(view->tool->json, "clicks", json_array());
+    view_painting_open(view->tool, &view->painting);
     TOOL_TRY(render_versus(view->tool, &view->versus));
     TOOL_TRY(viewer_load(view, -1));
     view->stamp = loam_recipe_stamp(view->recipes[1]);
@@ -75,7 +76,8 @@ loam_status viewer_run(viewer *view) {
             TOOL_TRY(viewer_present(view));
 
         view_event event;
-        for (bool waits = !drew; view_window_event(view->window, waits ? 0.05 : 0, &event);
+        for (bool waits = !drew;
+             view_window_event(view->window, waits ? 0.05 : 0, view->brush.out, &event);
              waits = false)
             TOOL_TRY(viewer_handle(view, &event));
         double now = tool_seconds();
@@ -87,9 +89,12 @@ loam_status viewer_run(viewer *view) {
 }
 
 void viewer_close(viewer *view) {
+    view_painting_close(&view->painting);
     render_picture_close(&view->picture);
     view_window_close(view->window);
     loam_image_release(view->tool->context, &view->screen);
-    loam_recipe_destroy(view->recipes[0]);
-    loam_recipe_destroy(view->recipes[1]);
+    for (int i = 0; i < 2; i++) {
+        loam_world_destroy(view->worlds[i]);
+        loam_recipe_destroy(view->recipes[i]);
+    }
 }

@@ -3,7 +3,22 @@
 #define LOAM_TOOL_VIEWER_H
 
 #include "render/picture.h"
+#include "view/painting.h"
 #include "view/window.h"
+
+typedef struct view_brush {
+    bool out, erases, roads;
+    int layer;
+    double radius, softness, opacity; /* as in loam_stroke; no radius until it is first taken out */
+
+    bool on_ground, down;
+    double place[2], last[2]; /* on the map: of the pointer, and of the stroke's latest point */
+    json_t *points;           /* of the stroke that is being drawn, or NULL */
+
+    bool measured; /* `coverage` is up to date */
+    double coverage[LOAM_MAX_LAYERS];
+    loam_error failed; /* what it last did, if that failed */
+} view_brush;
 
 typedef struct viewer {
     tool_run *tool;
@@ -13,11 +28,15 @@ typedef struct viewer {
     loam_image screen;
 
     loam_recipe *recipes[2]; /* the one under --versus or NULL, then the one as asked */
+    loam_world *worlds[2];   /* theirs as the brush has left them; NULL for their own */
     int method, versus;      /* -1 for the recipe's own, and for none */
     uint64_t stamp;          /* of the files when they were last read */
     uint64_t seen_stamp;     /* and when they were last looked at */
     double look_time, retry_time;
     loam_error broken; /* why the last reading failed; LOAM_OK if it did not */
+
+    view_brush brush;
+    view_painting painting;
 
     bool quits, helps;
     bool moved;     /* the picture must start again */
@@ -34,7 +53,11 @@ void viewer_close(viewer *view);
 
 /* reload.c. Reads the recipe under `method`. On failure the last one stays. */
 loam_status viewer_load(viewer *view, int method);
-/* The same, but a failure is shown, not returned. */
+/* Shows recipes and their painted worlds, which may be NULL, and takes those worlds over unless it
+ * fails. `edited` says where they differ from what is shown. */
+loam_status viewer_show(viewer *view, loam_recipe *const recipes[2], loam_world *const worlds[2],
+                        const loam_world *edited, const render_shot *shot);
+/* viewer_load, but a failure is shown, not returned. */
 void viewer_reload(viewer *view, int method);
 /* Reloads once the files have been saved. */
 void viewer_watch(viewer *view);
@@ -49,6 +72,16 @@ extern const char *const viewer_help[]; /* ends with NULL */
 
 /* probe.c. Prints what lies under a pixel of the window. */
 loam_status viewer_probe(viewer *view, int x, int y);
+loam_status viewer_pick(viewer *view, int x, int y, bool *hit, vec *position);
+
+/* brush.c. Returns whether the event was the brush's. A failure is shown, not returned. */
+bool viewer_brush_handle(viewer *view, const view_event *event);
+extern const char *const viewer_brush_help[];
+
+/* palette.c */
+loam_status viewer_palette_draw(viewer *view);
+/* Picks the layer at a pixel, if the panel is there. */
+bool viewer_palette_click(viewer *view, int x, int y);
 
 /* screen.c. Shows the picture at the window's size, with the status, help and any error. */
 loam_status viewer_present(viewer *view);

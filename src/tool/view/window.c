@@ -19,8 +19,7 @@
     F(int, UpdateWindowSurface, (SDL_Window *)) \
     F(int, ConvertPixels, (int, int, Uint32, const void *, int, Uint32, void *, int)) \
     F(int, WaitEventTimeout, (SDL_Event *, int)) \
-    F(const Uint8 *, GetKeyboardState, (int *)) \
-    F(SDL_Keymod, GetModState, (void))
+    F(const Uint8 *, GetKeyboardState, (int *))
 /* clang-format on */
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are a type and a parameter list */
@@ -30,7 +29,10 @@ struct view_window {
     tool_run *tool;
     SDL_Window *window;
     bool started;
-    int dragged; /* pixels, since the left button went down */
+    int dragged;   /* pixels, since the left button went down */
+    bool painting; /* with it */
+    Uint16 held;   /* the modifiers as of the latest event, which SDL's own state is ahead of */
+    bool grounded; /* a key of a shortcut is still down */
     FUNCTIONS(DECLARE)
 };
 
@@ -90,40 +92,74 @@ static view_event read_drag(view_window *w, const SDL_MouseMotionEvent *motion) 
     w->dragged += left ? abs(event.x) + abs(event.y) : 0;
     if (motion->state & SDL_BUTTON_RMASK)
         event.kind = VIEW_LOOK;
-    else if ((motion->state & SDL_BUTTON_MMASK) || (left && (w->sdl_GetModState() & KMOD_SHIFT)))
+    else if ((motion->state & SDL_BUTTON_MMASK) || (left && (w->held & KMOD_SHIFT)))
         event.kind = VIEW_PAN;
     else if (left && w->dragged > 3)
         event.kind = VIEW_ORBIT;
     return event;
 }
 
-bool view_window_event(view_window *w, double seconds, view_event *event) {
+static view_event read_key(view_window *w, const SDL_Keysym *key) {
+    bool command = key->mod & (KMOD_CTRL | KMOD_GUI), shift = key->mod & KMOD_SHIFT;
+    w->grounded |= command;
+    if (key->sym == SDLK_RETURN || key->sym == SDLK_KP_ENTER)
+        return (view_event){VIEW_KEY, .key = '\r'};
+    return (view_event){.kind = key->sym == SDLK_ESCAPE ? VIEW_QUIT
+                                : !command              ? VIEW_NOTHING
+                                : key->sym == SDLK_z    ? (shift ? VIEW_REDO : VIEW_UNDO)
+                                : key->sym == SDLK_y    ? VIEW_REDO
+                                : key->sym == SDLK_s    ? VIEW_SAVE
+                                                        : VIEW_NOTHING};
+}
+
+static view_event read_button(view_window *w, const SDL_MouseButtonEvent *button, bool paints) {
+    view_event event = {VIEW_NOTHING, button->x, button->y, 0};
+    if (button->button != SDL_BUTTON_LEFT)
+        return event;
+    if (button->state == SDL_PRESSED) {
+        w->dragged = 0;
+        w->painting = paints && !(w->held & (KMOD_CTRL | KMOD_SHIFT));
+        event.kind = w->painting ? VIEW_PRESS : VIEW_NOTHING;
+    } else {
+        event.kind = w->painting ? VIEW_RELEASE : w->dragged <= 3 ? VIEW_CLICK : VIEW_NOTHING;
+        w->painting = false;
+    }
+    return event;
+}
+
+bool view_window_event(view_window *w, double seconds, bool paints, view_event *event) {
     SDL_Event e;
     if (!w->sdl_WaitEventTimeout(&e, (int)(seconds * 1000)))
         return false;
     *event = (view_event){.kind = VIEW_NOTHING};
-    if (e.type == SDL_QUIT || (e.type == SDL_KEYDOWN && e.key.keysym.sym == SDLK_ESCAPE))
+    if (e.type == SDL_KEYDOWN || e.type == SDL_KEYUP)
+        w->held = e.key.keysym.mod;
+    if (e.type == SDL_QUIT)
         event->kind = VIEW_QUIT;
+    else if (e.type == SDL_KEYDOWN)
+        *event = read_key(w, &e.key.keysym);
     else if (e.type == SDL_WINDOWEVENT)
         event->kind = VIEW_EXPOSED;
     else if (e.type == SDL_TEXTINPUT)
         *event = (view_event){VIEW_KEY, .key = e.text.text[0]};
     else if (e.type == SDL_MOUSEWHEEL)
         *event = (view_event){VIEW_WHEEL, .y = e.wheel.y};
+    else if (e.type == SDL_MOUSEMOTION && (w->painting || (paints && !e.motion.state)))
+        *event = (view_event){VIEW_POINT, .x = e.motion.x, .y = e.motion.y};
     else if (e.type == SDL_MOUSEMOTION)
         *event = read_drag(w, &e.motion);
-    else if (e.type == SDL_MOUSEBUTTONDOWN)
-        w->dragged = 0;
-    else if (e.type == SDL_MOUSEBUTTONUP && e.button.button == SDL_BUTTON_LEFT && w->dragged <= 3)
-        *event = (view_event){VIEW_CLICK, .x = e.button.x, .y = e.button.y};
+    else if (e.type == SDL_MOUSEBUTTONDOWN || e.type == SDL_MOUSEBUTTONUP)
+        *event = read_button(w, &e.button, paints);
     return true;
 }
 
-void view_window_flight(const view_window *w, double flight[3]) {
+void view_window_flight(view_window *w, double flight[3]) {
     const Uint8 *held = w->sdl_GetKeyboardState(NULL);
-    flight[0] = held[SDL_SCANCODE_D] - held[SDL_SCANCODE_A];
-    flight[1] = held[SDL_SCANCODE_E] - held[SDL_SCANCODE_Q];
-    flight[2] = held[SDL_SCANCODE_W] - held[SDL_SCANCODE_S];
+    w->grounded &=
+        held[SDL_SCANCODE_S] || held[SDL_SCANCODE_W] || (w->held & (KMOD_CTRL | KMOD_GUI));
+    flight[0] = !w->grounded * (held[SDL_SCANCODE_D] - held[SDL_SCANCODE_A]);
+    flight[1] = !w->grounded * (held[SDL_SCANCODE_E] - held[SDL_SCANCODE_Q]);
+    flight[2] = !w->grounded * (held[SDL_SCANCODE_W] - held[SDL_SCANCODE_S]);
 }
 
 loam_status view_window_show(view_window *w, const loam_image *picture) {

@@ -16,7 +16,14 @@ typedef enum view_event_kind {
     VIEW_ORBIT, /* a drag with the left button, by x, y */
     VIEW_LOOK,  /* the right */
     VIEW_PAN,   /* the middle, or the left with Shift */
-    VIEW_WHEEL  /* by y */
+    VIEW_WHEEL, /* by y */
+    /* While the left button paints, at x, y. */
+    VIEW_PRESS,
+    VIEW_POINT, /* with the button down or up */
+    VIEW_RELEASE,
+    VIEW_UNDO,
+    VIEW_REDO,
+    VIEW_SAVE
 } view_event_kind;
 
 typedef struct view_event {
@@ -30,10 +37,11 @@ loam_status view_window_open(tool_run *tool, const char *title, int width, int h
                              view_window **window);
 void view_window_close(view_window *window);
 void view_window_size(const view_window *window, int *width, int *height);
-/* Waits up to `seconds` for one. Returns false if there is none. */
-bool view_window_event(view_window *window, double seconds, view_event *event);
+/* Waits up to `seconds` for one. Returns false if there is none. If the left button
+ * `paints`, it orbits only with Ctrl. */
+bool view_window_event(view_window *window, double seconds, bool paints, view_event *event);
 /* From -1 to 1 to the right, up and ahead, by the keys that are held: A D, Q E and S W. */
-void view_window_flight(const view_window *window, double flight[3]);
+void view_window_flight(view_window *window, double flight[3]);
 /* `picture` has three channels. */
 loam_status view_window_show(view_window *window, const loam_image *picture);
 

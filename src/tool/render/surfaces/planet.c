@@ -51,4 +51,5 @@ const render_surface render_planet = {.position = position_of_place,
                                       .create = create,
                                       .destroy = render_tiles_destroy,
                                       .gather = render_tiles_gather,
-                                      .bind = render_tiles_bind};
+                                      .bind = render_tiles_bind,
+                                      .inherit = render_tiles_inherit};

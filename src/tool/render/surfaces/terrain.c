@@ -32,4 +32,5 @@ const render_surface render_terrain = {.position = render_flat_position,
                                        .create = create,
                                        .destroy = render_tiles_destroy,
                                        .gather = render_tiles_gather,
-                                       .bind = render_tiles_bind};
+                                       .bind = render_tiles_bind,
+                                       .inherit = render_tiles_inherit};

@@ -3,6 +3,8 @@
 
 #include "render/code.h"
 
+#include <string.h>
+
 enum {
     MOST_COLUMNS = 60, /* of the atlas, which then fits every device */
     BATCH = 32,
@@ -81,6 +83,7 @@ static loam_status add_job(tile_store *store, int number) {
     job->number = number;
     job->tile = &store->tiles[number];
     job->tile->season = store->season;
+    job->tile->edited = false;
     job->texels = store->texels + (size_t)store->job_count * store->source.slices * TILE_AREA * 4;
     return ++store->job_count == BATCH ? finish_jobs(store) : LOAM_OK;
 }
@@ -178,7 +181,7 @@ static loam_status walk(render_scene *scene, const render_shot *shot, const rend
         bool seen = render_eye_sees(eye, bounds);
         double reach = (seen ? store->reach : unseen_reach) * tile_size(&store->source, depth);
         bool splits = depth < store->deepest && box_distance(tile->bounds, eye->position) < reach;
-        bool needs = splits ? !tile->children : is_stale(store, tile);
+        bool needs = splits ? !tile->children : tile->edited || is_stale(store, tile);
         if (needs && (tool_seconds() > deadline || (!splits && !refresh)))
             scene->settled = false;
         else if (needs)
@@ -260,6 +263,57 @@ static loam_status create_storage(render_scene *scene, const render_shot *shot, 
     return create_indices(scene, store);
 }
 
+/* Whether the earlier tiles' channels mean the same, so that they can show until they are baked
+ * again. */
+static bool can_inherit(const render_scene *scene) {
+    const render_scene *before = scene->edit.before;
+    if (!before || before->about.surface != scene->about.surface || before->field != scene->field ||
+        before->specialisation[CONSTANT_BAND_CHANNELS] !=
+            scene->specialisation[CONSTANT_BAND_CHANNELS])
+        return false;
+    const tile_store *a = scene->own, *b = before->own;
+    const loam_split *split = a->source.rules.split, *old = b->source.rules.split;
+    const render_program *now = a->steps.mapped, *then = b->steps.mapped;
+    return a->source.slices == b->source.slices && a->deepest == b->deepest &&
+           split->channel_count == old->channel_count && split->step_count == old->step_count &&
+           split->test_count == old->test_count &&
+           !memcmp(now->steps, then->steps, (size_t)split->step_count * sizeof *now->steps) &&
+           !memcmp(now->tests, then->tests, (size_t)split->test_count * sizeof *now->tests);
+}
+
+/* With its border, and the parent's texels that it holds. */
+static bool touches(const tile_source *source, const render_tile *tile, const double area[4]) {
+    const loam_surface_info *info = &source->scene->info;
+    double across = ldexp(info->width / source->map.columns, -tile->depth);
+    double down = ldexp(info->depth / source->map.rows, -tile->depth), margin = 4.0 / TILE_TEXELS;
+    return area[2] > 0 &&
+           (tile->face != LOAM_FACE_MAP || ((tile->x - margin) * across < area[0] + area[2] &&
+                                            (tile->x + 1 + margin) * across > area[0] &&
+                                            (tile->y - margin) * down < area[1] + area[3] &&
+                                            (tile->y + 1 + margin) * down > area[1]));
+}
+
+void render_tiles_inherit(render_scene *scene) {
+    render_scene *before = scene->edit.before;
+    tile_store *made = scene->own, *store = before->own;
+    made->source.atlas_columns = store->source.atlas_columns;
+    TOOL_SWAP(tile_source, made->source, store->source);
+    TOOL_SWAP(gpu_buffer, made->steps, store->steps);
+    TOOL_SWAP(void *, scene->own, before->own);
+    TOOL_SWAP(gpu_buffer, scene->vertices, before->vertices);
+    TOOL_SWAP(gpu_buffer, scene->indices, before->indices);
+    TOOL_SWAP(render_draw *, scene->draws, before->draws);
+    const loam_world_info *changes = &scene->edit.changes;
+    for (render_tile *tile = store->tiles; tile < store->tiles + store->count; tile++) {
+        /* Only relief and the bands' masks come from the look. */
+        bool looks =
+            scene->specialisation[CONSTANT_BAND_CHANNELS] > 0 ||
+            tile_relief(&store->source, tile->depth) + tile_relief(&made->source, tile->depth) > 0;
+        tile->edited |=
+            touches(&store->source, tile, looks ? changes->changed : changes->weights_changed);
+    }
+}
+
 loam_status render_tiles_create(render_scene *scene, const render_shot *shot, tile_map map) {
     tile_store *store = scene->own = render_allocate(scene, 1, sizeof *store);
     if (!store)
@@ -276,7 +330,6 @@ loam_status render_tiles_create(render_scene *scene, const render_shot *shot, ti
     source->slices =
         1 + (source->rules.split->channel_count + 3) / 4 + loam_world_overlays(scene->world).any;
     scene->shader = &render_tiles_frag;
-    TOOL_TRY(create_storage(scene, shot, store));
 
     /* Tiles stop where their texels are as fine as the materials' and the heightmap's. */
     double finest = scene->about.texel;
@@ -287,6 +340,9 @@ loam_status render_tiles_create(render_scene *scene, const render_shot *shot, ti
            ldexp(most_roots * TILE_TEXELS, store->deepest + 1) < LOAM_MAX_VIEW_SIDE)
         store->deepest++;
 
+    if ((scene->inherits = can_inherit(scene)))
+        return LOAM_OK;
+    TOOL_TRY(create_storage(scene, shot, store));
     store->thrift = 1;
     store->season = shot->season;
     int per_face = map.columns * map.rows;

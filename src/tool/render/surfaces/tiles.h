@@ -32,6 +32,7 @@ typedef struct render_tile {
     vec origin;
     box bounds;
     float season; /* that it was baked for */
+    bool edited;  /* since then */
     int parent;   /* tiles are numbered by their place in the atlas; -1 for none */
     int children; /* the first of four; 0 for none */
     unsigned used;
@@ -65,6 +66,7 @@ loam_status tile_bake(const tile_source *source, tile_job *job);
 
 /* A render_surface's functions. */
 loam_status render_tiles_create(render_scene *scene, const render_shot *shot, tile_map map);
+void render_tiles_inherit(render_scene *scene);
 void render_tiles_destroy(render_scene *scene);
 loam_status render_tiles_gather(render_scene *scene, const render_shot *shot, const render_eye *eye,
                                 double deadline);

@@ -15,6 +15,10 @@
 precision highp float;
 precision highp int;
 #endif
+// Internal: a shader may leave a costly loop here, if `more` is false.
+#ifndef LOAM_LOOP_END
+#define LOAM_LOOP_END(more)
+#endif
 
 // ---- Constants ----------------------------------------------------------------------------------
 
@@ -371,7 +375,7 @@ LoamChart loam_chart_none() {
 }
 
 // Internal: with a texel of the mesh's own normal map.
-LoamChart loam_chart_bump(LoamChart smooth_chart, LoamTexel normal) {
+LoamChart loam_chart_bump(const LoamChart smooth_chart, const LoamTexel normal) {
     float x = normal.r * 2.0 - 1.0;
     float y = normal.g * 2.0 - 1.0;
     LoamChart chart = smooth_chart;
@@ -382,7 +386,8 @@ LoamChart loam_chart_bump(LoamChart smooth_chart, LoamTexel normal) {
 
 // Internal: a layer's slopes in the mesh's tangent space, on top of its own normal map. Shares sum
 // to 1, so under any method the blend has that map once.
-LoamSample loam_chart_slopes(LoamLayer layer, LoamSample flat_sample, LoamChart chart) {
+LoamSample loam_chart_slopes(const LoamLayer layer, const LoamSample flat_sample,
+        const LoamChart chart) {
     LoamSample s = flat_sample;
     if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
         s.slope_y *= chart.handedness;
@@ -430,7 +435,7 @@ LoamPoint loam_point_flat(float x, float z, float pixel_x, float pixel_z) {
 }
 
 // The same point lifted onto a terrain that rises by rise_x and rise_z per metre east and south.
-LoamPoint loam_point_lift(LoamPoint level, float altitude, float rise_x, float rise_z) {
+LoamPoint loam_point_lift(const LoamPoint level, float altitude, float rise_x, float rise_z) {
     LoamPoint at = level;
     at.y = altitude;
     at.right_y = level.right_x * rise_x;
@@ -465,7 +470,7 @@ LoamSample loam_sample_zero() {
 }
 
 // sum + weight * term, for every map. Rank and variance stay those of the sum.
-LoamSample loam_sample_add(LoamSample sum, LoamSample term, float weight) {
+LoamSample loam_sample_add(const LoamSample sum, const LoamSample term, float weight) {
     LoamSample s = sum;
     s.red += term.red * weight;
     s.green += term.green * weight;
@@ -480,7 +485,7 @@ LoamSample loam_sample_add(LoamSample sum, LoamSample term, float weight) {
 }
 
 // Every map times a factor.
-LoamSample loam_sample_scale(LoamSample term, float factor) {
+LoamSample loam_sample_scale(const LoamSample term, float factor) {
     LoamSample s = term;
     s.red *= factor;
     s.green *= factor;
@@ -495,7 +500,7 @@ LoamSample loam_sample_scale(LoamSample term, float factor) {
 }
 
 // Turns the slopes anticlockwise, to follow a texture that is turned.
-LoamSample loam_sample_turn(LoamSample term, float cosine, float sine) {
+LoamSample loam_sample_turn(const LoamSample term, float cosine, float sine) {
     LoamSample s = term;
     s.slope_x = cosine * term.slope_x - sine * term.slope_y;
     s.slope_y = sine * term.slope_x + cosine * term.slope_y;
@@ -504,7 +509,7 @@ LoamSample loam_sample_turn(LoamSample term, float cosine, float sine) {
 
 // Internal: turns the colour about the grey axis and scales its distance from it, at the same
 // brightness. `cosine` is less 1, so that zeros change nothing.
-LoamSample loam_sample_recolor(LoamSample term, float cosine, float sine) {
+LoamSample loam_sample_recolor(const LoamSample term, float cosine, float sine) {
     float luma = loam_luma(term.red, term.green, term.blue);
     float red = (term.blue - term.green) * 0.57735027;
     float green = (term.red - term.blue) * 0.57735027;
@@ -519,7 +524,7 @@ LoamSample loam_sample_recolor(LoamSample term, float cosine, float sine) {
 
 // Internal: a layer's lean of colour under its hue and saturation. A lean is a difference of colours,
 // which a bright grey keeps from being cut off at black.
-LoamSample loam_layer_lean(LoamLayer layer) {
+LoamSample loam_layer_lean(const LoamLayer layer) {
     LoamSample s = loam_sample_zero();
     s.red = layer.lean_red + 4.0;
     s.green = layer.lean_green + 4.0;
@@ -532,7 +537,7 @@ LoamSample loam_layer_lean(LoamLayer layer) {
 }
 
 // The sample's normal as a normal map stores it: 0.5 + n / 2.
-LoamTexel loam_sample_normal(LoamSample s) {
+LoamTexel loam_sample_normal(const LoamSample s) {
     float half_z = 0.5 / sqrt(1.0 + s.slope_x * s.slope_x + s.slope_y * s.slope_y);
     LoamTexel n;
     n.r = 0.5 + s.slope_x * half_z;
@@ -557,7 +562,7 @@ LoamMix loam_mix_begin() {
     return m;
 }
 
-LoamMix loam_mix_add(LoamMix so_far, LoamSample term, float weight) {
+LoamMix loam_mix_add(const LoamMix so_far, const LoamSample term, float weight) {
     LoamMix m = so_far;
     m.sum = loam_sample_add(m.sum, term, weight);
     m.sum.rank += term.rank * weight;
@@ -569,7 +574,7 @@ LoamMix loam_mix_add(LoamMix so_far, LoamSample term, float weight) {
 
 // The weighted mean. Averaging would narrow the ranks and so change what `settle` covers: they are
 // divided by the length of the weights instead, which keeps them standard normal.
-LoamSample loam_mix_mean(LoamMix m) {
+LoamSample loam_mix_mean(const LoamMix m) {
     LoamSample s = loam_sample_scale(m.sum, 1.0 / m.total);
     s.rank = m.sum.rank / sqrt(m.squares);
     s.variance = m.sum.variance / m.squares;
@@ -578,12 +583,12 @@ LoamSample loam_mix_mean(LoamMix m) {
 
 // How much to stretch the mean away from the material's own mean to give back the contrast that
 // averaging took (Heitz and Neyret 2018). It is 0 for a single sample.
-float loam_mix_stretch(LoamMix m) {
+float loam_mix_stretch(const LoamMix m) {
     return m.total / sqrt(m.squares) - 1.0;
 }
 
 // Stretches every map but roughness, whose mean depends on the mip.
-LoamSample loam_sample_stretch(LoamLayer layer, LoamSample mean, float stretch) {
+LoamSample loam_sample_stretch(const LoamLayer layer, const LoamSample mean, float stretch) {
     LoamSample s = mean;
     s.red += (mean.red - layer.mean_red) * stretch;
     s.green += (mean.green - layer.mean_green) * stretch;
@@ -598,7 +603,7 @@ LoamSample loam_sample_stretch(LoamLayer layer, LoamSample mean, float stretch) 
 
 // Linear light is skewed, so stretching two dark texels can overshoot black. This stops at a third
 // of their mean, which avoids dark speckles.
-LoamSample loam_sample_limit(LoamSample stretched, LoamSample mean) {
+LoamSample loam_sample_limit(const LoamSample stretched, const LoamSample mean) {
     LoamSample s = stretched;
     s.red = max(s.red, min(mean.red, mean.red * 0.33));
     s.green = max(s.green, min(mean.green, mean.green * 0.33));
@@ -607,7 +612,7 @@ LoamSample loam_sample_limit(LoamSample stretched, LoamSample mean) {
 }
 
 // The weighted mean with its contrast given back.
-LoamSample loam_mix_crisp(LoamLayer layer, LoamMix m) {
+LoamSample loam_mix_crisp(const LoamLayer layer, const LoamMix m) {
     LoamSample mean = loam_mix_mean(m);
     return loam_sample_limit(loam_sample_stretch(layer, mean, loam_mix_stretch(m)), mean);
 }
@@ -744,7 +749,7 @@ LoamTest loam_test_range(float lowest, float highest) {
 }
 
 // Thresholds move by `shift` as the season goes from 0 to 1.
-LoamTest loam_test_season(LoamTest start, float shift, float season) {
+LoamTest loam_test_season(const LoamTest start, float shift, float season) {
     LoamTest test = start;
     test.above += shift * season;
     test.below += shift * season;
@@ -759,7 +764,7 @@ float loam_test_side(float value, float threshold, float fade, float blur) {
 }
 
 // How much of a pixel passes. `value` is the field's mean there, and `blur` its deviation.
-float loam_test_passes(LoamTest test, float value, float blur) {
+float loam_test_passes(const LoamTest test, float value, float blur) {
     float width = test.below - test.above;
     if (test.has_above + test.has_below == 0) {
         if (width <= 0.0) {
@@ -783,7 +788,7 @@ float loam_test_passes(LoamTest test, float value, float blur) {
 }
 
 // Noise is dear, and matters only where it can carry a value onto a ramp.
-bool loam_test_needs_breakup(LoamTest test, float value, float blur, float breakup) {
+bool loam_test_needs_breakup(const LoamTest test, float value, float blur, float breakup) {
     float reach = 1.01 * (breakup + test.fade + 3.0 * blur) + 1e-6 * abs(value);
     return test.has_above + test.has_below == 0 ||
             (test.has_above != 0 && abs(value - test.above) <= reach) ||
@@ -814,7 +819,7 @@ LoamStack loam_stack_begin(float whole) {
     return stack;
 }
 
-LoamStack loam_stack_lay(LoamStack so_far, float opacity) {
+LoamStack loam_stack_lay(const LoamStack so_far, float opacity) {
     LoamStack stack = so_far;
     stack.taken = opacity * stack.left;
     stack.left -= stack.taken;
@@ -822,25 +827,25 @@ LoamStack loam_stack_lay(LoamStack so_far, float opacity) {
 }
 
 // A group is laid as one layer, and its own layers share what it takes.
-LoamStack loam_stack_enter(LoamStack so_far, float opacity) {
+LoamStack loam_stack_enter(const LoamStack so_far, float opacity) {
     LoamStack stack = loam_stack_lay(so_far, opacity);
     stack.aside = stack.left;
     stack.left = stack.taken;
     return stack;
 }
 
-LoamStack loam_stack_leave(LoamStack so_far) {
+LoamStack loam_stack_leave(const LoamStack so_far) {
     return loam_stack_begin(so_far.left + so_far.aside);
 }
 
 // What one of several layers takes that lie side by side. Once their `total` reaches `full` they
 // take all: that is 1 for paint, and next to 0 for splat weights.
-float loam_stack_share(LoamStack stack, float opacity, float total, float full) {
+float loam_stack_share(const LoamStack stack, float opacity, float total, float full) {
     return opacity / max(total, full) * stack.left;
 }
 
 // The stack after all of them.
-LoamStack loam_stack_shared(LoamStack so_far, float total, float full) {
+LoamStack loam_stack_shared(const LoamStack so_far, float total, float full) {
     LoamStack stack = so_far;
     stack.left *= total < full ? 1.0 - total / full : 0.0;
     return stack;
@@ -871,7 +876,7 @@ LoamAway loam_line_away(float x, float y, float end_x, float end_y) {
 
 // A pixel may reach across a line, so the far side is tested too, which keeps a band's mean width
 // at any blur. `value` is `metres` from the line, plus any breakup.
-float loam_line_passes(LoamTest test, float value, float metres, float blur) {
+float loam_line_passes(const LoamTest test, float value, float metres, float blur) {
     float passes = loam_test_passes(test, value, blur);
     if (test.has_above + test.has_below == 0) {
         return passes;
@@ -922,7 +927,7 @@ float loam_strongest_lead(float weight, int slot) {
     return weight * (1.0 - float(uint(slot)) * 0.000015258789);
 }
 
-LoamStrongest loam_strongest_add(LoamStrongest so_far, float weight, int slot) {
+LoamStrongest loam_strongest_add(const LoamStrongest so_far, float weight, int slot) {
     float w = loam_strongest_lead(weight, slot);
     LoamStrongest s;
     s.first = max(so_far.first, w);
@@ -938,7 +943,7 @@ LoamStrongest loam_strongest_add(LoamStrongest so_far, float weight, int slot) {
 }
 
 // The strongest weight that is dropped if `count` are kept, from 1 to 8.
-float loam_strongest_cut(LoamStrongest s, int count) {
+float loam_strongest_cut(const LoamStrongest s, int count) {
     if (count <= 1) {
         return s.second;
     }
@@ -1090,22 +1095,22 @@ LoamPoint loam_point(vec3 position, vec3 right, vec3 down, vec3 normal) {
 }
 
 // The arguments of a gradient read.
-vec2 loam_tap_uv(LoamTap tap) {
+vec2 loam_tap_uv(const LoamTap tap) {
     return vec2(tap.u, tap.v);
 }
 
-vec2 loam_tap_right(LoamTap tap) {
+vec2 loam_tap_right(const LoamTap tap) {
     return vec2(tap.right_u, tap.right_v);
 }
 
-vec2 loam_tap_down(LoamTap tap) {
+vec2 loam_tap_down(const LoamTap tap) {
     return vec2(tap.down_u, tap.down_v);
 }
 
 // The tap to read the relief texture with under `settle`. Anisotropic filtering averages the ranks
 // along the whole footprint, but takes their spread from the mip of its short axis, so layers would
 // lose coverage at grazing angles. This moves that mip 3/4 of the way to the long axis's.
-LoamTap loam_tap_spread(LoamTap tap) {
+LoamTap loam_tap_spread(const LoamTap tap) {
     vec2 longer = loam_tap_right(tap);
     vec2 down = loam_tap_down(tap);
     if (dot(down, down) > dot(longer, longer)) {
@@ -1130,22 +1135,22 @@ LoamTexel loam_texel(vec4 value) {
     return texel;
 }
 
-vec3 loam_texel_rgb(LoamTexel texel) {
+vec3 loam_texel_rgb(const LoamTexel texel) {
     return vec3(texel.r, texel.g, texel.b);
 }
 
 // Linear albedo.
-vec3 loam_sample_color(LoamSample s) {
+vec3 loam_sample_color(const LoamSample s) {
     return vec3(loam_saturate(s.red), loam_saturate(s.green), loam_saturate(s.blue));
 }
 
 // Occlusion, roughness and metalness.
-vec3 loam_sample_orm(LoamSample s) {
+vec3 loam_sample_orm(const LoamSample s) {
     return vec3(loam_saturate(s.occlusion), loam_saturate(s.roughness), loam_saturate(s.metalness));
 }
 
 // The unit normal to light with, in the space of the point's own.
-vec3 loam_sample_world_normal(LoamSample s, LoamPoint at) {
+vec3 loam_sample_world_normal(const LoamSample s, const LoamPoint at) {
     vec3 n = vec3(at.normal_x, at.normal_y, at.normal_z);
     vec3 tangent = vec3(at.tangent_x, at.tangent_y, at.tangent_z);
     vec3 across = cross(n, tangent);
@@ -1169,7 +1174,7 @@ struct LoamStrides {
     vec3 second_v;
 };
 
-LoamOrigin loam_origin_move(LoamOrigin origin, float cells, vec3 stride_u, vec3 stride_v) {
+LoamOrigin loam_origin_move(const LoamOrigin origin, float cells, vec3 stride_u, vec3 stride_v) {
     float u = cells * stride_u.y;
     float v = cells * stride_v.y;
     LoamOrigin moved;
@@ -1180,13 +1185,14 @@ LoamOrigin loam_origin_move(LoamOrigin origin, float cells, vec3 stride_u, vec3 
     return moved;
 }
 
-LoamOrigin loam_origin_rebase(LoamOrigin origin, float first, float second, LoamStrides strides) {
+LoamOrigin loam_origin_rebase(const LoamOrigin origin, float first, float second,
+        const LoamStrides strides) {
     LoamOrigin moved = loam_origin_move(origin, first, strides.first_u, strides.first_v);
     return loam_origin_move(moved, second, strides.second_u, strides.second_v);
 }
 
 // The layer for points that count from `cell`, three whole numbers.
-LoamLayer loam_layer_rebase(LoamLayer layer, vec3 cell, LoamStrides strides) {
+LoamLayer loam_layer_rebase(const LoamLayer layer, vec3 cell, const LoamStrides strides) {
     LoamLayer moved = layer;
     moved.top = loam_origin_rebase(layer.top, cell.x, cell.z, strides);
     moved.side = loam_origin_rebase(layer.side, -cell.z, -cell.y, strides);
@@ -1217,7 +1223,7 @@ void loam_scale_shares(int pixel, float factor);
 // ---- Fetch --------------------------------------------------------------------------------------
 
 // How far a tap is from a texel's centre in the mip that is `texels` wide: 0 on one, 1 amid four.
-float loam_tap_amid(LoamLayer layer, LoamTap tap, float texels) {
+float loam_tap_amid(const LoamLayer layer, const LoamTap tap, float texels) {
     float x = tap.u * floor(texels);
     float y = tap.v * floor(texels / layer.aspect);
     float across = x - floor(x) - 0.5;
@@ -1227,7 +1233,7 @@ float loam_tap_amid(LoamLayer layer, LoamTap tap, float texels) {
 
 // The variance of the ranks under a minified tap, from that inside its texels. The first mips lose
 // too little to be worth the arithmetic.
-float loam_tap_variance(LoamLayer layer, LoamTap tap, float inside) {
+float loam_tap_variance(const LoamLayer layer, const LoamTap tap, float inside) {
     if (tap.lod > 1.0) {
         float level = floor(tap.lod);
         float texels = layer.texels * exp2(-level);
@@ -1240,7 +1246,7 @@ float loam_tap_variance(LoamLayer layer, LoamTap tap, float inside) {
 
 // Reads a material at one place: 1 to 3 taps. The slopes come back without the material's mean
 // tilt, which would otherwise show every turned tile under a low sun.
-LoamSample loam_fetch(LoamLayer layer, LoamTap tap) {
+LoamSample loam_fetch(const LoamLayer layer, const LoamTap tap) {
     LoamSample s = loam_sample_zero();
     LoamTexel color = loam_read_color(layer.material, tap);
     s.red = color.r;
@@ -1286,7 +1292,7 @@ struct LoamPlane {
 };
 
 // Turns a tap's position and gradients so that the texture appears turned anticlockwise.
-LoamTap loam_tap_turn(LoamLayer layer, LoamTap tap, float cosine, float sine) {
+LoamTap loam_tap_turn(const LoamLayer layer, const LoamTap tap, float cosine, float sine) {
     float u_from_v = sine / layer.aspect;
     float v_from_u = sine * layer.aspect;
     LoamTap t = tap;
@@ -1300,7 +1306,7 @@ LoamTap loam_tap_turn(LoamLayer layer, LoamTap tap, float cosine, float sine) {
 }
 
 // The same place with its footprint `factor` times as wide. `levels` is log2(factor).
-LoamTap loam_tap_widen(LoamTap tap, float factor, float levels) {
+LoamTap loam_tap_widen(const LoamTap tap, float factor, float levels) {
     LoamTap t = tap;
     t.right_u *= factor;
     t.right_v *= factor;
@@ -1321,7 +1327,7 @@ float loam_texel_snap(float u, float right, float down, float texels) {
 
 // Projects a point along one axis: 0 is Y, 1 is X and 2 is Z. Textures on the sides stand upright.
 // The footprint is widened to at least `least` metres.
-LoamPlane loam_plane(LoamLayer layer, LoamPoint at, int axis, float least) {
+LoamPlane loam_plane(const LoamLayer layer, const LoamPoint at, int axis, float least) {
     LoamOrigin origin = layer.top;
     LoamTap t;
     t.u = at.x;
@@ -1399,7 +1405,7 @@ LoamPlane loam_plane(LoamLayer layer, LoamPoint at, int axis, float least) {
 }
 
 // The same point in a texture that is 2^shift times as large. `scale` is 2^-shift.
-LoamPlane loam_plane_enlarge(LoamPlane plane, int shift, float scale) {
+LoamPlane loam_plane_enlarge(const LoamPlane plane, int shift, float scale) {
     uint bits = uint(shift);
     LoamPlane p;
     p.tap = loam_tap_widen(plane.tap, scale, -float(bits));
@@ -1440,7 +1446,7 @@ struct LoamVertex {
     uint hash;
 };
 
-LoamLattice loam_lattice(LoamLayer layer, LoamPlane plane) {
+LoamLattice loam_lattice(const LoamLayer layer, const LoamPlane plane) {
     float b = plane.tap.v * layer.lattice_v;
     float a = plane.tap.u * layer.lattice_u - 0.5 * b;
     LoamLattice lattice;
@@ -1469,7 +1475,7 @@ LoamLattice loam_lattice(LoamLayer layer, LoamPlane plane) {
     return lattice;
 }
 
-LoamCorner loam_lattice_corner(LoamLattice lattice, int index) {
+LoamCorner loam_lattice_corner(const LoamLattice lattice, int index) {
     if (index == 0) {
         return lattice.first;
     }
@@ -1479,8 +1485,8 @@ LoamCorner loam_lattice_corner(LoamLattice lattice, int index) {
     return lattice.third;
 }
 
-LoamVertex loam_lattice_vertex(LoamLayer layer, LoamPlane plane, LoamLattice lattice,
-        LoamCorner corner) {
+LoamVertex loam_lattice_vertex(const LoamLayer layer, const LoamPlane plane,
+        const LoamLattice lattice, const LoamCorner corner) {
     float step_b = corner.code > 1.5 ? 1.0 : 0.0;
     float a = lattice.a + (corner.code - 2.0 * step_b);
     float b = lattice.b + step_b;
@@ -1505,7 +1511,7 @@ LoamVertex loam_lattice_vertex(LoamLayer layer, LoamPlane plane, LoamLattice lat
 
 // Reads a vertex's tile. Offsets are whole texels, since bilinear filtering between texels loses a
 // third of the fine contrast.
-LoamSample loam_tile_fetch(LoamLayer layer, LoamTap at, LoamVertex vertex) {
+LoamSample loam_tile_fetch(const LoamLayer layer, const LoamTap at, const LoamVertex vertex) {
     LoamTap tap = at;
     tap.u = vertex.u;
     tap.v = vertex.v;
@@ -1533,7 +1539,7 @@ LoamSample loam_tile_fetch(LoamLayer layer, LoamTap at, LoamVertex vertex) {
 // Mikkelsen, "Practical Real-Time Hex-Tiling", JCGT 11(3), 2022: barycentric weights to the seventh
 // power, times a term that favours the brighter tile. Loam drops a tile whose weight is under 1/512
 // of the nearest one's, and uses the colour's weights for every map. 1 to 3 fetches.
-LoamSample loam_tile_hex(LoamLayer layer, LoamPlane plane) {
+LoamSample loam_tile_hex(const LoamLayer layer, const LoamPlane plane) {
     LoamLattice lattice = loam_lattice(layer, plane);
     LoamMix tiles = loam_mix_begin();
     for (int index = 0; index < 3; index++) {
@@ -1546,6 +1552,7 @@ LoamSample loam_tile_hex(LoamLayer layer, LoamPlane plane) {
             float content = 0.4 + 0.6 * loam_luma(s.red, s.green, s.blue);
             tiles = loam_mix_add(tiles, s, weight * content);
         }
+        LOAM_LOOP_END(index + 1 < 3);
     }
     return loam_mix_mean(tiles);
 }
@@ -1559,28 +1566,29 @@ LoamSample loam_tile_hex(LoamLayer layer, LoamPlane plane) {
 // back untouched for a single fetch. The other channels get their variance back.
 // 1 to 3 fetches, 1.6 on average, and where there are several, a table read for each and one more.
 
-float loam_histogram_weight(LoamCorner corner) {
+float loam_histogram_weight(const LoamCorner corner) {
     float x = loam_saturate(2.0 * corner.weight - 1.0);
     return x * x;
 }
 
 // The table's row for a mip, at x from 0 to 1.
-LoamTexel loam_histogram_table(LoamLayer layer, float x, float lod) {
+LoamTexel loam_histogram_table(const LoamLayer layer, float x, float lod) {
     return loam_read_table(layer.material, (loam_saturate(x) * 127.0 + 0.5) * 0.0078125,
             (clamp(lod, 0.0, 15.0) + 0.5) * 0.0625);
 }
 
-float loam_histogram_mean(LoamLayer layer) {
+float loam_histogram_mean(const LoamLayer layer) {
     return loam_luma(layer.mean_red, layer.mean_green, layer.mean_blue);
 }
 
 // A sample's brightness as a normal variable with deviation 1/8.
-float loam_histogram_forward(LoamLayer layer, LoamSample s, float lod) {
+float loam_histogram_forward(const LoamLayer layer, const LoamSample s, float lod) {
     float d = (loam_luma(s.red, s.green, s.blue) - loam_histogram_mean(layer)) * layer.luma_scale;
     return loam_histogram_table(layer, loam_table_place(d), lod).r - 0.5;
 }
 
-LoamSample loam_histogram_restore(LoamLayer layer, LoamMix tiles, float gaussian, float lod) {
+LoamSample loam_histogram_restore(const LoamLayer layer, const LoamMix tiles, float gaussian,
+        float lod) {
     LoamTexel entry = loam_histogram_table(layer, 0.5 + gaussian / sqrt(tiles.squares), lod);
     float e = 2.0 * entry.g - 1.0;
     float mean_luma = loam_histogram_mean(layer);
@@ -1601,28 +1609,34 @@ LoamSample loam_histogram_restore(LoamLayer layer, LoamMix tiles, float gaussian
     return loam_sample_limit(s, mean);
 }
 
-LoamSample loam_tile_histogram(LoamLayer layer, LoamPlane plane) {
+LoamSample loam_tile_histogram(const LoamLayer layer, const LoamPlane plane) {
     LoamLattice lattice = loam_lattice(layer, plane);
     // In the last mip all tiles are the same, and the nearest will do.
     float last = log2(layer.texels * max(1.0 / layer.aspect, 1.0));
     lattice.second.weight = plane.tap.lod < last ? lattice.second.weight : 0.0;
     lattice.third.weight = min(lattice.third.weight, lattice.second.weight);
-    bool several = loam_histogram_weight(lattice.second) > 0.0;
+    // A count that is not known beforehand keeps a compiler from writing the loop out three times.
+    int count = 1;
+    if (loam_histogram_weight(lattice.second) > 0.0) {
+        count = 2;
+    }
+    if (loam_histogram_weight(lattice.third) > 0.0) {
+        count = 3;
+    }
     LoamMix tiles = loam_mix_begin();
     float gaussian = 0.0;
-    for (int index = 0; index < 3; index++) {
+    for (int index = 0; index < count; index++) {
         LoamCorner corner = loam_lattice_corner(lattice, index);
         float weight = loam_histogram_weight(corner);
-        if (weight > 0.0) {
-            LoamVertex vertex = loam_lattice_vertex(layer, plane, lattice, corner);
-            LoamSample s = loam_tile_fetch(layer, plane.tap, vertex);
-            tiles = loam_mix_add(tiles, s, weight);
-            if (several) {
-                gaussian += weight * loam_histogram_forward(layer, s, plane.tap.lod);
-            }
+        LoamVertex vertex = loam_lattice_vertex(layer, plane, lattice, corner);
+        LoamSample s = loam_tile_fetch(layer, plane.tap, vertex);
+        tiles = loam_mix_add(tiles, s, weight);
+        if (count > 1) {
+            gaussian += weight * loam_histogram_forward(layer, s, plane.tap.lod);
         }
+        LOAM_LOOP_END(index + 1 < count);
     }
-    if (several) {
+    if (count > 1) {
         return loam_histogram_restore(layer, tiles, gaussian, plane.tap.lod);
     }
     return tiles.sum;
@@ -1635,17 +1649,17 @@ LoamSample loam_tile_histogram(LoamLayer layer, LoamPlane plane) {
 // 1 fetch inside a tile, up to 9 where three meet.
 
 // How much of a corner a band takes, if it fades over `width` of the way to the corner's far edge.
-float loam_band_weight(LoamCorner corner, float width) {
+float loam_band_weight(const LoamCorner corner, float width) {
     float x = loam_saturate(1.0 - (1.0 - corner.weight) / width);
     return x * x * (3.0 - 2.0 * x);
 }
 
-float loam_band_share(LoamLattice lattice, LoamCorner corner, float width) {
+float loam_band_share(const LoamLattice lattice, const LoamCorner corner, float width) {
     return loam_band_weight(corner, width) / (1.0 + loam_band_weight(lattice.second, width) +
             loam_band_weight(lattice.third, width));
 }
 
-LoamSample loam_tile_laplacian(LoamLayer layer, LoamPlane plane) {
+LoamSample loam_tile_laplacian(const LoamLayer layer, const LoamPlane plane) {
     LoamLattice lattice = loam_lattice(layer, plane);
     // Magnified, the bands start from level 0.
     float below = max(-plane.tap.lod, 0.0);
@@ -1673,7 +1687,9 @@ LoamSample loam_tile_laplacian(LoamLayer layer, LoamPlane plane) {
             tap = loam_tap_widen(tap, exp2(levels), levels);
             levels = 2.0;
             width = min(width * 4.0, 1.0);
+            LOAM_LOOP_END(band + 1 < 3);
         }
+        LOAM_LOOP_END(index + 1 < 3);
     }
     LoamSample sharp = loam_mix_mean(finest);
     return loam_sample_limit(loam_sample_add(sharp, coarser, 1.0), sharp);
@@ -1682,7 +1698,7 @@ LoamSample loam_tile_laplacian(LoamLayer layer, LoamPlane plane) {
 // ---- Tilings ------------------------------------------------------------------------------------
 
 // A material laid over a plane with the layer's tiling.
-LoamSample loam_tile(LoamLayer layer, LoamPlane plane) {
+LoamSample loam_tile(const LoamLayer layer, const LoamPlane plane) {
     if (layer.tiling == LOAM_TILING_HEX) {
         return loam_tile_hex(layer, plane);
     }
@@ -1707,19 +1723,28 @@ struct LoamMacro {
 
 // Three octaves of gradient noise on the tile lattice. Octaves fade as they shrink to a pixel.
 // No taps.
-LoamMacro loam_macro_noise(LoamLayer layer, LoamPlane plane) {
+LoamMacro loam_macro_noise(const LoamLayer layer, const LoamPlane plane) {
     LoamMacro noise;
     noise.light = 0.0;
     noise.warmth = 0.0;
     float scale = layer.macro_scale;
     float amplitude = 1.0;
-    for (int octave = 0; octave < 3; octave++) {
+    // Each octave fades a mip sooner than the one before.
+    float clear = log2(layer.texels) - 2.0 - plane.tap.lod + float(uint(layer.macro_shift));
+    int octaves = 1;
+    if (clear > 1.0) {
+        octaves = 2;
+    }
+    if (clear > 2.0) {
+        octaves = 3;
+    }
+    for (int octave = 0; octave < octaves; octave++) {
         LoamPlane large = loam_plane_enlarge(plane, layer.macro_shift - octave, scale);
         // Off the vertices of the octave before, where gradient noise is always 0.
         large.tap.u += 0.37 * amplitude;
         large.tap.v += 0.61 * amplitude;
         LoamLattice lattice = loam_lattice(layer, large);
-        float visible = loam_saturate(log2(layer.texels) - 2.0 - large.tap.lod);
+        float visible = loam_saturate(clear - float(uint(octave)));
         float strength = 6.0 * amplitude * visible /
                 (1.0 + lattice.second.weight * lattice.second.weight +
                 lattice.third.weight * lattice.third.weight);
@@ -1739,7 +1764,7 @@ LoamMacro loam_macro_noise(LoamLayer layer, LoamPlane plane) {
     return noise;
 }
 
-LoamSample loam_macro_apply(LoamLayer layer, LoamSample plain, LoamMacro noise) {
+LoamSample loam_macro_apply(const LoamLayer layer, const LoamSample plain, const LoamMacro noise) {
     float light = max(1.0 + layer.macro_tint * noise.light, 0.0);
     float warmth = clamp(layer.macro_tint * noise.warmth * 0.4, -1.0, 1.0);
     LoamSample s = plain;
@@ -1751,17 +1776,22 @@ LoamSample loam_macro_apply(LoamLayer layer, LoamSample plain, LoamMacro noise) 
     return s;
 }
 
-// The tiled material, with a larger copy mixed in from where a pixel spans 1/256 of the texture to
-// where it spans 1/16. Up close the larger copy costs nothing; from afar it doubles the fetches.
-LoamSample loam_tile_scales(LoamLayer layer, LoamPlane plane) {
-    float distant = 0.0;
-    int count = 1;
+// Internal: how much of the larger copy shows.
+float loam_far_weight(const LoamLayer layer, const LoamPlane plane) {
     if (layer.far_amount > 0.0) {
         float level = plane.tap.lod - log2(layer.texels);
-        distant = layer.far_amount * loam_saturate(level * 0.25 + 2.0);
-        if (distant > 0.0) {
-            count = 2;
-        }
+        return layer.far_amount * loam_saturate(level * 0.25 + 2.0);
+    }
+    return 0.0;
+}
+
+// The tiled material, with a larger copy mixed in from where a pixel spans 1/256 of the texture to
+// where it spans 1/16. Up close the larger copy costs nothing; from afar it doubles the fetches.
+LoamSample loam_tile_scales(const LoamLayer layer, const LoamPlane plane) {
+    float distant = loam_far_weight(layer, plane);
+    int count = 1;
+    if (distant > 0.0) {
+        count = 2;
     }
     LoamMix scales = loam_mix_begin();
     LoamPlane current = plane;
@@ -1770,6 +1800,7 @@ LoamSample loam_tile_scales(LoamLayer layer, LoamPlane plane) {
         scales = loam_mix_add(scales, loam_tile(layer, current), weight);
         current = loam_plane_enlarge(plane, layer.far_shift, layer.far_scale);
         weight = distant;
+        LOAM_LOOP_END(index + 1 < count);
     }
     if (count == 2) {
         return loam_mix_crisp(layer, scales);
@@ -1783,7 +1814,7 @@ LoamSample loam_tile_scales(LoamLayer layer, LoamPlane plane) {
 
 // How much of the projection along an axis shows. An axis that faces the point less than 0.7 times
 // as squarely as the best one gets none, so ground flatter than 35 degrees pays for one projection.
-float loam_triplanar_weight(LoamPoint at, int axis) {
+float loam_triplanar_weight(const LoamPoint at, int axis) {
     float facing = abs(at.normal_y);
     if (axis == 1) {
         facing = abs(at.normal_x);
@@ -1799,7 +1830,7 @@ float loam_triplanar_weight(LoamPoint at, int axis) {
 // Takes a projection's slopes into the point's own frame, as the gradient of a height that fills
 // space (Mikkelsen, "Surface Gradient-Based Bump Mapping Framework", JCGT 9(3), 2020). That is
 // right on both sides of every axis with no special cases.
-LoamSample loam_triplanar_slopes(LoamSample projected, LoamPoint at, int axis) {
+LoamSample loam_triplanar_slopes(const LoamSample projected, const LoamPoint at, int axis) {
     float x = projected.slope_x;
     float y = projected.slope_y;
     float z = 0.0;
@@ -1821,7 +1852,7 @@ LoamSample loam_triplanar_slopes(LoamSample projected, LoamPoint at, int axis) {
 
 // One projection's slopes as the layer lies: with the material's tilt back unless tiles turn, and
 // turned with the layer.
-LoamSample loam_layer_orient(LoamLayer layer, LoamSample tiled) {
+LoamSample loam_layer_orient(const LoamLayer layer, const LoamSample tiled) {
     LoamSample s = tiled;
     if (layer.rotate == 0) {
         s.slope_x += layer.tilt_x;
@@ -1833,7 +1864,7 @@ LoamSample loam_layer_orient(LoamLayer layer, LoamSample tiled) {
     return s;
 }
 
-LoamSample loam_layer_adjust(LoamLayer layer, LoamSample raw) {
+LoamSample loam_layer_adjust(const LoamLayer layer, const LoamSample raw) {
     LoamSample s = raw;
     if (layer.chroma_cosine != 0.0 || layer.chroma_sine != 0.0) {
         s = loam_sample_recolor(raw, layer.chroma_cosine, layer.chroma_sine);
@@ -1854,7 +1885,7 @@ LoamSample loam_layer_adjust(LoamLayer layer, LoamSample raw) {
 }
 
 // Internal: the layer from so far away that it is one colour.
-LoamSample loam_layer_mean(LoamLayer layer) {
+LoamSample loam_layer_mean(const LoamLayer layer) {
     LoamSample s = loam_sample_zero();
     s.red = layer.mean_red;
     s.green = layer.mean_green;
@@ -1863,46 +1894,89 @@ LoamSample loam_layer_mean(LoamLayer layer) {
     return loam_layer_adjust(layer, s);
 }
 
-// Samples a layer with a footprint of at least `least` metres; pass 0 for the pixel's own. Costs one
-// tiling per projection that shows: 1 if planar, 1 to 3 if triplanar.
-LoamSample loam_layer_sample(LoamLayer layer, LoamPoint at, float least) {
-    bool triplanar = layer.projection == LOAM_PROJECTION_TRIPLANAR;
-    bool varies = layer.macro_tint > 0.0 || layer.macro_roughness > 0.0;
-    int axes = 1;
-    if (triplanar) {
-        axes = 3;
+// Internal: how much of the projection along an axis a layer shows.
+float loam_layer_facing(const LoamLayer layer, const LoamPoint at, int axis) {
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        return loam_triplanar_weight(at, axis);
     }
-    LoamMix planes = loam_mix_begin();
+    return 1.0;
+}
+
+// Internal: adds one projection, at each scale that shows. The scales' weights have length 1, so one
+// sum serves both mixes, and a GPU keeps one sample fewer in its registers.
+LoamMix loam_layer_project(const LoamLayer layer, const LoamPoint at, int axis, float least,
+        const LoamMix so_far, float facing) {
+    LoamPlane plane = loam_plane(layer, at, axis, least);
+    float distant = loam_far_weight(layer, plane);
+    float shrink = 1.0;
+    int count = 1;
+    if (layer.far_amount > 0.0 && distant > 0.0) {
+        shrink = sqrt((1.0 - distant) * (1.0 - distant) + distant * distant);
+        count = 2;
+    }
+    LoamMix m = so_far;
+    float weight = 1.0 - distant;
+    for (int index = 0; index < count; index++) {
+        LoamSample s = loam_tile(layer, plane);
+        if (layer.far_amount > 0.0 && layer.rotate == 0) {
+            // The tilt is the same at both scales, and must not be stretched.
+            s.slope_x += layer.tilt_x * (shrink - 1.0);
+            s.slope_y += layer.tilt_y * (shrink - 1.0);
+        }
+        s = loam_layer_orient(layer, s);
+        if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+            s = loam_triplanar_slopes(s, at, axis);
+        }
+        m = loam_mix_add(m, s, facing * weight / shrink);
+        plane = loam_plane_enlarge(plane, layer.far_shift, layer.far_scale);
+        weight = distant;
+        LOAM_LOOP_END(index + 1 < count);
+    }
+    return m;
+}
+
+// Internal: the macro variation, as a mean over the projections.
+LoamMacro loam_layer_macro(const LoamLayer layer, const LoamPoint at, int axes, float least) {
     LoamMacro noise;
     noise.light = 0.0;
     noise.warmth = 0.0;
+    float total = 0.0;
     for (int axis = 0; axis < axes; axis++) {
-        float weight = 1.0;
-        if (triplanar) {
-            weight = loam_triplanar_weight(at, axis);
+        float facing = loam_layer_facing(layer, at, axis);
+        if (facing > 0.0) {
+            LoamMacro here = loam_macro_noise(layer, loam_plane(layer, at, axis, least));
+            noise.light += here.light * facing;
+            noise.warmth += here.warmth * facing;
+            total += facing;
         }
-        if (weight > 0.0) {
-            LoamPlane plane = loam_plane(layer, at, axis, least);
-            LoamSample seen = loam_layer_orient(layer, loam_tile_scales(layer, plane));
-            if (triplanar) {
-                seen = loam_triplanar_slopes(seen, at, axis);
-            }
-            planes = loam_mix_add(planes, seen, weight);
-            if (varies) {
-                LoamMacro here = loam_macro_noise(layer, plane);
-                noise.light += here.light * weight;
-                noise.warmth += here.warmth * weight;
-            }
+        LOAM_LOOP_END(axis + 1 < axes);
+    }
+    noise.light /= total;
+    noise.warmth /= total;
+    return noise;
+}
+
+// Samples a layer with a footprint of at least `least` metres; pass 0 for the pixel's own. Costs one
+// tiling per projection that shows: 1 if planar, 1 to 3 if triplanar.
+LoamSample loam_layer_sample(const LoamLayer layer, const LoamPoint at, float least) {
+    int axes = 1;
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        axes = 3;
+    }
+    LoamMix planes = loam_mix_begin();
+    for (int axis = 0; axis < axes; axis++) {
+        float facing = loam_layer_facing(layer, at, axis);
+        if (facing > 0.0) {
+            planes = loam_layer_project(layer, at, axis, least, planes, facing);
         }
+        LOAM_LOOP_END(axis + 1 < axes);
     }
     LoamSample s = planes.sum;
-    if (planes.total != 1.0) {
+    if (abs(planes.total - 1.0) + abs(planes.squares - 1.0) > 0.0) {
         s = loam_mix_crisp(layer, planes);
     }
-    if (varies) {
-        noise.light /= planes.total;
-        noise.warmth /= planes.total;
-        s = loam_macro_apply(layer, s, noise);
+    if (layer.macro_tint > 0.0 || layer.macro_roughness > 0.0) {
+        s = loam_macro_apply(layer, s, loam_layer_macro(layer, at, axes, least));
     }
     s = loam_layer_adjust(layer, s);
 #ifdef LOAM_MESHES
@@ -1953,7 +2027,7 @@ float loam_patch_octave(uint a, uint b, float in_a, float in_b, uint seed) {
 
 // Each octave's lattice is sqrt(7) times as fine as the last, and turned by 19 degrees. That takes
 // whole cells to whole cells, so the noise keeps its detail at any distance from the origin.
-LoamPatches loam_patch_plane(LoamLayer layer, LoamPlane plane) {
+LoamPatches loam_patch_plane(const LoamLayer layer, const LoamPlane plane) {
     LoamPlane large = loam_plane_enlarge(plane, layer.patch_shift, layer.patch_scale);
     float b = large.tap.v * 4.0;
     float a = large.tap.u * 3.0 - 0.5 * b;
@@ -1991,7 +2065,7 @@ LoamPatches loam_patch_plane(LoamLayer layer, LoamPlane plane) {
 }
 
 // A layer's noise, with a footprint of at least `least` metres.
-LoamPatches loam_layer_patches(LoamLayer layer, LoamPoint at, float least) {
+LoamPatches loam_layer_patches(const LoamLayer layer, const LoamPoint at, float least) {
     int axes = 1;
     if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
         axes = 3;
@@ -2018,7 +2092,7 @@ LoamPatches loam_layer_patches(LoamLayer layer, LoamPoint at, float least) {
 }
 
 // What the part p becomes under noise of this strength, from 0 to 1. Its mean is p.
-float loam_patch_part(float p, LoamPatches noise, float strength) {
+float loam_patch_part(float p, const LoamPatches noise, float strength) {
     float rest = max(1.0 - strength * strength * (1.0 - noise.variance), 1e-4);
     float part = loam_normal_cdf((loam_normal_quantile(p) + strength * noise.value) / sqrt(rest));
     return clamp(part, loam_saturate(p * 256.0 - 255.0), loam_saturate(p * 256.0));
@@ -2029,13 +2103,13 @@ float loam_patch_part(float p, LoamPatches noise, float strength) {
 // Internal: what a method may ask about a point, which it cannot look into.
 
 // Metres along the longer side of the pixel.
-float loam_point_footprint(LoamPoint at) {
+float loam_point_footprint(const LoamPoint at) {
     return sqrt(max(at.right_x * at.right_x + at.right_y * at.right_y + at.right_z * at.right_z,
             at.down_x * at.down_x + at.down_y * at.down_y + at.down_z * at.down_z));
 }
 
 // The point moved by so many metres along the axes that its slopes are given in.
-LoamPoint loam_point_step(LoamPoint at, float x, float y) {
+LoamPoint loam_point_step(const LoamPoint at, float x, float y) {
     LoamPoint moved = at;
     float up = y;
 #ifdef LOAM_MESHES
@@ -2049,7 +2123,8 @@ LoamPoint loam_point_step(LoamPoint at, float x, float y) {
     return moved;
 }
 
-LoamSample loam_layer_beside(LoamLayer layer, LoamPoint at, float x, float y, float least) {
+LoamSample loam_layer_beside(const LoamLayer layer, const LoamPoint at, float x, float y,
+        float least) {
     return loam_layer_sample(layer, loam_point_step(at, x, y), least);
 }
 
@@ -2077,12 +2152,12 @@ float loam_weight(int pixel, int slot, int band, float total) {
 }
 
 // The footprint of the Laplacian band after the one with this footprint, which is 0 for band 0.
-float loam_next_band(LoamBlend blend, float footprint) {
+float loam_next_band(const LoamBlend blend, float footprint) {
     return min(max(footprint, blend.texel) * blend.band_ratio, blend.coarsest);
 }
 
 // Bands overshoot at an edge between dark and bright: this keeps each channel in the sources' range.
-LoamSample loam_clamp_bands(LoamBlend blend, LoamSample sum) {
+LoamSample loam_clamp_bands(const LoamBlend blend, const LoamSample sum) {
     LoamSample s = sum;
     s.red = clamp(s.red, blend.least.red, blend.most.red);
     s.green = clamp(s.green, blend.least.green, blend.most.green);
@@ -2125,7 +2200,7 @@ float loam_settle_keep(float rank, float variance, float p, float softness) {
 
 // What shows of a partly covered pixel is its tops, which differ from its mean. For normal ranks the
 // shift is an inverse Mills ratio, which is close to 1.6 (1 - keep).
-LoamSample loam_settle_tops(LoamLayer layer, LoamSample whole, float keep) {
+LoamSample loam_settle_tops(const LoamLayer layer, const LoamSample whole, float keep) {
     float edge = loam_settle_edge(layer.softness);
     float shift = 1.6 * (1.0 - keep) * whole.variance / sqrt(whole.variance + edge);
     LoamSample s = whole;
@@ -2208,12 +2283,13 @@ LoamSettling loam_settle_begin(int pixel) {
 }
 
 // Internal: an edge is as patchy as the less patchy of its sides.
-float loam_settle_patches(LoamLayer layer, float patchy, float rest) {
+float loam_settle_patches(const LoamLayer layer, float patchy, float rest) {
     return clamp(patchy / max(rest, 1e-6), 0.0, layer.patches);
 }
 
 // Internal: the part that a layer is to keep around this point, if it is to keep p on average.
-float loam_settle_patch(LoamLayer layer, LoamPoint at, float p, float strength, float least) {
+float loam_settle_patch(const LoamLayer layer, const LoamPoint at, float p, float strength,
+        float least) {
     float asked = p * (1.0 - p) * strength;
     if (layer.patches > 0.0 && asked > 0.0) {
         float part = loam_patch_part(p, loam_layer_patches(layer, at, least), strength);
@@ -2223,7 +2299,7 @@ float loam_settle_patch(LoamLayer layer, LoamPoint at, float p, float strength, 
 }
 
 // Internal: the colour map's work on a sample.
-LoamSample loam_settle_gain(LoamSettling state, LoamSample plain, float amount) {
+LoamSample loam_settle_gain(const LoamSettling state, const LoamSample plain, float amount) {
     LoamSample s = plain;
     s.red *= 1.0 + (state.gain_red - 1.0) * amount;
     s.green *= 1.0 + (state.gain_green - 1.0) * amount;
@@ -2234,8 +2310,8 @@ LoamSample loam_settle_gain(LoamSettling state, LoamSample plain, float amount) 
 // Internal: adds a layer's height. What settles into it lies level with its edge, or on the relief
 // that it buries where that is higher. So it starts flat, and gains its own relief as the layer's
 // part p nears 0. The layer sinks by as much as the filling raises it, which keeps the mean.
-LoamSettling loam_settle_fill(LoamSettling so_far, LoamLayer layer, LoamSample whole, float p,
-        float keep, bool contested) {
+LoamSettling loam_settle_fill(const LoamSettling so_far, const LoamLayer layer,
+        const LoamSample whole, float p, float keep, bool contested) {
     float mean = loam_layer_mean(layer).height;
     float height = keep * whole.height;
     float open = 1.0;
@@ -2265,8 +2341,8 @@ LoamSettling loam_settle_fill(LoamSettling so_far, LoamLayer layer, LoamSample w
 
 // Internal: the lip where a layer meets later ones of another thickness. It is the shape of the
 // edge blurred, from three rank reads around the point. Those stop once a pixel is far wider.
-LoamSettling loam_settle_lip(LoamSettling so_far, LoamLayer layer, LoamPoint at, LoamSample shown,
-        float p, float keep) {
+LoamSettling loam_settle_lip(const LoamSettling so_far, const LoamLayer layer, const LoamPoint at,
+        const LoamSample shown, float p, float keep) {
     float rise = so_far.thick / max(so_far.rest, 1e-6) - layer.thickness;
     rise = p * (1.0 - p) > 0.0 ? clamp(rise, -layer.lip, layer.lip) : 0.0;
     float close = loam_saturate(1.5 - 0.5 * loam_point_footprint(at) / layer.lip);
@@ -2292,6 +2368,7 @@ LoamSettling loam_settle_lip(LoamSettling so_far, LoamLayer layer, LoamPoint at,
             float turned = -0.5 * x - 0.8660254 * y;
             y = 0.8660254 * x - 0.5 * y;
             x = turned;
+            LOAM_LOOP_END(corner + 1 < 3);
         }
     }
     float lift = state.left * rise * (p - 0.5 * (keep + blurred));
@@ -2305,7 +2382,8 @@ LoamSettling loam_settle_lip(LoamSettling so_far, LoamLayer layer, LoamPoint at,
 
 // Internal: a twin's ranks are those that the layers before it have already taken the tops of, so
 // it keeps the band down to the threshold for all of them together.
-float loam_settle_twin(LoamSettling state, LoamLayer layer, LoamSample whole, float p) {
+float loam_settle_twin(const LoamSettling state, const LoamLayer layer, const LoamSample whole,
+        float p) {
     float part = state.twin_part + (1.0 - state.twin_part) * p;
     float keep = loam_settle_keep(whole.rank, whole.variance, part, layer.softness);
     keep = loam_saturate((keep - state.twin_keep) / max(1.0 - state.twin_keep, 1e-6));
@@ -2314,8 +2392,8 @@ float loam_settle_twin(LoamSettling state, LoamLayer layer, LoamSample whole, fl
 
 // Internal: water is softer than any layer. It drowns the last ones first, and each from its cracks
 // up. This counts the wet part of what a layer keeps, and adds the height of the rest.
-LoamSettling loam_settle_drown(LoamSettling so_far, LoamLayer layer, LoamSample whole, float p,
-        float keep, bool contested) {
+LoamSettling loam_settle_drown(const LoamSettling so_far, const LoamLayer layer,
+        const LoamSample whole, float p, float keep, bool contested) {
     LoamSettling state = so_far;
     bool rains = state.water > 0.0;
     float above = 1.0 - state.water;
@@ -2332,8 +2410,8 @@ LoamSettling loam_settle_drown(LoamSettling so_far, LoamLayer layer, LoamSample 
 }
 
 // Internal: samples a layer, and lays it so that it keeps the part p of what is left, on average.
-LoamSettling loam_settle_lay(int pixel, LoamPoint at, LoamSettling so_far, int slot,
-        LoamLayer given, float p, bool contested) {
+LoamSettling loam_settle_lay(int pixel, const LoamPoint at, const LoamSettling so_far, int slot,
+        const LoamLayer given, float p, bool contested) {
     LoamSettling state = so_far;
     LoamLayer layer = given;
     bool rains = state.water > 0.0;
@@ -2376,7 +2454,8 @@ LoamSettling loam_settle_lay(int pixel, LoamPoint at, LoamSettling so_far, int s
 
 // Lays the next slot. Called with a literal, it lets a compiler fold that layer's constants. An
 // `eager` slot is sampled whether it shows or not, so that its reads need not wait for the weights.
-LoamSettling loam_settle_slot(int pixel, LoamPoint at, LoamSettling so_far, int slot, bool eager) {
+LoamSettling loam_settle_slot(int pixel, const LoamPoint at, const LoamSettling so_far, int slot,
+        bool eager) {
     LoamSettling state = so_far;
     float weight = loam_slot_weight(pixel, slot, 0);
     state.rest -= weight;
@@ -2405,10 +2484,11 @@ LoamSettling loam_settle_slot(int pixel, LoamPoint at, LoamSettling so_far, int 
     return state;
 }
 
-LoamSample loam_blend_settle(int pixel, LoamPoint at) {
+LoamSample loam_blend_settle(int pixel, const LoamPoint at) {
     LoamSettling state = loam_settle_begin(pixel);
     for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
         state = loam_settle_slot(pixel, at, state, slot, false);
+        LOAM_LOOP_END(slot + 1 < loam_slot_count(pixel));
     }
     return state.sum;
 }
@@ -2416,7 +2496,7 @@ LoamSample loam_blend_settle(int pixel, LoamPoint at) {
 // `settle` with Laplacian bands on top: each band is blended with the shares of its own mip. That
 // joins materials of like brightness more gently, and blurs the edges of contrasting ones.
 // 1 + 2 bands layer samples per painted layer where there are several.
-LoamSample loam_blend_settle_bands(LoamBlend blend, int pixel, LoamPoint at) {
+LoamSample loam_blend_settle_bands(const LoamBlend blend, int pixel, const LoamPoint at) {
     LoamSample sum = loam_blend_settle(pixel, at);
     LoamSettling begun = loam_settle_begin(pixel);
     float total = begun.total;
@@ -2447,8 +2527,10 @@ LoamSample loam_blend_settle_bands(LoamBlend blend, int pixel, LoamPoint at) {
                 fine_left *= 1.0 - fine_keep;
                 left *= 1.0 - keep;
             }
+            LOAM_LOOP_END(slot + 1 < loam_slot_count(pixel));
         }
         finer = coarser;
+        LOAM_LOOP_END(band + 1 <= blend.bands);
     }
     sum = loam_clamp_bands(blend, sum);
     sum.height = height;
@@ -2458,7 +2540,7 @@ LoamSample loam_blend_settle_bands(LoamBlend blend, int pixel, LoamPoint at) {
 // ---- Methods: linear ----------------------------------------------------------------------------
 
 // The cross-fade: share = weight. One layer sample per painted layer.
-LoamSample loam_blend_linear(int pixel, LoamPoint at) {
+LoamSample loam_blend_linear(int pixel, const LoamPoint at) {
     float total = loam_total_weight(pixel, 0);
     LoamSample sum = loam_sample_zero();
     for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
@@ -2468,6 +2550,7 @@ LoamSample loam_blend_linear(int pixel, LoamPoint at) {
             sum = loam_sample_add(sum, s, share);
             loam_slot_share(pixel, slot, share);
         }
+        LOAM_LOOP_END(slot + 1 < loam_slot_count(pixel));
     }
     return sum;
 }
@@ -2491,7 +2574,7 @@ float loam_height_term(float score, float best, float depth) {
     return max(score - best + depth, 0.0);
 }
 
-LoamSample loam_blend_height(LoamBlend blend, int pixel, LoamPoint at) {
+LoamSample loam_blend_height(const LoamBlend blend, int pixel, const LoamPoint at) {
     float depth = max(blend.depth, 0.0001);
     float total = loam_total_weight(pixel, 0);
     float strongest = 0.0;
@@ -2514,6 +2597,7 @@ LoamSample loam_blend_height(LoamBlend blend, int pixel, LoamPoint at) {
             blurred += contested * layer.has_height * min(s.variance, 1.0);
             relief += contested * layer.has_height;
         }
+        LOAM_LOOP_END(slot + 1 < loam_slot_count(pixel));
     }
     float soften = strongest < 1.0 ? blurred / relief : 1.0;
 
@@ -2531,6 +2615,7 @@ LoamSample loam_blend_height(LoamBlend blend, int pixel, LoamPoint at) {
             terms += term;
             loam_slot_share(pixel, slot, term);
         }
+        LOAM_LOOP_END(slot + 1 < loam_slot_count(pixel));
     }
     float per_term = (1.0 - soften) / terms;
     loam_scale_shares(pixel, per_term);
@@ -2555,7 +2640,7 @@ float loam_heightlerp_contrast(float alpha, float contrast) {
     return loam_saturate((alpha - 0.5) * (1.0 + 2.0 * contrast) + 0.5);
 }
 
-LoamSample loam_blend_heightlerp(LoamBlend blend, int pixel, LoamPoint at) {
+LoamSample loam_blend_heightlerp(const LoamBlend blend, int pixel, const LoamPoint at) {
     float total = loam_total_weight(pixel, 0);
     float so_far = 0.0;
     LoamSample sum = loam_sample_zero();
@@ -2570,6 +2655,7 @@ LoamSample loam_blend_heightlerp(LoamBlend blend, int pixel, LoamPoint at) {
             loam_scale_shares(pixel, 1.0 - alpha);
             loam_slot_share(pixel, slot, alpha);
         }
+        LOAM_LOOP_END(slot + 1 < loam_slot_count(pixel));
     }
     return sum;
 }
@@ -2585,7 +2671,7 @@ float loam_landscape_term(float weight, float height) {
     return loam_saturate(2.0 * weight - 1.0 + height);
 }
 
-LoamSample loam_blend_landscape(int pixel, LoamPoint at) {
+LoamSample loam_blend_landscape(int pixel, const LoamPoint at) {
     float total = loam_total_weight(pixel, 0);
     float below = 0.0; // the weight that is not in alpha mode
     for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
@@ -2616,6 +2702,7 @@ LoamSample loam_blend_landscape(int pixel, LoamPoint at) {
                 loam_slot_share(pixel, slot, term);
             }
         }
+        LOAM_LOOP_END(slot + 1 < loam_slot_count(pixel));
     }
     float per_term = below / max(terms, 1e-30);
     loam_scale_shares(pixel, per_term);
@@ -2635,7 +2722,7 @@ LoamSample loam_blend_landscape(int pixel, LoamPoint at) {
 // which holds for any number of layers and needs a sample only where two mask levels differ. Bands
 // finer than the pixel have equal masks, and so drop out by themselves with distance.
 // One layer sample away from edges; up to 1 + bands per layer on them.
-LoamSample loam_blend_laplacian(LoamBlend blend, int pixel, LoamPoint at) {
+LoamSample loam_blend_laplacian(const LoamBlend blend, int pixel, const LoamPoint at) {
     LoamSample sum = loam_sample_zero();
     float footprint = 0.0;
     float finer_total = 0.0;
@@ -2652,9 +2739,11 @@ LoamSample loam_blend_laplacian(LoamBlend blend, int pixel, LoamPoint at) {
                 LoamSample s = loam_layer_sample(loam_slot_layer(pixel, slot), at, footprint);
                 sum = loam_sample_add(sum, s, change);
             }
+            LOAM_LOOP_END(slot + 1 < loam_slot_count(pixel));
         }
         finer_total = total;
         footprint = loam_next_band(blend, footprint);
+        LOAM_LOOP_END(band + 1 <= blend.bands);
     }
     return loam_clamp_bands(blend, sum);
 }
@@ -2662,7 +2751,7 @@ LoamSample loam_blend_laplacian(LoamBlend blend, int pixel, LoamPoint at) {
 // The same for exactly two slots. What one gains in a band the other loses, so a band is one test,
 // and a GPU has both of its reads under way at once. Two layer samples for band 0 and for each band
 // whose mask differs from the one before.
-LoamSample loam_blend_laplacian_pair(LoamBlend blend, int pixel, LoamPoint at) {
+LoamSample loam_blend_laplacian_pair(const LoamBlend blend, int pixel, const LoamPoint at) {
     LoamSample sum = loam_sample_zero();
     float footprint = 0.0;
     float finer = 0.0;
@@ -2683,6 +2772,7 @@ LoamSample loam_blend_laplacian_pair(LoamBlend blend, int pixel, LoamPoint at) {
         }
         finer = mask;
         footprint = loam_next_band(blend, footprint);
+        LOAM_LOOP_END(band + 1 <= blend.bands);
     }
     return loam_clamp_bands(blend, sum);
 }
@@ -2710,20 +2800,22 @@ float loam_voxel_share(float alpha, float other_alpha) {
 }
 
 // Adds a layer to a face. Its variance says how much of the face's relief the footprint hides.
-LoamSample loam_voxel_add(LoamSample sum, LoamLayer layer, LoamSample term, float weight) {
+LoamSample loam_voxel_add(const LoamSample sum, const LoamLayer layer, const LoamSample term,
+        float weight) {
     LoamSample s = loam_sample_add(sum, term, weight);
     s.variance += weight * layer.has_height * min(term.variance, 1.0);
     return s;
 }
 
 // Heights deviate by about 0.1, and a ramp of width w has the variance w^2 / 12.
-float loam_voxel_contest(LoamBlend blend, LoamSample own, LoamSample other, float weight) {
+float loam_voxel_contest(const LoamBlend blend, const LoamSample own, const LoamSample other,
+        float weight) {
     float hidden = 0.12 * (own.variance + other.variance);
     float sharpness = blend.sharpness / sqrt(1.0 + hidden * blend.sharpness * blend.sharpness);
     return loam_voxel_alpha(own.height, other.height, weight, sharpness);
 }
 
-LoamSample loam_blend_voxel(LoamBlend blend, int pixel, LoamPoint at) {
+LoamSample loam_blend_voxel(const LoamBlend blend, int pixel, const LoamPoint at) {
     float total = loam_total_weight(pixel, 0);
     float u_total = loam_total_weight(pixel, 1);
     float v_total = loam_total_weight(pixel, 2);
@@ -2743,6 +2835,7 @@ LoamSample loam_blend_voxel(LoamBlend blend, int pixel, LoamPoint at) {
             u = loam_voxel_add(u, layer, s, in_u);
             v = loam_voxel_add(v, layer, s, in_v);
         }
+        LOAM_LOOP_END(slot + 1 < loam_slot_count(pixel));
     }
     float u_alpha = loam_voxel_contest(blend, own, u, u_total);
     float v_alpha = loam_voxel_contest(blend, own, v, v_total);
@@ -2761,7 +2854,7 @@ LoamSample loam_blend_voxel(LoamBlend blend, int pixel, LoamPoint at) {
 // ---- Methods ------------------------------------------------------------------------------------
 
 // Blends a pixel's layers with the method that `blend` names.
-LoamSample loam_blend(LoamBlend blend, int pixel, LoamPoint at) {
+LoamSample loam_blend(const LoamBlend blend, int pixel, const LoamPoint at) {
     if (blend.method == LOAM_METHOD_LINEAR) {
         return loam_blend_linear(pixel, at);
     }
@@ -2810,7 +2903,7 @@ struct LoamExpected {
     float left;
 };
 
-LoamExpected loam_expected_begin(LoamSettling state) {
+LoamExpected loam_expected_begin(const LoamSettling state) {
     LoamExpected mean;
     mean.red = 0.0;
     mean.green = 0.0;
@@ -2824,8 +2917,8 @@ LoamExpected loam_expected_begin(LoamSettling state) {
 
 // `settle` as the colour map's own pixels see it. Patches larger than those are its to tint, and
 // finer ones keep their contrast.
-LoamExpected loam_expected_slot(LoamBlend blend, int pixel, LoamPoint at, LoamSettling state,
-        LoamExpected so_far, int slot) {
+LoamExpected loam_expected_slot(const LoamBlend blend, int pixel, const LoamPoint at,
+        const LoamSettling state, const LoamExpected so_far, int slot) {
     LoamExpected mean = so_far;
     float weight = loam_slot_weight(pixel, slot, 0);
     mean.rest -= weight;
@@ -2847,7 +2940,7 @@ LoamExpected loam_expected_slot(LoamBlend blend, int pixel, LoamPoint at, LoamSe
     return mean;
 }
 
-float loam_overlay_gain(LoamBlend blend, float srgb, float mean, float tinted) {
+float loam_overlay_gain(const LoamBlend blend, float srgb, float mean, float tinted) {
     float light = srgb < 0.04045 ? srgb * 0.07739938 :
             exp2(2.4 * log2(srgb * 0.9478673 + 0.0521327));
     float gain = clamp(light * tinted / max(mean, 1e-12), 0.125, 8.0);
@@ -2856,8 +2949,8 @@ float loam_overlay_gain(LoamBlend blend, float srgb, float mean, float tinted) {
 
 // Has the layers multiplied by the colour map over their mean, so that it is met from afar and all
 // their detail survives.
-LoamSettling loam_overlay_tint(LoamBlend blend, LoamSettling begun, LoamExpected mean,
-        LoamOverlay overlay) {
+LoamSettling loam_overlay_tint(const LoamBlend blend, const LoamSettling begun,
+        const LoamExpected mean, const LoamOverlay overlay) {
     LoamSettling state = begun;
     state.gain_red = loam_overlay_gain(blend, overlay.red, mean.red, mean.tinted);
     state.gain_green = loam_overlay_gain(blend, overlay.green, mean.green, mean.tinted);
@@ -2866,8 +2959,8 @@ LoamSettling loam_overlay_tint(LoamBlend blend, LoamSettling begun, LoamExpected
 }
 
 // Gathers the water into puddles with slow noise, which lies in the plane of the world's first slot.
-LoamSettling loam_overlay_rain(LoamBlend blend, LoamLayer first, LoamPoint at, LoamSettling begun,
-        float water) {
+LoamSettling loam_overlay_rain(const LoamBlend blend, const LoamLayer first, const LoamPoint at,
+        const LoamSettling begun, float water) {
     LoamSettling state = begun;
     state.water = water;
     if (blend.puddle_octaves > 0 && water * (1.0 - water) > 0.0) {
@@ -2884,7 +2977,7 @@ LoamSettling loam_overlay_rain(LoamBlend blend, LoamLayer first, LoamPoint at, L
 }
 
 // Water is flat, smooth, and darker and muddier with depth. Damp ground around it is darker and glossier.
-LoamSettling loam_overlay_flood(LoamSettling settled) {
+LoamSettling loam_overlay_flood(const LoamSettling settled) {
     LoamSettling state = settled;
     if (state.soaked > 0.0) {
         float onset = loam_saturate(state.soaked * 16.0);
@@ -2908,7 +3001,7 @@ LoamSettling loam_overlay_flood(LoamSettling settled) {
 
 // Puts another method's result in the place of `settle`'s, which has found the puddles. The weights
 // stand in for the shares.
-LoamSettling loam_overlay_replace(int pixel, LoamSettling settled, LoamSample s) {
+LoamSettling loam_overlay_replace(int pixel, const LoamSettling settled, const LoamSample s) {
     float height = 0.0;
     float relief = 0.0;
     float mapped = 0.0;
@@ -2926,8 +3019,8 @@ LoamSettling loam_overlay_replace(int pixel, LoamSettling settled, LoamSample s)
     return state;
 }
 
-LoamSettling loam_overlay_begin(LoamBlend blend, int pixel, LoamPoint at, LoamLayer first,
-        LoamOverlay overlay) {
+LoamSettling loam_overlay_begin(const LoamBlend blend, int pixel, const LoamPoint at,
+        const LoamLayer first, const LoamOverlay overlay) {
     LoamSettling state = loam_overlay_rain(blend, first, at, loam_settle_begin(pixel),
             overlay.water);
     if (blend.map_amount > 0.0) {
@@ -2941,17 +3034,18 @@ LoamSettling loam_overlay_begin(LoamBlend blend, int pixel, LoamPoint at, LoamLa
 }
 
 // Whether the method is plain `settle`, and not one that needs loam_overlay_replace.
-bool loam_overlay_settles(LoamBlend blend) {
+bool loam_overlay_settles(const LoamBlend blend) {
     return blend.method == LOAM_METHOD_SETTLE && blend.bands == 0;
 }
 
 // All of `settle`'s pass. Under another method it is made only where there is water.
-LoamSettling loam_overlay_settle(LoamBlend blend, int pixel, LoamPoint at, LoamLayer first,
-        LoamOverlay overlay) {
+LoamSettling loam_overlay_settle(const LoamBlend blend, int pixel, const LoamPoint at,
+        const LoamLayer first, const LoamOverlay overlay) {
     LoamSettling state = loam_overlay_begin(blend, pixel, at, first, overlay);
     if (loam_overlay_settles(blend) || state.water > 0.0) {
         for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
             state = loam_settle_slot(pixel, at, state, slot, false);
+            LOAM_LOOP_END(slot + 1 < loam_slot_count(pixel));
         }
     }
     if (!loam_overlay_settles(blend)) {
@@ -3043,7 +3137,7 @@ LoamDebug loam_debug_begin() {
     return d;
 }
 
-LoamTexel loam_debug_sum(LoamTexel sum, LoamTexel term, float weight) {
+LoamTexel loam_debug_sum(const LoamTexel sum, const LoamTexel term, float weight) {
     LoamTexel c = sum;
     c.r += term.r * weight;
     c.g += term.g * weight;
@@ -3053,7 +3147,7 @@ LoamTexel loam_debug_sum(LoamTexel sum, LoamTexel term, float weight) {
 }
 
 // Call it for each slot, after the blend.
-LoamDebug loam_debug_add(LoamDebug so_far, int layer, float weight, float share) {
+LoamDebug loam_debug_add(const LoamDebug so_far, int layer, float weight, float share) {
     LoamTexel color = loam_debug_layer(layer);
     LoamDebug d = so_far;
     d.weights = loam_debug_sum(d.weights, color, weight);
@@ -3066,7 +3160,7 @@ LoamDebug loam_debug_add(LoamDebug so_far, int layer, float weight, float share)
 
 // Grey where one layer has all the weight, blue where several have some, and yellow where several
 // show in one pixel.
-LoamTexel loam_debug_transitions(LoamDebug d) {
+LoamTexel loam_debug_transitions(const LoamDebug d) {
     float zone = loam_saturate((1.0 - d.top_weight / d.weights.a) * 64.0);
     float mixed = loam_saturate((1.0 - d.top_share) * 3.0);
     return loam_debug_shown(0.3 - 0.2 * zone + 0.7 * mixed, 0.3 + 0.1 * zone + 0.5 * mixed,
@@ -3074,7 +3168,7 @@ LoamTexel loam_debug_transitions(LoamDebug d) {
 }
 
 // The layer as its squarest projection sees it.
-LoamPlane loam_debug_plane(LoamLayer layer, LoamPoint at) {
+LoamPlane loam_debug_plane(const LoamLayer layer, const LoamPoint at) {
     int axis = 0;
     if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
         if (abs(at.normal_x) > abs(at.normal_y)) {
@@ -3088,7 +3182,7 @@ LoamPlane loam_debug_plane(LoamLayer layer, LoamPoint at) {
 }
 
 // Each tile in a colour of its own, darker towards its rim. Plain repeats make a chequerboard.
-LoamTexel loam_debug_lattice(LoamLayer layer, LoamPlane plane) {
+LoamTexel loam_debug_lattice(const LoamLayer layer, const LoamPlane plane) {
     if (layer.tiling == LOAM_TILING_REPEAT) {
         uint odd = (uint(int(floor(plane.tap.u))) + uint(int(floor(plane.tap.v))) + plane.whole_u +
                 plane.whole_v) & 1u;
@@ -3101,7 +3195,7 @@ LoamTexel loam_debug_lattice(LoamLayer layer, LoamPlane plane) {
 }
 
 // One channel of a sample, looking as it would in a baked file.
-LoamTexel loam_debug_channel(int view, LoamSample s) {
+LoamTexel loam_debug_channel(int view, const LoamSample s) {
     if (view == LOAM_DEBUG_NORMAL) {
         LoamTexel n = loam_sample_normal(s);
         return loam_debug_shown(n.r, n.g, n.b);
@@ -3128,7 +3222,8 @@ LoamTexel loam_debug_channel(int view, LoamSample s) {
 
 // Any view; `layer` is the one that d.top_layer names. The bands are tenths of the altitude range,
 // 10 degrees of slope up to 90, mips 0 to 11, and pairs of taps up to 24.
-LoamTexel loam_debug(int view, LoamDebug d, LoamLayer layer, LoamPoint at, LoamSample s) {
+LoamTexel loam_debug(int view, const LoamDebug d, const LoamLayer layer, const LoamPoint at,
+        const LoamSample s) {
     if (view == LOAM_DEBUG_WEIGHTS) {
         return loam_debug_sum(loam_debug_begin().weights, d.weights, 1.0 / d.weights.a);
     }
@@ -3172,7 +3267,7 @@ struct LoamProp {
 
 // Internal: where to sample the ground's layers, triplanar. At the very foot that is as the ground
 // itself does, so the two meet without a line. `ground` is its normal, and the height above it.
-LoamPoint loam_seat_point(LoamPoint at, vec4 ground, float reach) {
+LoamPoint loam_seat_point(const LoamPoint at, vec4 ground, float reach) {
     float risen = loam_saturate(ground.w / (0.1 * reach));
     vec3 facing = vec3(at.normal_x, at.normal_y, at.normal_z) * risen +
             ground.xyz * (1.001 - risen);
@@ -3181,7 +3276,7 @@ LoamPoint loam_seat_point(LoamPoint at, vec4 ground, float reach) {
 }
 
 // Internal: the normal that the soil is lit by, which turns from the ground's to the prop's.
-vec3 loam_seat_fillet(LoamPoint at, vec4 ground, float reach) {
+vec3 loam_seat_fillet(const LoamPoint at, vec4 ground, float reach) {
     float risen = loam_saturate(ground.w / reach);
     float turned = risen * (2.0 - risen);
     return normalize(vec3(at.normal_x, at.normal_y, at.normal_z) * turned +
@@ -3189,7 +3284,8 @@ vec3 loam_seat_fillet(LoamPoint at, vec4 ground, float reach) {
 }
 
 // Internal: `soil` is the ground's surface at loam_seat_point.
-LoamProp loam_seat_blend(LoamProp prop, LoamProp soil, LoamPoint at, vec4 ground, float reach) {
+LoamProp loam_seat_blend(const LoamProp prop, const LoamProp soil, const LoamPoint at, vec4 ground,
+        float reach) {
     float mean = prop.rank.x * 6.0 - 3.0;
     float variance = max(prop.rank.y * 9.0 - mean * mean, 0.0);
     float weight = loam_saturate(ground.w / reach * 1.1 - 0.1);

@@ -1604,22 +1604,27 @@ LoamSample loam_tile_histogram(LoamLayer layer, LoamPlane plane) {
     float last = log2(layer.texels * max(1.0 / layer.aspect, 1.0));
     lattice.second.weight = plane.tap.lod < last ? lattice.second.weight : 0.0;
     lattice.third.weight = min(lattice.third.weight, lattice.second.weight);
-    bool several = loam_histogram_weight(lattice.second) > 0.0;
+    // A count that is not known beforehand keeps a compiler from writing the loop out three times.
+    int count = 1;
+    if (loam_histogram_weight(lattice.second) > 0.0) {
+        count = 2;
+    }
+    if (loam_histogram_weight(lattice.third) > 0.0) {
+        count = 3;
+    }
     LoamMix tiles = loam_mix_begin();
     float gaussian = 0.0;
-    for (int index = 0; index < 3; index++) {
+    [loop] for (int index = 0; index < count; index++) {
         LoamCorner corner = loam_lattice_corner(lattice, index);
         float weight = loam_histogram_weight(corner);
-        [branch] if (weight > 0.0) {
-            LoamVertex vertex = loam_lattice_vertex(layer, plane, lattice, corner);
-            LoamSample s = loam_tile_fetch(layer, plane.tap, vertex);
-            tiles = loam_mix_add(tiles, s, weight);
-            [branch] if (several) {
-                gaussian += weight * loam_histogram_forward(layer, s, plane.tap.lod);
-            }
+        LoamVertex vertex = loam_lattice_vertex(layer, plane, lattice, corner);
+        LoamSample s = loam_tile_fetch(layer, plane.tap, vertex);
+        tiles = loam_mix_add(tiles, s, weight);
+        [branch] if (count > 1) {
+            gaussian += weight * loam_histogram_forward(layer, s, plane.tap.lod);
         }
     }
-    [branch] if (several) {
+    [branch] if (count > 1) {
         return loam_histogram_restore(layer, tiles, gaussian, plane.tap.lod);
     }
     return tiles.sum;
@@ -1710,13 +1715,22 @@ LoamMacro loam_macro_noise(LoamLayer layer, LoamPlane plane) {
     noise.warmth = 0.0;
     float scale = layer.macro_scale;
     float amplitude = 1.0;
-    for (int octave = 0; octave < 3; octave++) {
+    // Each octave fades a mip sooner than the one before.
+    float clear = log2(layer.texels) - 2.0 - plane.tap.lod + float(uint(layer.macro_shift));
+    int octaves = 1;
+    if (clear > 1.0) {
+        octaves = 2;
+    }
+    if (clear > 2.0) {
+        octaves = 3;
+    }
+    for (int octave = 0; octave < octaves; octave++) {
         LoamPlane large = loam_plane_enlarge(plane, layer.macro_shift - octave, scale);
         // Off the vertices of the octave before, where gradient noise is always 0.
         large.tap.u += 0.37 * amplitude;
         large.tap.v += 0.61 * amplitude;
         LoamLattice lattice = loam_lattice(layer, large);
-        float visible = loam_saturate(log2(layer.texels) - 2.0 - large.tap.lod);
+        float visible = loam_saturate(clear - float(uint(octave)));
         float strength = 6.0 * amplitude * visible /
                 (1.0 + lattice.second.weight * lattice.second.weight +
                 lattice.third.weight * lattice.third.weight);
@@ -1748,17 +1762,22 @@ LoamSample loam_macro_apply(LoamLayer layer, LoamSample plain, LoamMacro noise) 
     return s;
 }
 
+// Internal: how much of the larger copy shows.
+float loam_far_weight(LoamLayer layer, LoamPlane plane) {
+    if (layer.far_amount > 0.0) {
+        float level = plane.tap.lod - log2(layer.texels);
+        return layer.far_amount * loam_saturate(level * 0.25 + 2.0);
+    }
+    return 0.0;
+}
+
 // The tiled material, with a larger copy mixed in from where a pixel spans 1/256 of the texture to
 // where it spans 1/16. Up close the larger copy costs nothing; from afar it doubles the fetches.
 LoamSample loam_tile_scales(LoamLayer layer, LoamPlane plane) {
-    float distant = 0.0;
+    float distant = loam_far_weight(layer, plane);
     int count = 1;
-    if (layer.far_amount > 0.0) {
-        float level = plane.tap.lod - log2(layer.texels);
-        distant = layer.far_amount * loam_saturate(level * 0.25 + 2.0);
-        if (distant > 0.0) {
-            count = 2;
-        }
+    if (distant > 0.0) {
+        count = 2;
     }
     LoamMix scales = loam_mix_begin();
     LoamPlane current = plane;
@@ -1860,46 +1879,86 @@ LoamSample loam_layer_mean(LoamLayer layer) {
     return loam_layer_adjust(layer, s);
 }
 
-// Samples a layer with a footprint of at least `least` metres; pass 0 for the pixel's own. Costs one
-// tiling per projection that shows: 1 if planar, 1 to 3 if triplanar.
-LoamSample loam_layer_sample(LoamLayer layer, LoamPoint at, float least) {
-    bool triplanar = layer.projection == LOAM_PROJECTION_TRIPLANAR;
-    bool varies = layer.macro_tint > 0.0 || layer.macro_roughness > 0.0;
-    int axes = 1;
-    if (triplanar) {
-        axes = 3;
+// Internal: how much of the projection along an axis a layer shows.
+float loam_layer_facing(LoamLayer layer, LoamPoint at, int axis) {
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        return loam_triplanar_weight(at, axis);
     }
-    LoamMix planes = loam_mix_begin();
+    return 1.0;
+}
+
+// Internal: adds one projection, at each scale that shows. The scales' weights have length 1, so one
+// sum serves both mixes, and a GPU keeps one sample fewer in its registers.
+LoamMix loam_layer_project(LoamLayer layer, LoamPoint at, int axis, float least, LoamMix so_far,
+        float facing) {
+    LoamPlane plane = loam_plane(layer, at, axis, least);
+    float distant = loam_far_weight(layer, plane);
+    float shrink = 1.0;
+    int count = 1;
+    if (layer.far_amount > 0.0 && distant > 0.0) {
+        shrink = sqrt((1.0 - distant) * (1.0 - distant) + distant * distant);
+        count = 2;
+    }
+    LoamMix m = so_far;
+    float weight = 1.0 - distant;
+    [loop] for (int index = 0; index < count; index++) {
+        LoamSample s = loam_tile(layer, plane);
+        if (layer.far_amount > 0.0 && layer.rotate == 0) {
+            // The tilt is the same at both scales, and must not be stretched.
+            s.slope_x += layer.tilt_x * (shrink - 1.0);
+            s.slope_y += layer.tilt_y * (shrink - 1.0);
+        }
+        s = loam_layer_orient(layer, s);
+        if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+            s = loam_triplanar_slopes(s, at, axis);
+        }
+        m = loam_mix_add(m, s, facing * weight / shrink);
+        plane = loam_plane_enlarge(plane, layer.far_shift, layer.far_scale);
+        weight = distant;
+    }
+    return m;
+}
+
+// Internal: the macro variation, as a mean over the projections.
+LoamMacro loam_layer_macro(LoamLayer layer, LoamPoint at, int axes, float least) {
     LoamMacro noise;
     noise.light = 0.0;
     noise.warmth = 0.0;
-    [loop] for (int axis = 0; axis < axes; axis++) {
-        float weight = 1.0;
-        if (triplanar) {
-            weight = loam_triplanar_weight(at, axis);
+    float total = 0.0;
+    for (int axis = 0; axis < axes; axis++) {
+        float facing = loam_layer_facing(layer, at, axis);
+        if (facing > 0.0) {
+            LoamMacro here = loam_macro_noise(layer, loam_plane(layer, at, axis, least));
+            noise.light += here.light * facing;
+            noise.warmth += here.warmth * facing;
+            total += facing;
         }
-        [branch] if (weight > 0.0) {
-            LoamPlane plane = loam_plane(layer, at, axis, least);
-            LoamSample seen = loam_layer_orient(layer, loam_tile_scales(layer, plane));
-            if (triplanar) {
-                seen = loam_triplanar_slopes(seen, at, axis);
-            }
-            planes = loam_mix_add(planes, seen, weight);
-            if (varies) {
-                LoamMacro here = loam_macro_noise(layer, plane);
-                noise.light += here.light * weight;
-                noise.warmth += here.warmth * weight;
-            }
+    }
+    noise.light /= total;
+    noise.warmth /= total;
+    return noise;
+}
+
+// Samples a layer with a footprint of at least `least` metres; pass 0 for the pixel's own. Costs one
+// tiling per projection that shows: 1 if planar, 1 to 3 if triplanar.
+LoamSample loam_layer_sample(LoamLayer layer, LoamPoint at, float least) {
+    int axes = 1;
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        axes = 3;
+    }
+    LoamMix planes = loam_mix_begin();
+    [loop] for (int axis = 0; axis < axes; axis++) {
+        float facing = loam_layer_facing(layer, at, axis);
+        [branch] if (facing > 0.0) {
+            planes = loam_layer_project(layer, at, axis, least, planes, facing);
         }
     }
     LoamSample s = planes.sum;
-    if (planes.total != 1.0) {
+    if (abs(planes.total - 1.0) + abs(planes.squares - 1.0) > 0.0) {
         s = loam_mix_crisp(layer, planes);
     }
-    if (varies) {
-        noise.light /= planes.total;
-        noise.warmth /= planes.total;
-        s = loam_macro_apply(layer, s, noise);
+    if (layer.macro_tint > 0.0 || layer.macro_roughness > 0.0) {
+        s = loam_macro_apply(layer, s, loam_layer_macro(layer, at, axes, least));
     }
     s = loam_layer_adjust(layer, s);
 #ifdef LOAM_MESHES

@@ -1603,22 +1603,27 @@ fn loam_tile_histogram(layer: LoamLayer, plane: LoamPlane) -> LoamSample {
     let last = log2(layer.texels * max(1.0 / layer.aspect, 1.0));
     lattice.second.weight = select(0.0, lattice.second.weight, plane.tap.lod < last);
     lattice.third.weight = min(lattice.third.weight, lattice.second.weight);
-    let several = loam_histogram_weight(lattice.second) > 0.0;
+    // A count that is not known beforehand keeps a compiler from writing the loop out three times.
+    var count = 1;
+    if (loam_histogram_weight(lattice.second) > 0.0) {
+        count = 2;
+    }
+    if (loam_histogram_weight(lattice.third) > 0.0) {
+        count = 3;
+    }
     var tiles = loam_mix_begin();
     var gaussian = 0.0;
-    for (var index = 0; index < 3; index++) {
+    for (var index = 0; index < count; index++) {
         let corner = loam_lattice_corner(lattice, index);
         let weight = loam_histogram_weight(corner);
-        if (weight > 0.0) {
-            let vertex = loam_lattice_vertex(layer, plane, lattice, corner);
-            let s = loam_tile_fetch(layer, plane.tap, vertex);
-            tiles = loam_mix_add(tiles, s, weight);
-            if (several) {
-                gaussian += weight * loam_histogram_forward(layer, s, plane.tap.lod);
-            }
+        let vertex = loam_lattice_vertex(layer, plane, lattice, corner);
+        let s = loam_tile_fetch(layer, plane.tap, vertex);
+        tiles = loam_mix_add(tiles, s, weight);
+        if (count > 1) {
+            gaussian += weight * loam_histogram_forward(layer, s, plane.tap.lod);
         }
     }
-    if (several) {
+    if (count > 1) {
         return loam_histogram_restore(layer, tiles, gaussian, plane.tap.lod);
     }
     return tiles.sum;
@@ -1709,13 +1714,22 @@ fn loam_macro_noise(layer: LoamLayer, plane: LoamPlane) -> LoamMacro {
     noise.warmth = 0.0;
     var scale = layer.macro_scale;
     var amplitude = 1.0;
-    for (var octave = 0; octave < 3; octave++) {
+    // Each octave fades a mip sooner than the one before.
+    let clear = log2(layer.texels) - 2.0 - plane.tap.lod + f32(u32(layer.macro_shift));
+    var octaves = 1;
+    if (clear > 1.0) {
+        octaves = 2;
+    }
+    if (clear > 2.0) {
+        octaves = 3;
+    }
+    for (var octave = 0; octave < octaves; octave++) {
         var large = loam_plane_enlarge(plane, layer.macro_shift - octave, scale);
         // Off the vertices of the octave before, where gradient noise is always 0.
         large.tap.u += 0.37 * amplitude;
         large.tap.v += 0.61 * amplitude;
         let lattice = loam_lattice(layer, large);
-        let visible = loam_saturate(log2(layer.texels) - 2.0 - large.tap.lod);
+        let visible = loam_saturate(clear - f32(u32(octave)));
         let strength = 6.0 * amplitude * visible /
                 (1.0 + lattice.second.weight * lattice.second.weight +
                 lattice.third.weight * lattice.third.weight);
@@ -1747,17 +1761,22 @@ fn loam_macro_apply(layer: LoamLayer, plain: LoamSample, noise: LoamMacro) -> Lo
     return s;
 }
 
+// Internal: how much of the larger copy shows.
+fn loam_far_weight(layer: LoamLayer, plane: LoamPlane) -> f32 {
+    if (layer.far_amount > 0.0) {
+        let level = plane.tap.lod - log2(layer.texels);
+        return layer.far_amount * loam_saturate(level * 0.25 + 2.0);
+    }
+    return 0.0;
+}
+
 // The tiled material, with a larger copy mixed in from where a pixel spans 1/256 of the texture to
 // where it spans 1/16. Up close the larger copy costs nothing; from afar it doubles the fetches.
 fn loam_tile_scales(layer: LoamLayer, plane: LoamPlane) -> LoamSample {
-    var distant = 0.0;
+    let distant = loam_far_weight(layer, plane);
     var count = 1;
-    if (layer.far_amount > 0.0) {
-        let level = plane.tap.lod - log2(layer.texels);
-        distant = layer.far_amount * loam_saturate(level * 0.25 + 2.0);
-        if (distant > 0.0) {
-            count = 2;
-        }
+    if (distant > 0.0) {
+        count = 2;
     }
     var scales = loam_mix_begin();
     var current = plane;
@@ -1859,46 +1878,86 @@ fn loam_layer_mean(layer: LoamLayer) -> LoamSample {
     return loam_layer_adjust(layer, s);
 }
 
-// Samples a layer with a footprint of at least `least` metres; pass 0 for the pixel's own. Costs one
-// tiling per projection that shows: 1 if planar, 1 to 3 if triplanar.
-fn loam_layer_sample(layer: LoamLayer, at: LoamPoint, least: f32) -> LoamSample {
-    let triplanar = layer.projection == LOAM_PROJECTION_TRIPLANAR;
-    let varies = layer.macro_tint > 0.0 || layer.macro_roughness > 0.0;
-    var axes = 1;
-    if (triplanar) {
-        axes = 3;
+// Internal: how much of the projection along an axis a layer shows.
+fn loam_layer_facing(layer: LoamLayer, at: LoamPoint, axis: i32) -> f32 {
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        return loam_triplanar_weight(at, axis);
     }
-    var planes = loam_mix_begin();
+    return 1.0;
+}
+
+// Internal: adds one projection, at each scale that shows. The scales' weights have length 1, so one
+// sum serves both mixes, and a GPU keeps one sample fewer in its registers.
+fn loam_layer_project(layer: LoamLayer, at: LoamPoint, axis: i32, least: f32, so_far: LoamMix,
+        facing: f32) -> LoamMix {
+    var plane = loam_plane(layer, at, axis, least);
+    let distant = loam_far_weight(layer, plane);
+    var shrink = 1.0;
+    var count = 1;
+    if (layer.far_amount > 0.0 && distant > 0.0) {
+        shrink = sqrt((1.0 - distant) * (1.0 - distant) + distant * distant);
+        count = 2;
+    }
+    var m = so_far;
+    var weight = 1.0 - distant;
+    for (var index = 0; index < count; index++) {
+        var s = loam_tile(layer, plane);
+        if (layer.far_amount > 0.0 && layer.rotate == 0) {
+            // The tilt is the same at both scales, and must not be stretched.
+            s.slope_x += layer.tilt_x * (shrink - 1.0);
+            s.slope_y += layer.tilt_y * (shrink - 1.0);
+        }
+        s = loam_layer_orient(layer, s);
+        if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+            s = loam_triplanar_slopes(s, at, axis);
+        }
+        m = loam_mix_add(m, s, facing * weight / shrink);
+        plane = loam_plane_enlarge(plane, layer.far_shift, layer.far_scale);
+        weight = distant;
+    }
+    return m;
+}
+
+// Internal: the macro variation, as a mean over the projections.
+fn loam_layer_macro(layer: LoamLayer, at: LoamPoint, axes: i32, least: f32) -> LoamMacro {
     var noise: LoamMacro;
     noise.light = 0.0;
     noise.warmth = 0.0;
+    var total = 0.0;
     for (var axis = 0; axis < axes; axis++) {
-        var weight = 1.0;
-        if (triplanar) {
-            weight = loam_triplanar_weight(at, axis);
+        let facing = loam_layer_facing(layer, at, axis);
+        if (facing > 0.0) {
+            let here = loam_macro_noise(layer, loam_plane(layer, at, axis, least));
+            noise.light += here.light * facing;
+            noise.warmth += here.warmth * facing;
+            total += facing;
         }
-        if (weight > 0.0) {
-            let plane = loam_plane(layer, at, axis, least);
-            var seen = loam_layer_orient(layer, loam_tile_scales(layer, plane));
-            if (triplanar) {
-                seen = loam_triplanar_slopes(seen, at, axis);
-            }
-            planes = loam_mix_add(planes, seen, weight);
-            if (varies) {
-                let here = loam_macro_noise(layer, plane);
-                noise.light += here.light * weight;
-                noise.warmth += here.warmth * weight;
-            }
+    }
+    noise.light /= total;
+    noise.warmth /= total;
+    return noise;
+}
+
+// Samples a layer with a footprint of at least `least` metres; pass 0 for the pixel's own. Costs one
+// tiling per projection that shows: 1 if planar, 1 to 3 if triplanar.
+fn loam_layer_sample(layer: LoamLayer, at: LoamPoint, least: f32) -> LoamSample {
+    var axes = 1;
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        axes = 3;
+    }
+    var planes = loam_mix_begin();
+    for (var axis = 0; axis < axes; axis++) {
+        let facing = loam_layer_facing(layer, at, axis);
+        if (facing > 0.0) {
+            planes = loam_layer_project(layer, at, axis, least, planes, facing);
         }
     }
     var s = planes.sum;
-    if (planes.total != 1.0) {
+    if (abs(planes.total - 1.0) + abs(planes.squares - 1.0) > 0.0) {
         s = loam_mix_crisp(layer, planes);
     }
-    if (varies) {
-        noise.light /= planes.total;
-        noise.warmth /= planes.total;
-        s = loam_macro_apply(layer, s, noise);
+    if (layer.macro_tint > 0.0 || layer.macro_roughness > 0.0) {
+        s = loam_macro_apply(layer, s, loam_layer_macro(layer, at, axes, least));
     }
     s = loam_layer_adjust(layer, s);
 //#ifdef LOAM_MESHES

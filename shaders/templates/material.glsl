@@ -165,47 +165,53 @@ LoamStrides loam_slot_strides(int slot) {
 LoamBlend loam_material_blend() {
     LoamBlend blend;
 //: tile_begin
-LoamSample loam_tile(LoamLayer layer, LoamPlane plane) {
+LoamSample loam_tile(const LoamLayer layer, const LoamPlane plane) {
 //: no_macro_noise
-LoamMacro loam_macro_noise(LoamLayer layer, LoamPlane plane) {
+LoamMacro loam_layer_macro(const LoamLayer layer, const LoamPoint at, int axes, float least) {
     LoamMacro noise;
     noise.light = 0.0;
     noise.warmth = 0.0;
     return noise;
 }
 //: no_tile_scales
-LoamSample loam_tile_scales(LoamLayer layer, LoamPlane plane) {
-    return loam_tile(layer, plane);
+LoamMix loam_layer_project(const LoamLayer layer, const LoamPoint at, int axis, float least,
+        const LoamMix so_far, float facing) {
+    LoamSample s = loam_layer_orient(layer, loam_tile(layer, loam_plane(layer, at, axis, least)));
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        s = loam_triplanar_slopes(s, at, axis);
+    }
+    return loam_mix_add(so_far, s, facing);
 }
 //: no_recolor
-LoamSample loam_sample_recolor(LoamSample term, float cosine, float sine) {
+LoamSample loam_sample_recolor(const LoamSample term, float cosine, float sine) {
     return term;
 }
 //: no_patches
-float loam_settle_patch(LoamLayer layer, LoamPoint at, float p, float strength, float least) {
+float loam_settle_patch(const LoamLayer layer, const LoamPoint at, float p, float strength,
+        float least) {
     return p;
 }
 //: no_lip
-LoamSettling loam_settle_lip(LoamSettling so_far, LoamLayer layer, LoamPoint at, LoamSample shown,
-        float p, float keep) {
+LoamSettling loam_settle_lip(const LoamSettling so_far, const LoamLayer layer, const LoamPoint at,
+        const LoamSample shown, float p, float keep) {
     return so_far;
 }
 //: no_heights
-LoamSettling loam_settle_drown(LoamSettling so_far, LoamLayer layer, LoamSample whole, float p,
-        float keep, bool contested) {
+LoamSettling loam_settle_drown(const LoamSettling so_far, const LoamLayer layer,
+        const LoamSample whole, float p, float keep, bool contested) {
     LoamSettling state = so_far;
     state.sum.height += state.left * keep * whole.height;
     return state;
 }
 //: no_gain
-LoamSample loam_settle_gain(LoamSettling state, LoamSample plain, float amount) {
+LoamSample loam_settle_gain(const LoamSettling state, const LoamSample plain, float amount) {
     return plain;
 }
 //: no_triplanar
-float loam_triplanar_weight(LoamPoint at, int axis) {
+float loam_triplanar_weight(const LoamPoint at, int axis) {
     return 1.0;
 }
-LoamSample loam_triplanar_slopes(LoamSample projected, LoamPoint at, int axis) {
+LoamSample loam_triplanar_slopes(const LoamSample projected, const LoamPoint at, int axis) {
     return projected;
 }
 //: ground
@@ -221,7 +227,7 @@ struct LoamGround {
     float latitude;
 };
 
-LoamGround loam_ground_facing(LoamPoint at, vec3 normal, vec3 up, vec3 east) {
+LoamGround loam_ground_facing(const LoamPoint at, vec3 normal, vec3 up, vec3 east) {
     vec3 right = vec3(at.right_x, at.right_y, at.right_z);
     vec3 down = vec3(at.down_x, at.down_y, at.down_z);
     vec2 lean = vec2(dot(normal, east), dot(normal, cross(east, up)));
@@ -241,7 +247,7 @@ LoamGround loam_ground_facing(LoamPoint at, vec3 normal, vec3 up, vec3 east) {
 }
 //: ground_flat
 
-LoamGround loam_ground(LoamPoint at, vec3 cell, vec3 normal) {
+LoamGround loam_ground(const LoamPoint at, vec3 cell, vec3 normal) {
     LoamGround ground = loam_ground_facing(at, normal, vec3(0.0, 1.0, 0.0), vec3(1.0, 0.0, 0.0));
     ground.place = vec3(at.x, at.y, at.z) + (cell * LOAM_CELL + LOAM_ANCHOR);
     ground.altitude = ground.place.y;
@@ -250,7 +256,7 @@ LoamGround loam_ground(LoamPoint at, vec3 cell, vec3 normal) {
 }
 //: ground_planet
 
-LoamGround loam_ground(LoamPoint at, vec3 cell, vec3 normal) {
+LoamGround loam_ground(const LoamPoint at, vec3 cell, vec3 normal) {
     vec3 own = vec3(at.x, at.y, at.z);
     vec3 origin = cell * LOAM_CELL + LOAM_ANCHOR;
     vec3 up = normalize(own + origin);
@@ -324,7 +330,7 @@ vec2 loam_line_vertex(float vertex, int slice) {
 }
 
 // The metres to the line, exact up to `reach`, and their blur across the pixel.
-vec2 loam_line_distance(LoamPoint at, vec2 place, float side, int first, float reach) {
+vec2 loam_line_distance(const LoamPoint at, vec2 place, float side, int first, float reach) {
     vec2 cell = floor(clamp(place / side * 256.0, vec2(0.0, 0.0), vec2(255.0, 255.0)));
     vec4 run = loam_line_texel(cell.x, cell.y, first);
     float clear = max(run.a, length(place / side * 256.0 - cell - 0.5) - 1.0) * side / 256.0;
@@ -390,7 +396,7 @@ vec4 loam_read_placed(LoamPoint at, vec2 place, vec4 region, int slice) {
 //: weigh_begin
 
 // Fills in one band of the pixel's weights. `least` is its footprint in metres.
-void loam_weigh(int pixel, LoamPoint at, vec4 paint, float season, int band, float least) {
+void loam_weigh(int pixel, const LoamPoint at, vec4 paint, float season, int band, float least) {
     vec3 here = vec3(at.x, at.y, at.z) + loam_pixel.cell * LOAM_CELL;
 //: place_flat
     vec2 scale = vec2($1, $2);
@@ -455,7 +461,7 @@ float loam_read_voxel(int voxels, float x, float y, float z, float up) {
 //: voxel_part
 
 // The weight of the votes for one kind of face.
-float loam_voxel_part(LoamVotes votes, float kind) {
+float loam_voxel_part(const LoamVotes votes, float kind) {
     vec4 kinds = abs(vec4(votes.own, votes.u, votes.v, votes.corner));
     return dot(1.0 - min(abs(kinds - kind), vec4(1.0, 1.0, 1.0, 1.0)),
             vec4(votes.own_weight, votes.u_weight, votes.v_weight, votes.corner_weight));
@@ -492,7 +498,7 @@ LoamOverlay loam_read_overlay(int pixel, LoamPoint at, vec4 paint, float season)
 //: gullies_begin
 
 // The point with the normal of the gullies that are too fine for the terrain's mesh.
-LoamPoint loam_point_carved(int pixel, LoamPoint at) {
+LoamPoint loam_point_carved(int pixel, const LoamPoint at) {
     vec3 here = vec3(at.x, at.y, at.z) + loam_pixel.cell * LOAM_CELL;
     float least = 0.0;
 //: gullies_end
@@ -503,7 +509,7 @@ LoamPoint loam_point_carved(int pixel, LoamPoint at) {
 }
 //: shade_carved
 
-LoamSample loam_shade(int pixel, LoamPoint at, vec4 paint, float season) {
+LoamSample loam_shade(int pixel, const LoamPoint at, vec4 paint, float season) {
     LoamPoint carved = loam_point_carved(pixel, at);
     LoamSample s = loam_shade_carved(pixel, carved, paint, season);
     vec3 seen = loam_sample_world_normal(s, carved);
@@ -516,7 +522,7 @@ LoamSample loam_shade(int pixel, LoamPoint at, vec4 paint, float season) {
 }
 //: shade_begin
 
-LoamSample $1(int pixel, LoamPoint at, vec4 paint, float season) {
+LoamSample $1(int pixel, const LoamPoint at, vec4 paint, float season) {
     LoamBlend blend = loam_material_blend();
     loam_pixel.taps = 0.0;
     for (int cleared = 0; cleared < LOAM_LAYER_COUNT; cleared++) {
@@ -558,6 +564,7 @@ LoamSample $1(int pixel, LoamPoint at, vec4 paint, float season) {
 //: settle_loop
     for (int slot = 0; slot < LOAM_LAYER_COUNT; slot++) {
         state = loam_settle_slot(pixel, at, state, slot, false);
+        LOAM_LOOP_END(slot + 1 < LOAM_LAYER_COUNT);
     }
 //: settle_end
     loam_pixel.lift = state.lift;
@@ -580,7 +587,7 @@ LoamGiven loam_given_none() {
 }
 
 // An index that no layer has is ignored.
-LoamGiven loam_given_add(LoamGiven so_far, int layer, float weight) {
+LoamGiven loam_given_add(const LoamGiven so_far, int layer, float weight) {
     LoamGiven given = so_far;
     for (int index = 0; index < $1; index++) {
         given.weights[index] += max(weight, 0.0) * float(index == layer);
@@ -589,7 +596,7 @@ LoamGiven loam_given_add(LoamGiven so_far, int layer, float weight) {
 }
 
 // Four layers from `first` on, as one splat map holds them.
-LoamGiven loam_given_four(LoamGiven so_far, int first, vec4 four) {
+LoamGiven loam_given_four(const LoamGiven so_far, int first, vec4 four) {
     LoamGiven given = loam_given_add(loam_given_add(so_far, first, four.r), first + 1, four.g);
     return loam_given_add(loam_given_add(given, first + 2, four.b), first + 3, four.a);
 }
@@ -597,23 +604,23 @@ LoamGiven loam_given_four(LoamGiven so_far, int first, vec4 four) {
 
 // The material at a point. `paint` is the vertex colour, or the first four given weights.
 // `season` runs from 0 to 1.
-LoamSample loam_material(LoamPoint at, vec4 paint, float season) {
+LoamSample loam_material(const LoamPoint at, vec4 paint, float season) {
 //: entry_rebased
 
 // The material at a point that counts from LOAM_ANCHOR + cell * LOAM_CELL.
-LoamSample loam_material_rebased(vec3 cell, LoamPoint at, vec4 paint, float season) {
+LoamSample loam_material_rebased(vec3 cell, const LoamPoint at, vec4 paint, float season) {
 //: entry_given
 
 // The material at a point with these weights.
-LoamSample loam_material_given(LoamPoint at, LoamGiven given, float season) {
+LoamSample loam_material_given(const LoamPoint at, const LoamGiven given, float season) {
     vec4 paint = vec4(0.0, 0.0, 0.0, 0.0);
 //: entry_displacement
 
 // Metres to move a vertex along its normal; 0 on average. Give the point the vertices' spacing.
-float loam_material_displacement(LoamPoint at, vec4 paint, float season) {
+float loam_material_displacement(const LoamPoint at, vec4 paint, float season) {
 //: entry_displacement_given
 
-float loam_material_displacement_given(LoamPoint at, LoamGiven given, float season) {
+float loam_material_displacement_given(const LoamPoint at, const LoamGiven given, float season) {
     vec4 paint = vec4(0.0, 0.0, 0.0, 0.0);
 //: displacement_end
     LoamSample s = loam_shade(pixel, at, paint, season);
@@ -622,10 +629,10 @@ float loam_material_displacement_given(LoamPoint at, LoamGiven given, float seas
 //: entry_debug
 
 // One of the LOAM_DEBUG_ views, as a linear colour to show unlit.
-vec3 loam_material_debug(int view, LoamPoint at, vec4 paint, float season) {
+vec3 loam_material_debug(int view, const LoamPoint at, vec4 paint, float season) {
 //: entry_debug_given
 
-vec3 loam_material_debug_given(int view, LoamPoint at, LoamGiven given, float season) {
+vec3 loam_material_debug_given(int view, const LoamPoint at, const LoamGiven given, float season) {
     vec4 paint = vec4(0.0, 0.0, 0.0, 0.0);
 //: given_from_paint
     LoamGiven given = loam_given_four(loam_given_none(), 0, paint);
@@ -682,7 +689,7 @@ vec3(0.0, 0.0, 0.0);
 
 // Adds a mesh's UV and its derivatives to a point in the mesh's own space. v runs down the textures.
 // `tangent` is as in glTF, or all 0 to work it out from the derivatives.
-LoamPoint loam_point_uv(LoamPoint bare, vec2 uv, vec2 right, vec2 down, vec4 tangent) {
+LoamPoint loam_point_uv(const LoamPoint bare, vec2 uv, vec2 right, vec2 down, vec4 tangent) {
     vec3 n = vec3(bare.normal_x, bare.normal_y, bare.normal_z);
     vec3 along = tangent.xyz;
     float side = tangent.w;
@@ -734,11 +741,11 @@ LoamMoved loam_moved(vec4 paint, vec3 normal, float altitude) {
 //: entry_moved
 
 // The material on a mesh that has been moved or turned. `at` stays in the mesh's own space.
-LoamSample loam_material_moved(LoamPoint at, LoamMoved moved, float season) {
+LoamSample loam_material_moved(const LoamPoint at, const LoamMoved moved, float season) {
     vec4 paint = moved.paint;
 //: entry_debug_moved
 
-vec3 loam_material_debug_moved(int view, LoamPoint at, LoamMoved moved, float season) {
+vec3 loam_material_debug_moved(int view, const LoamPoint at, const LoamMoved moved, float season) {
     vec4 paint = moved.paint;
 //: pixel_moved
     loam_pixel.facing = moved.normal;
@@ -770,8 +777,8 @@ vec4 loam_ground_under(vec3 position) {
 
 // A prop's surface, with the ground's layers up to `reach` metres above the ground. `on` is a point
 // of the prop in the terrain's space. `ground` is as loam_ground_under gives it.
-LoamProp loam_material_seat(LoamPoint on, LoamProp prop, vec4 ground, float reach, vec4 paint,
-        float season) {
+LoamProp loam_material_seat(const LoamPoint on, const LoamProp prop, vec4 ground, float reach,
+        vec4 paint, float season) {
     if (ground.w >= reach) {
         return prop;
     }

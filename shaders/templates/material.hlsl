@@ -162,15 +162,20 @@ LoamBlend loam_material_blend() {
 //: tile_begin
 LoamSample loam_tile(LoamLayer layer, LoamPlane plane) {
 //: no_macro_noise
-LoamMacro loam_macro_noise(LoamLayer layer, LoamPlane plane) {
+LoamMacro loam_layer_macro(LoamLayer layer, LoamPoint at, int axes, float least) {
     LoamMacro noise;
     noise.light = 0.0;
     noise.warmth = 0.0;
     return noise;
 }
 //: no_tile_scales
-LoamSample loam_tile_scales(LoamLayer layer, LoamPlane plane) {
-    return loam_tile(layer, plane);
+LoamMix loam_layer_project(LoamLayer layer, LoamPoint at, int axis, float least, LoamMix so_far,
+        float facing) {
+    LoamSample s = loam_layer_orient(layer, loam_tile(layer, loam_plane(layer, at, axis, least)));
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        s = loam_triplanar_slopes(s, at, axis);
+    }
+    return loam_mix_add(so_far, s, facing);
 }
 //: no_recolor
 LoamSample loam_sample_recolor(LoamSample term, float cosine, float sine) {

@@ -154,15 +154,20 @@ fn loam_material_blend() -> LoamBlend {
 //: tile_begin
 fn loam_tile(layer: LoamLayer, plane: LoamPlane) -> LoamSample {
 //: no_macro_noise
-fn loam_macro_noise(layer: LoamLayer, plane: LoamPlane) -> LoamMacro {
+fn loam_layer_macro(layer: LoamLayer, at: LoamPoint, axes: i32, least: f32) -> LoamMacro {
     var noise: LoamMacro;
     noise.light = 0.0;
     noise.warmth = 0.0;
     return noise;
 }
 //: no_tile_scales
-fn loam_tile_scales(layer: LoamLayer, plane: LoamPlane) -> LoamSample {
-    return loam_tile(layer, plane);
+fn loam_layer_project(layer: LoamLayer, at: LoamPoint, axis: i32, least: f32, so_far: LoamMix,
+        facing: f32) -> LoamMix {
+    var s = loam_layer_orient(layer, loam_tile(layer, loam_plane(layer, at, axis, least)));
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        s = loam_triplanar_slopes(s, at, axis);
+    }
+    return loam_mix_add(so_far, s, facing);
 }
 //: no_recolor
 fn loam_sample_recolor(term: LoamSample, cosine: f32, sine: f32) -> LoamSample {

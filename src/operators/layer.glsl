@@ -82,46 +82,86 @@ LOAM_FN LoamSample loam_layer_mean(LoamLayer layer) {
     return loam_layer_adjust(layer, s);
 }
 
-// Samples a layer with a footprint of at least `least` metres; pass 0 for the pixel's own. Costs one
-// tiling per projection that shows: 1 if planar, 1 to 3 if triplanar.
-LOAM_STAGE LoamSample loam_layer_sample(LoamLayer layer, LoamPoint at, float least) {
-    bool triplanar = layer.projection == LOAM_PROJECTION_TRIPLANAR;
-    bool varies = layer.macro_tint > 0.0f || layer.macro_roughness > 0.0f;
-    int axes = 1;
-    if (triplanar) {
-        axes = 3;
+// Internal: how much of the projection along an axis a layer shows.
+LOAM_FN float loam_layer_facing(LoamLayer layer, LoamPoint at, int axis) {
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        return loam_triplanar_weight(at, axis);
     }
-    LoamMix planes = loam_mix_begin();
+    return loam_splat(1.0f);
+}
+
+// Internal: adds one projection, at each scale that shows. The scales' weights have length 1, so one
+// sum serves both mixes, and a GPU keeps one sample fewer in its registers.
+LOAM_FN LoamMix loam_layer_project(LoamLayer layer, LoamPoint at, int axis, float least,
+                                   LoamMix so_far, float facing) {
+    LoamPlane plane = loam_plane(layer, at, axis, least);
+    float distant = loam_far_weight(layer, plane);
+    float shrink = loam_splat(1.0f);
+    int count = 1;
+    if (layer.far_amount > 0.0f && loam_any(distant > 0.0f)) {
+        shrink = sqrt((1.0f - distant) * (1.0f - distant) + distant * distant);
+        count = 2;
+    }
+    LoamMix m = so_far;
+    float weight = 1.0f - distant;
+    for (int index = 0; index < count; index++) {
+        LoamSample s = loam_tile(layer, plane);
+        if (layer.far_amount > 0.0f && layer.rotate == 0) {
+            // The tilt is the same at both scales, and must not be stretched.
+            s.slope_x += layer.tilt_x * (shrink - 1.0f);
+            s.slope_y += layer.tilt_y * (shrink - 1.0f);
+        }
+        s = loam_layer_orient(layer, s);
+        if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+            s = loam_triplanar_slopes(s, at, axis);
+        }
+        m = loam_mix_add(m, s, facing * weight / shrink);
+        plane = loam_plane_enlarge(plane, layer.far_shift, layer.far_scale);
+        weight = distant;
+    }
+    return m;
+}
+
+// Internal: the macro variation, as a mean over the projections.
+LOAM_FN LoamMacro loam_layer_macro(LoamLayer layer, LoamPoint at, int axes, float least) {
     LoamMacro noise;
     noise.light = loam_splat(0.0f);
     noise.warmth = loam_splat(0.0f);
+    float total = loam_splat(0.0f);
     for (int axis = 0; axis < axes; axis++) {
-        float weight = loam_splat(1.0f);
-        if (triplanar) {
-            weight = loam_triplanar_weight(at, axis);
+        float facing = loam_layer_facing(layer, at, axis);
+        if (loam_any(facing > 0.0f)) {
+            LoamMacro here = loam_macro_noise(layer, loam_plane(layer, at, axis, least));
+            noise.light += here.light * facing;
+            noise.warmth += here.warmth * facing;
+            total += facing;
         }
-        if (loam_any(weight > 0.0f)) {
-            LoamPlane plane = loam_plane(layer, at, axis, least);
-            LoamSample seen = loam_layer_orient(layer, loam_tile_scales(layer, plane));
-            if (triplanar) {
-                seen = loam_triplanar_slopes(seen, at, axis);
-            }
-            planes = loam_mix_add(planes, seen, weight);
-            if (varies) {
-                LoamMacro here = loam_macro_noise(layer, plane);
-                noise.light += here.light * weight;
-                noise.warmth += here.warmth * weight;
-            }
+    }
+    noise.light /= total;
+    noise.warmth /= total;
+    return noise;
+}
+
+// Samples a layer with a footprint of at least `least` metres; pass 0 for the pixel's own. Costs one
+// tiling per projection that shows: 1 if planar, 1 to 3 if triplanar.
+LOAM_STAGE LoamSample loam_layer_sample(LoamLayer layer, LoamPoint at, float least) {
+    int axes = 1;
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        axes = 3;
+    }
+    LoamMix planes = loam_mix_begin();
+    for (int axis = 0; axis < axes; axis++) {
+        float facing = loam_layer_facing(layer, at, axis);
+        if (loam_any(facing > 0.0f)) {
+            planes = loam_layer_project(layer, at, axis, least, planes, facing);
         }
     }
     LoamSample s = planes.sum;
-    if (loam_any(planes.total != 1.0f)) {
+    if (loam_any(abs(planes.total - 1.0f) + abs(planes.squares - 1.0f) > 0.0f)) {
         s = loam_mix_crisp(layer, planes);
     }
-    if (varies) {
-        noise.light /= planes.total;
-        noise.warmth /= planes.total;
-        s = loam_macro_apply(layer, s, noise);
+    if (layer.macro_tint > 0.0f || layer.macro_roughness > 0.0f) {
+        s = loam_macro_apply(layer, s, loam_layer_macro(layer, at, axes, least));
     }
     s = loam_layer_adjust(layer, s);
 #ifdef LOAM_MESHES

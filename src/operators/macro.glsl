@@ -14,13 +14,23 @@ LOAM_FN LoamMacro loam_macro_noise(LoamLayer layer, LoamPlane plane) {
     noise.warmth = loam_splat(0.0f);
     LoamUniform scale = layer.macro_scale;
     LoamUniform amplitude = 1.0f;
-    for (int octave = 0; octave < 3; octave++) {
+    // Each octave fades a mip sooner than the one before.
+    float clear = log2(loam_splat(layer.texels)) - 2.0f - plane.tap.lod +
+                  loam_float(loam_splat_uint(layer.macro_shift));
+    int octaves = 1;
+    if (loam_any(clear > 1.0f)) {
+        octaves = 2;
+    }
+    if (loam_any(clear > 2.0f)) {
+        octaves = 3;
+    }
+    for (int octave = 0; octave < octaves; octave++) {
         LoamPlane large = loam_plane_enlarge(plane, layer.macro_shift - octave, scale);
         // Off the vertices of the octave before, where gradient noise is always 0.
         large.tap.u += 0.37f * amplitude;
         large.tap.v += 0.61f * amplitude;
         LoamLattice lattice = loam_lattice(layer, large);
-        float visible = loam_saturate(log2(loam_splat(layer.texels)) - 2.0f - large.tap.lod);
+        float visible = loam_saturate(clear - loam_float(loam_splat_uint(octave)));
         float strength = 6.0f * amplitude * visible /
                          (1.0f + lattice.second.weight * lattice.second.weight +
                           lattice.third.weight * lattice.third.weight);
@@ -52,17 +62,22 @@ LOAM_FN LoamSample loam_macro_apply(LoamLayer layer, LoamSample plain, LoamMacro
     return s;
 }
 
+// Internal: how much of the larger copy shows.
+LOAM_FN float loam_far_weight(LoamLayer layer, LoamPlane plane) {
+    if (layer.far_amount > 0.0f) {
+        float level = plane.tap.lod - log2(loam_splat(layer.texels));
+        return layer.far_amount * loam_saturate(level * 0.25f + 2.0f);
+    }
+    return loam_splat(0.0f);
+}
+
 // The tiled material, with a larger copy mixed in from where a pixel spans 1/256 of the texture to
 // where it spans 1/16. Up close the larger copy costs nothing; from afar it doubles the fetches.
 LOAM_FN LoamSample loam_tile_scales(LoamLayer layer, LoamPlane plane) {
-    float distant = loam_splat(0.0f);
+    float distant = loam_far_weight(layer, plane);
     int count = 1;
-    if (layer.far_amount > 0.0f) {
-        float level = plane.tap.lod - log2(loam_splat(layer.texels));
-        distant = layer.far_amount * loam_saturate(level * 0.25f + 2.0f);
-        if (loam_any(distant > 0.0f)) {
-            count = 2;
-        }
+    if (loam_any(distant > 0.0f)) {
+        count = 2;
     }
     LoamMix scales = loam_mix_begin();
     LoamPlane current = plane;

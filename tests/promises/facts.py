@@ -63,7 +63,7 @@ def shader_facts(text: str) -> Iterator[str]:
     supplied = []
     for head, name, parameters, tail, end in re.findall(
             r"^(\w+) ([Ll]oam_\w+)\(([^)]*)\)([^{;]*)([{;])", text, re.M):
-        words = [parameter.split() for parameter in parameters.split(",")]
+        words = [parameter.split() for parameter in parameters.replace("const ", "").split(",")]
         types = ", ".join(" ".join(each[1:] if head == "fn" else each[:-1]) for each in words)
         yield f"{head} {name}({types}) {tail.strip()}".strip()
         if end == ";":

@@ -13,6 +13,7 @@ WIDTH = 100
 TYPE = r"(?:void|bool|int|uint|float|[iu]?vec[234]|Loam[A-Z]\w*)"
 FUNCTION = re.compile(rf"({TYPE}) (\w+)\((.*)\)( \{{|;)$")
 VARIABLE = re.compile(rf"(const |for \()?({TYPE}) (\w+)(?:\[(\w+)\])?( = .*|;)$")
+SAMPLES = re.compile(r"loam_(layer_(sample|beside|project)|macro_noise|tile\w*|settle_slot)\(")
 
 
 @dataclass
@@ -121,8 +122,33 @@ def avoiding(reserved: str) -> dict[str, str]:
     return {word: word + "_" for word in reserved.split()}
 
 
-def glsl(lines: list[Line]) -> list[Line]:
+def c_like(lines: list[Line]) -> list[Line]:
     return [Line(line.indent, plain(line.code), line.comment) for line in lines]
+
+
+def end_loops(lines: list[Line]) -> list[Line]:
+    """Puts the hook LOAM_LOOP_END at the end of each loop that samples a material."""
+    result: list[Line] = []
+    heads: dict[int, int] = {}
+    for line in lines:
+        if line.code == "}" and (head := heads.pop(line.indent, None)) is not None:
+            test = re.match(r"for \(int \w+ = [^;]+; (\w+)( <=? [^;]+);", result[head].code)
+            if test and any(SAMPLES.search(inner.code) for inner in result[head:]):
+                result.append(Line(line.indent + 4, f"LOAM_LOOP_END({test[1]} + 1{test[2]});", ""))
+        if line.code.startswith("for ("):
+            heads[line.indent] = len(result)
+        result.append(line)
+    return result
+
+
+def glsl(lines: list[Line]) -> list[Line]:
+    """Structs are passed as const, or drivers copy each field at each call, which takes them long.
+    A function that the user defines must match its declaration, so it stays as it is."""
+    result = end_loops(c_like(lines))
+    for line in result:
+        if (function := FUNCTION.match(line.code)) and not function[2].startswith("loam_read_"):
+            line.code = re.sub(r"(\(|, )(?=Loam[A-Z])", r"\1const ", line.code)
+    return result
 
 
 HLSL_WORDS = avoiding("line linear matrix pass point sample triangle vector") | {
@@ -133,7 +159,7 @@ HLSL_WORDS = avoiding("line linear matrix pass point sample triangle vector") | 
 def hlsl(lines: list[Line]) -> list[Line]:
     result = [Line(line.indent, re.sub("^const ", "static const ",
                                        replace_words(line.code, HLSL_WORDS)), line.comment)
-              for line in glsl(lines)]
+              for line in c_like(lines)]
     flow.mark(result)
     return result
 

@@ -58,7 +58,9 @@ class Language:
 
 LANGUAGES = [
     Language("glsl", "GLSL 3.30, GLSL ES 3.00 and Vulkan", languages.glsl, DEFINE,
-             opening="#ifdef GL_ES\nprecision highp float;\nprecision highp int;\n#endif\n"),
+             opening="#ifdef GL_ES\nprecision highp float;\nprecision highp int;\n#endif\n"
+                     "// Internal: a shader may leave a costly loop here, if `more` is false.\n"
+                     "#ifndef LOAM_LOOP_END\n#define LOAM_LOOP_END(more)\n#endif\n"),
     Language("hlsl", "HLSL, shader model 4 and later", languages.hlsl, DEFINE),
     Language("wgsl", "WGSL", languages.wgsl,
              '// Define the functions under "What you supply" anywhere in the same module.',

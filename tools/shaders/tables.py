@@ -84,8 +84,8 @@ def tilings() -> str:
     return text + "    return loam_fetch(layer, plane.tap);\n}\n"
 
 
-def compute_shader(path: Path) -> str:
-    """The file with its two generated stretches filled in."""
+def fill_in(path: Path) -> str:
+    """The file with its generated stretches filled in."""
     calls = [method_call(names("method")[0], "_bands"), *map(method_call, names("method"))]
     variants = "".join(f"#{'elif' if number else 'if'} VARIANT == {number}\n    return {call};\n"
                        for number, call in enumerate(calls))
@@ -94,7 +94,8 @@ def compute_shader(path: Path) -> str:
     text = read(path)
     for name, lines in (("methods", variants + "#endif\n"), ("tilings", steps)):
         before, opening, rest = text.partition(f"// The {name}, from tools/shaders/respell.py:\n")
-        text = before + opening + lines + rest[rest.index("    // The end of them.\n"):]
+        if opening:
+            text = before + opening + lines + rest[rest.index("    // The end of them.\n"):]
     return text
 
 
@@ -119,9 +120,11 @@ def constant_names() -> str:
 
 def files() -> dict[Path, str]:
     compute = ROOT / "src" / "vulkan" / "blend.comp"
+    renderer = ROOT / "src" / "tool" / "render" / "shaders" / "blend.glsl"
     return {OPERATORS / "constants.glsl": shader_constants(),
             OPERATORS / "methods.glsl": methods(),
             OPERATORS / "tilings.glsl": tilings(),
-            compute: compute_shader(compute),
+            compute: fill_in(compute),
+            renderer: fill_in(renderer),
             ROOT / "src" / "lib" / "base" / "choices.inc": choices(),
             ROOT / "src" / "lib" / "world" / "constants.inc": constant_names()}

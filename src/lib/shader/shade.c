@@ -193,8 +193,8 @@ void loam_print_replacements(loam_shader *shader) {
             PUT(FORMAT("tile_%s", loam_tiling_name(tiling)));
     PRINT("    return loam_fetch(layer, plane.tap);\n}\n");
     print_stubs(shader);
-    if (shader->desc.lean && !macro)
+    if (!macro)
         PUT("no_macro_noise");
-    if (shader->desc.lean && !far_scale)
+    if (!far_scale)
         PUT("no_tile_scales");
 }

@@ -55,22 +55,27 @@ LOAM_FN LoamSample loam_tile_histogram(LoamLayer layer, LoamPlane plane) {
     float last = log2(layer.texels * max(1.0f / layer.aspect, 1.0f));
     lattice.second.weight = loam_select(plane.tap.lod < last, lattice.second.weight, 0.0f);
     lattice.third.weight = min(lattice.third.weight, lattice.second.weight);
-    bool several = loam_any(loam_histogram_weight(lattice.second) > 0.0f);
+    // A count that is not known beforehand keeps a compiler from writing the loop out three times.
+    int count = 1;
+    if (loam_any(loam_histogram_weight(lattice.second) > 0.0f)) {
+        count = 2;
+    }
+    if (loam_any(loam_histogram_weight(lattice.third) > 0.0f)) {
+        count = 3;
+    }
     LoamMix tiles = loam_mix_begin();
     float gaussian = loam_splat(0.0f);
-    for (int index = 0; index < 3; index++) {
+    for (int index = 0; index < count; index++) {
         LoamCorner corner = loam_lattice_corner(lattice, index);
         float weight = loam_histogram_weight(corner);
-        if (loam_any(weight > 0.0f)) {
-            LoamVertex vertex = loam_lattice_vertex(layer, plane, lattice, corner);
-            LoamSample s = loam_tile_fetch(layer, plane.tap, vertex);
-            tiles = loam_mix_add(tiles, s, weight);
-            if (several) {
-                gaussian += weight * loam_histogram_forward(layer, s, plane.tap.lod);
-            }
+        LoamVertex vertex = loam_lattice_vertex(layer, plane, lattice, corner);
+        LoamSample s = loam_tile_fetch(layer, plane.tap, vertex);
+        tiles = loam_mix_add(tiles, s, weight);
+        if (count > 1) {
+            gaussian += weight * loam_histogram_forward(layer, s, plane.tap.lod);
         }
     }
-    if (several) {
+    if (count > 1) {
         return loam_histogram_restore(layer, tiles, gaussian, plane.tap.lod);
     }
     return tiles.sum;

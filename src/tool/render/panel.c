@@ -143,7 +143,7 @@ static loam_status shade_props(render_panel *panel, render_pipelines *pipelines)
         if (!prop->model.draw.seen)
             continue;
         TOOL_TRY(gpu_flush(scene->gpu));
-        TOOL_TRY(render_pipelines_material(pipelines, scene, &render_props_frag, panel->frame.debug,
+        TOOL_TRY(render_pipelines_material(pipelines, scene, render_props_frag, panel->frame.debug,
                                            &pass.pipeline));
         TOOL_TRY(bind(panel));
         render_model_bind(scene, &prop->model);

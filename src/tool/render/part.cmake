@@ -14,21 +14,30 @@ file(GLOB stages CONFIGURE_DEPENDS
   ${CMAKE_CURRENT_LIST_DIR}/shaders/*.vert ${CMAKE_CURRENT_LIST_DIR}/shaders/*.frag)
 file(GLOB includes CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/shaders/*.glsl
   ${CMAKE_CURRENT_LIST_DIR}/uniforms.h ${PROJECT_SOURCE_DIR}/shaders/*.glsl)
-set(library ${CMAKE_CURRENT_BINARY_DIR}/shaders/loam.glsl)
-add_custom_command(OUTPUT ${library}
-  DEPENDS ${PROJECT_SOURCE_DIR}/shaders/loam.glsl ${CMAKE_CURRENT_LIST_DIR}/loops.cmake
-  COMMAND ${CMAKE_COMMAND} -DINPUT=${PROJECT_SOURCE_DIR}/shaders/loam.glsl -DOUTPUT=${library}
-          -P ${CMAKE_CURRENT_LIST_DIR}/loops.cmake)
+set(blend ${CMAKE_CURRENT_LIST_DIR}/shaders/blend.glsl)
+file(STRINGS ${blend} methods REGEX "^#(el)?if VARIANT ==")
+string(REGEX MATCHALL "[0-9]+" methods "${methods}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${blend})
 set(text "#include \"render/code.h\"\n")
 foreach(stage IN LISTS stages)
   get_filename_component(file ${stage} NAME)
   string(REPLACE "." "_" name ${file})
-  add_custom_command(OUTPUT ${file}.inc DEPENDS ${stage} ${includes} ${library}
-    COMMAND ${LOAM_GLSLANG} --quiet --target-env vulkan1.2 -I${CMAKE_CURRENT_BINARY_DIR}
-            -I${PROJECT_SOURCE_DIR} -x -o ${file}.inc ${stage})
-  target_sources(loam_tool PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${file}.inc)
-  string(APPEND text "static const uint32_t ${name}[] = {\n#include \"${file}.inc\"\n};\n"
-                     "const gpu_code render_${name} = {${name}, sizeof ${name}};\n")
+  file(STRINGS ${stage} blends REGEX "include \"blend.glsl\"")
+  set(variants 0)
+  if(blends)
+    set(variants ${methods})
+  endif()
+  set(rows "")
+  foreach(variant IN LISTS variants)
+    set(words ${name}_${variant})
+    add_custom_command(OUTPUT ${words}.inc DEPENDS ${stage} ${includes}
+      COMMAND ${LOAM_GLSLANG} --quiet -g0 --target-env vulkan1.2 -I${PROJECT_SOURCE_DIR}
+              -DVARIANT=${variant} -x -o ${words}.inc ${stage})
+    target_sources(loam_tool PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${words}.inc)
+    string(APPEND text "static const uint32_t ${words}[] = {\n#include \"${words}.inc\"\n};\n")
+    string(APPEND rows "{${words}, sizeof ${words}}, ")
+  endforeach()
+  string(APPEND text "const gpu_code render_${name}[] = {${rows}};\n")
 endforeach()
 file(CONFIGURE OUTPUT render_code.c CONTENT "${text}")
 target_sources(loam_tool PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/render_code.c)

@@ -60,7 +60,6 @@ static loam_status read_layers(render_scene *scene) {
             if (words[prepared_layer_field(features[k].field)].number != 0)
                 constants[CONSTANT_USES] |= features[k].bit;
         agree(&constants[CONSTANT_TILING], i, words[prepared_layer_field("tiling")].integer);
-        constants[CONSTANT_TILINGS] |= 1 << words[prepared_layer_field("tiling")].integer;
         agree(&constants[CONSTANT_ROTATE], i, words[prepared_layer_field("rotate")].integer);
     }
     return LOAM_OK;

@@ -42,11 +42,10 @@ typedef struct vec4 {
 #define CONSTANT_OWN_ANISOTROPY 5
 #define CONSTANT_DEBUG 6
 #define CONSTANT_STEPS 7
-#define CONSTANT_TILINGS 8        /* a bit for each that some layer has */
-#define CONSTANT_FIELD 9          /* the first channel is a field, to show as it is */
-#define CONSTANT_BAND_CHANNELS 10 /* of each of `laplacian`'s bands, if they are baked; else 0 */
-#define CONSTANT_USES 11          /* a USES_ bit for each feature that some layer has */
-#define CONSTANT_COUNT 12
+#define CONSTANT_FIELD 8         /* the first channel is a field, to show as it is */
+#define CONSTANT_BAND_CHANNELS 9 /* of each of `laplacian`'s bands, if they are baked; else 0 */
+#define CONSTANT_USES 10         /* a USES_ bit for each feature that some layer has */
+#define CONSTANT_COUNT 11
 
 #define USES_PATCHES 1
 #define USES_THICKNESS 2

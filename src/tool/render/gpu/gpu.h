@@ -27,8 +27,7 @@ enum {
     GPU_FIRST_IMAGE = 7,
     GPU_BINDING_COUNT = 22,
     GPU_PUSH_BYTES = 64,
-    GPU_MAX_TARGETS = 4,
-    GPU_MAX_PRUNED = 32
+    GPU_MAX_TARGETS = 4
 };
 
 typedef struct gpu_device {
@@ -96,10 +95,6 @@ typedef struct gpu_code {
     const uint32_t *words;
     size_t size; /* bytes; 0 for no shader */
 } gpu_code;
-
-/* A copy in `words`, which has the code's size, without the calls to the named functions. They must
- * be calls that never run. */
-gpu_code gpu_code_prune(gpu_code code, const char *const *names, int count, uint32_t *words);
 
 typedef struct gpu_pipeline_desc {
     gpu_code vertex, fragment;

@@ -2,7 +2,7 @@
 #define VK_ENABLE_BETA_EXTENSIONS /* the portability subset is among them */
 #include "render/gpu/gpu.h"
 
-/* See loops.cmake. */
+/* See LOAM_LOOP_END in shaders/frame.glsl. */
 static bool can_vote(VkPhysicalDevice physical) {
     VkPhysicalDeviceSubgroupProperties subgroups = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};

@@ -79,9 +79,7 @@ vec4 read_filtered(sampler2DArray maps, Read read) {
     vec4 sum = vec4(0.0);
     for (int i = 0; i < count; i++) {
         sum += textureLod(maps, read.at + vec3(along * float(i - count / 2), 0.0), log2(width));
-        if (subgroupAll(i + 1 == count)) { // see loops.cmake
-            break;
-        }
+        LOAM_LOOP_END(i + 1 < count);
     }
     return sum / float(count);
 }
@@ -162,6 +160,29 @@ void add_slot(int layer, float weight) {
     slot_count++;
 }
 
+// Drivers inline every call before they fold constants, so each method has a module of its own.
+LoamSample run_method(const LoamBlend blend, int pixel, const LoamPoint at) {
+    // The methods, from tools/shaders/respell.py:
+#if VARIANT == 0
+    return loam_blend_settle_bands(blend, pixel, at);
+#elif VARIANT == 1
+    return loam_blend_settle(pixel, at);
+#elif VARIANT == 2
+    return loam_blend_linear(pixel, at);
+#elif VARIANT == 3
+    return loam_blend_height(blend, pixel, at);
+#elif VARIANT == 4
+    return loam_blend_heightlerp(blend, pixel, at);
+#elif VARIANT == 5
+    return loam_blend_landscape(pixel, at);
+#elif VARIANT == 6
+    return loam_blend_laplacian(blend, pixel, at);
+#elif VARIANT == 7
+    return loam_blend_voxel(blend, pixel, at);
+#endif
+    // The end of them.
+}
+
 // The masks of `laplacian`: each slot's opacity over those before it, steeper for the finer bands.
 // Bands finer than the pixel come out alike, and so cost nothing.
 void steepen_bands(LoamPoint at) {
@@ -197,7 +218,7 @@ LoamSample run_blend(LoamBlend blend, LoamPoint at, vec4 planes) {
     blend.map_amount = (uses & USES_COLOR_MAP) != 0 ? blend.map_amount : 0.0;
     LoamSettling state = loam_overlay_settle(blend, 0, at, find_layer(layer_order[0]), overlay);
     if (!loam_overlay_settles(blend)) {
-        state = loam_overlay_replace(0, state, loam_blend(blend, 0, at));
+        state = loam_overlay_replace(0, state, run_method(blend, 0, at));
     }
     return loam_overlay_flood(state).sum;
 }

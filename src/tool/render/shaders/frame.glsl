@@ -3,6 +3,11 @@
 #extension GL_KHR_shader_subgroup_vote : require
 #include "../uniforms.h"
 
+// Mesa 22's software driver runs a loop's body once more, with every lane masked off, after the test
+// at its top has failed, and nested loops multiply that. This leaves at the end instead. It takes a
+// vote, since that driver loses the values of lanes that leave there early.
+#define LOAM_LOOP_END(more) if (subgroupAll(!(more))) break
+
 layout(std430, binding = BIND_FRAME) uniform Frame {
     render_frame frame;
 };

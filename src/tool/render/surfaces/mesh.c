@@ -40,7 +40,7 @@ static loam_status create(render_scene *scene, const render_shot *shot) {
     scene->draws = render_allocate(scene, 1, sizeof *scene->draws);
     if (!model || !scene->draws)
         return LOAM_ERROR_MEMORY;
-    scene->shader = &render_mesh_frag;
+    scene->shader = render_mesh_frag;
     int shift = (int)render_clamp(ceil(log2(shot->height * shot->detail)), 6, 12);
     model->view.columns = model->view.rows = 1 << shift;
     model->levels = 3; /* coarser ones would mix the charts */

@@ -329,7 +329,7 @@ loam_status render_tiles_create(render_scene *scene, const render_shot *shot, ti
                                  &source->rules, store->steps.mapped));
     source->slices =
         1 + (source->rules.split->channel_count + 3) / 4 + loam_world_overlays(scene->world).any;
-    scene->shader = &render_tiles_frag;
+    scene->shader = render_tiles_frag;
 
     /* Tiles stop where their texels are as fine as the materials' and the heightmap's. */
     double finest = scene->about.texel;

@@ -143,7 +143,7 @@ static loam_status create(render_scene *scene, const render_shot *shot) {
     voxel_store *store = scene->own = render_allocate(scene, 1, sizeof *store);
     if (!store)
         return LOAM_ERROR_MEMORY;
-    scene->shader = &render_voxels_frag;
+    scene->shader = render_voxels_frag;
     store->info.struct_size = sizeof store->info;
     TOOL_TRY(loam_voxels_describe(scene->about.surface, &store->info, scene->tool->error));
     TOOL_TRY(upload_volume(scene, store));

@@ -19,8 +19,9 @@ from timing import HERE, Material, Setup, Shader, call
 
 RADIUS = 6371000
 GRID = 1025
-MODES = {"baked": [], "live": ["--weights", "live"],
-         "parameters": ["--weights", "live", "--parameters"]}
+MODES: dict[str, list[str]] = {
+    "baked": [], "live": ["--weights", "live"],
+    "parameters": ["--weights", "live", "--parameters"]}
 # Each material of the planet over the first, and its rule.
 BANDS = (("Grass", {"altitude": {"above": 50, "fade": 40}}),
          ("Soil", {"altitude": {"above": 1200, "fade": 400}}),
@@ -55,7 +56,8 @@ def time_modes(setup: Setup, recipe: Path, corners: list[tuple[float, float]],
             cell = material.manifest["surface"]["width"] / (GRID - 1)
             material.ground = ground(altitudes.reshape(GRID, GRID), cell)
         else:
-            material.ground = ground(np.full((2, 2), material.manifest["surface"]["altitude"][0]), 1)
+            lowest = material.manifest["surface"]["altitude"][0]
+            material.ground = ground(np.full((2, 2), lowest), 1)
         timed[mode] = [material.add(Shader("LOAM", 2, corner=corner)) for corner in corners]
         material.prepare()
         device = material.run()

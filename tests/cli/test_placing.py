@@ -81,7 +81,8 @@ def test_shaders_draw_a_road_and_a_placed_mask_as_crisp_as_a_bake(loam, language
                  f"where: {{any: [{{line: {{points: {ROAD[:3] + crossing}, below: 2, fade: 1}}}}, "
                  "{mask: {file: path.png, region: [8986, 5004, 8, 8]}}]}")
     folder = generate(loam, "--weights", mode, language=language)[0]
-    body = shading.POINT + "result[o] = vec4(loam_sample_color(loam_material(at, given[i + 4], 0.0))"
+    body = shading.POINT + "result[o] = vec4(loam_sample_color("
+    body += "loam_material(at, given[i + 4], 0.0))"
     colors = shading.run(folder, shading.grid(256, 32, (8984, 4984)), body + ", 0.0);")[..., 0, 0]
     baked = near_point(loam, 9000, 5000)
     assert baked[160:224, 16:80].mean() > 0.05 and 0.2 < baked.mean() < 0.5
@@ -124,7 +125,8 @@ def test_inspect_says_what_a_percentile_came_to(loam):
     write(loam.folder / "cliff.png", np.tile(np.linspace(0, 65535, 129), (129, 1)), np.uint16)
     write_recipe(loam, CLIFF, "", "where: {altitude: {above: p25, fade: 50%}}")
     said = loam("inspect", "r.yaml").stdout
-    assert "l1: altitude fade, 50%, came to 32 m" in said and "altitude above, p25, came to 1" in said
+    assert "l1: altitude fade, 50%, came to 32 m" in said
+    assert "altitude above, p25, came to 1" in said
 
 
 def test_any_holds_where_one_alternative_does(loam):
@@ -134,7 +136,8 @@ def test_any_holds_where_one_alternative_does(loam):
     write_recipe(loam, "canvas: {width: 64}", "",
                  f"amount: 0.5, where: {{any: [{{mask: [east.png, south.png]}}, {{{spot}}}]}}")
     baked = weight(loam, 1, 64)
-    assert [round(baked[at], 2) for at in [(48, 48), (16, 16), (16, 48), (48, 16)]] == [.5, .5, 0, 0]
+    corners = [(48, 48), (16, 16), (16, 48), (48, 16)]
+    assert [round(baked[at], 2) for at in corners] == [.5, .5, 0, 0]
 
 
 @pytest.mark.parametrize("key", ["mask", "amount: 0, paint"])

@@ -227,8 +227,8 @@ def test_what_painted_weights_leave_out_is_named(loam):
 
 def test_baked_rules_say_how_fine_they_are(loam):
     write_recipe(loam, TERRAIN, "", "where: {slope: {above: 20}}")
-    coarse, fine = (loam("shader", "r.yaml", "--lang", "glsl", "--map-size", size, "-o", size).stderr
-                    for size in (16, 256))
+    coarse, fine = (loam("shader", "r.yaml", "--lang", "glsl", "--map-size", size,
+                         "-o", size).stderr for size in (16, 256))
     assert "4 m" in coarse and "`live`" in coarse
     assert "0.25 m" in fine and "live" not in fine
 

@@ -126,13 +126,14 @@ const char *loam_field_unit(loam_field field) {
     return loam_field_kind_of(field) ? fields[field].unit : NULL;
 }
 
-double loam_condition_reach(const loam_condition *it, float season) {
-    if ((it->above.unit | it->below.unit) == LOAM_UNIT_UNSET ||
-        (it->above.unit | it->below.unit | it->fade.unit | it->season.unit | it->breakup.unit) !=
-            LOAM_UNIT_FIELD)
+double loam_condition_reach(const loam_condition *condition, float season) {
+    if ((condition->above.unit | condition->below.unit) == LOAM_UNIT_UNSET ||
+        (condition->above.unit | condition->below.unit | condition->fade.unit |
+         condition->season.unit | condition->breakup.unit) != LOAM_UNIT_FIELD)
         return INFINITY;
-    return fmax(fmax(it->above.value, it->below.value), 0) * 1.001 +
-           fabs(it->season.value * season) + it->fade.value + 2.5 * it->breakup.value + 1e-6;
+    return fmax(fmax(condition->above.value, condition->below.value), 0) * 1.001 +
+           fabs(condition->season.value * season) + condition->fade.value +
+           2.5 * condition->breakup.value + 1e-6;
 }
 
 double loam_condition_width(const loam_rules *rules, const loam_condition *condition) {

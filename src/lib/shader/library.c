@@ -90,7 +90,7 @@ static chunk read_chunk(const char *at, const char *end) {
 }
 
 static bool is_named(const chunk *it, const char *name, size_t length) {
-    return it->name && it->length == length && memcmp(it->name, name, length) == 0;
+    return it->name && name && it->length == length && memcmp(it->name, name, length) == 0;
 }
 
 static void reach(chunk *chunks, size_t count, const char *at, const char *end) {

@@ -4,7 +4,7 @@ file(STRINGS include/loam/base.h version REGEX "^#define LOAM_VERSION_")
 string(REGEX MATCHALL "[0-9]+" version "${version}")
 list(JOIN version . version)
 project(loam VERSION ${version} LANGUAGES C
-  DESCRIPTION "Blends PBR materials on terrain, planets and voxels")
+  DESCRIPTION "Blends PBR materials on terrain, planets, voxels and meshes")
 
 option(LOAM_BUILD_VULKAN "Build the Vulkan back end" ${PROJECT_IS_TOP_LEVEL})
 option(LOAM_BUILD_TOOL "Build libloam-io and the loam command" ${PROJECT_IS_TOP_LEVEL})

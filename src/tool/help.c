@@ -9,7 +9,7 @@
 #define HELP_COLUMNS 100
 
 void tool_print_overview(FILE *stream) {
-    fputs("Loam blends PBR materials on terrain, planets and voxel worlds.\n\n"
+    fputs("Loam blends PBR materials on terrain, planets, voxel worlds and meshes.\n\n"
           "usage: loam COMMAND [OPTION...]\n       loam FOLDER\n\nCommands:\n",
           stream);
     for (int order = 0, next; order < INT_MAX; order = next) {

@@ -45,6 +45,10 @@ static run_facts look_at(const tool_run *tool, const loam_world_desc *world) {
         run.patches |= (layer->patches < 0 ? world->blend->patches : layer->patches) > 0;
         run.far |= layer->far_amount > 0;
     }
+    if (world->puddles) {
+        look_at_rule(&run, world->puddles->conditions, world->puddles->condition_count);
+        run.masks |= world->puddles->paint.image.pixels != NULL;
+    }
     for (int i = 0; i < world->group_count; i++)
         look_at_rule(&run, world->groups[i].conditions, world->groups[i].condition_count);
     loam_surface_info surface = {.struct_size = sizeof surface};
@@ -58,8 +62,11 @@ static void warn(tool_run *tool, const char *flag, const char *needs) {
     tool_warn(tool, "--%s does nothing here; it needs %s", flag, needs);
 }
 
-void tool_warn_of_unused_flags(tool_run *tool, const loam_world_desc *world) {
+/* A recipe's `masks` may have seasons and images of their own. */
+static void warn_of_unused(tool_run *tool, const loam_world_desc *world, bool more_rules) {
     run_facts run = look_at(tool, world);
+    run.masks |= more_rules;
+    run.seasons |= more_rules;
     bool settle = uses(&run, LOAM_METHOD_SETTLE), voxel = uses(&run, LOAM_METHOD_VOXEL);
     loam_format format = loam_format_find(tool_text(tool, "format", "png"));
     const char *target = tool_text(tool, "for", tool_text(tool, "lang", ""));
@@ -102,10 +109,14 @@ void tool_warn_of_unused_flags(tool_run *tool, const loam_world_desc *world) {
             warn(tool, flags[i].flag, flags[i].needs);
 }
 
+void tool_warn_of_unused_flags(tool_run *tool, const loam_world_desc *world) {
+    warn_of_unused(tool, world, false);
+}
+
 void tool_warn_of_unused_recipe_flags(tool_run *tool, const loam_recipe *recipe) {
     loam_world_desc world = {.struct_size = sizeof world};
     loam_recipe_describe(recipe, &world);
-    tool_warn_of_unused_flags(tool, &world);
+    warn_of_unused(tool, &world, loam_recipe_mask_name(recipe, 0) != NULL);
     advise_on_layers(tool, &world, tool_notes(tool));
 }
 

@@ -130,6 +130,15 @@ def test_terrain3d_paints_what_lies_under_the_live_layers(loam, tmp_path):
     assert set(control_words(loam, plan).ravel()) in ({1 << 22 | 51 << 14}, {1 << 27 | 204 << 14})
 
 
+def test_terrain3d_keeps_the_cover_that_was_solved_under_the_live_layers(loam, tmp_path):
+    (tmp_path / "w.yaml").write_text(
+        "loam: 1\ncanvas: {width: 63, depth: 63}\nlayers:\n- {name: a, material: '#808080'}\n"
+        "- {name: b, material: '#000000', cover: 0.1}\n"
+        "- {name: live, material: '#ffffff', amount: 0.5, over: true}\n")
+    plan = loam.json("export", "w.yaml", "--for", "terrain3d", "--size", 64, "-o", "out")
+    assert set(control_words(loam, plan).ravel()) in ({1 << 22 | 51 << 14}, {1 << 27 | 204 << 14})
+
+
 @pytest.mark.parametrize("command, status, cause", [
     ("export --for godot --format dds", 1, "own formats"),
     ("export --for godot --tile 33", 1, "chunks"),

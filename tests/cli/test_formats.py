@@ -467,7 +467,7 @@ def test_orientation_tags_are_obeyed(codec, name):
 
 
 def test_exr_of_luminance_and_chroma(codec):
-    """Written by hand: RY = R / Y - 1 and BY = B / Y - 1, at half the resolution."""
+    """Written directly: RY = R / Y - 1 and BY = B / Y - 1, at half the resolution."""
     color = np.array([0.6, 0.3, 0.1])
     luminance = color @ [0.2126, 0.7152, 0.0722]
     blue, red, grey = (np.full(count, value, "<f2").tobytes() for count, value in [

@@ -188,6 +188,14 @@ def test_what_needs_a_mesh_or_a_terrain_says_so(loam):
     assert "whole" in loam.fails("export", "r.yaml", "--for", "gltf", "--tile", 9, "-o", "x")
 
 
+def test_the_exported_prop_has_the_recipes_masks(loam):
+    write_gltf(loam.folder / "a.glb", [{"shape": ball()}])
+    bake(loam, "a.glb", text=PAINTED + "masks:\n  - name: ferns\n    on: moss\n")
+    loam("export", "r.yaml", "--for", "gltf", "--texture-size", 96, "-o", "out")
+    mask = read(loam.folder / "out/mask_ferns.png")
+    assert mask.any() and np.array_equal(mask, read(loam.folder / "baked/mask_ferns.png"))
+
+
 def test_the_exported_prop_is_valid_and_bakes_the_same(loam, root, materials):
     write_gltf(loam.folder / "a.glb", [{"shape": ball(lumps=0.2)}])
     bake(loam, "a.glb", text=PAINTED.replace("'#00ff00'", str(materials[1])))

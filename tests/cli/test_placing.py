@@ -261,3 +261,38 @@ def test_an_export_has_the_masks_on_its_samples(loam):
 def test_a_bad_mask_is_named(loam, masks, said):
     write_masks(loam, masks)
     assert said in loam("bake", "r.yaml", "-o", "out", status=1).stderr
+
+
+def test_a_mask_may_be_near_paint(loam):
+    dot = np.zeros((64, 64))
+    dot[30:34, 30:34] = 255
+    write(loam.folder / "dot.png", dot)
+    write_recipe(loam, "canvas: {width: 64}\nmasks: [{name: a, where: {near: {layer: l1, "
+                 "below: 6, season: 8}}}]", "", "amount: 0, paint: dot.png")
+    done = loam("bake", "r.yaml", "--size", 64, "--only", "masks", "--season", 0.25, "-o", "out")
+    row = read(loam.folder / "out/mask_a.png").squeeze()[32] / 65535
+    assert row[40] > 0.9 and row[44] < 0.1 and "does nothing" not in done.stderr
+
+
+def test_one_image_at_two_sizes_is_feathered_by_the_same_metres(loam):
+    half = np.zeros((64, 64))
+    half[:, 32:] = 255
+    write(loam.folder / "half.png", half)
+    write_recipe(loam, "canvas: {width: 64}\nblend: {feather: 4}", "",
+                 "mask: {file: half.png, region: [0, 0, 64, 32]}",
+                 "mask: {file: half.png, region: [24, 32, 16, 32]}")
+    wide, narrow = weight(loam, 1, 256)[64], weight(loam, 2, 256)[192]
+    assert np.abs(wide - narrow)[110:146].max() < 0.05 and 0.1 < wide[124] < 0.4
+
+
+def test_a_stored_survey_gives_the_same_scree(loam):
+    write_recipe(loam, "terrain: {heightmap: ground.png, width: 64, altitude: [0, 20]}", "",
+                 "where: {altitude: {above: 70%}}",
+                 "cover: 10%, where: {near: {layer: l1, uphill: true, below: 4, fade: 3}}")
+    flags = "bake", "r.yaml", "--size", 128, "--tile", 128, "--only", "weights", "-o", "tiles"
+    loam(*flags)
+    tile = loam.folder / "tiles/weight_l2_x0_y0.png"
+    first = read(tile)
+    tile.unlink()
+    loam(*flags, "--resume")
+    assert first.any() and np.array_equal(read(tile), first)

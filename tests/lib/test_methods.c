@@ -1,4 +1,4 @@
-/* Each method against the reference, and against values worked by hand. */
+/* Each method against the reference, and against worked values. */
 #include "support/reference.h"
 
 #include <loam/pair.h>

@@ -217,11 +217,6 @@ void loam_elevation_destroy(loam_elevation *elevation) {
     loam_context_release(context, elevation);
 }
 
-static void copy_window(const loam_image *from, int x, int y, const loam_image *to) {
-    for (int row = 0; row < to->height; row++)
-        memcpy(io_row(to, row), (const float *)io_row(from, y + row) + x, io_row_size(to));
-}
-
 static loam_status read_filled(loam_elevation *elevation, int x, int y, const loam_image *window,
                                loam_error *error) {
     IO_TRY(loam_io_mosaic_read(&elevation->grid, x, y, window, error));
@@ -243,7 +238,7 @@ static loam_status read_smoothed(loam_elevation *elevation, int x, int y, const 
     if (status == LOAM_OK)
         status = loam_io_terraces_smooth(elevation->context, &wider, &elevation->steps, error);
     if (status == LOAM_OK)
-        copy_window(&wider, x - left, y - top, window);
+        loam_io_copy_window(&wider, x - left, y - top, window);
     loam_image_release(elevation->context, &wider);
     return status;
 }
@@ -257,7 +252,7 @@ loam_status loam_elevation_read(void *elevation, int x, int y, int columns, int 
                           columns, rows, x, y, from->info.columns, from->info.rows);
     loam_image window = {altitudes, columns, rows, 1, LOAM_F32, 0};
     if (!from->info.windowed) {
-        copy_window(&from->whole, x, y, &window);
+        loam_io_copy_window(&from->whole, x, y, &window);
         return LOAM_OK;
     }
     size_t count = (size_t)columns * (size_t)rows;

@@ -287,3 +287,8 @@ void loam_io_mosaic_close(mosaic *grid) {
     grid->blocks = NULL;
     grid->lock = NULL;
 }
+
+void loam_io_copy_window(const loam_image *from, int x, int y, const loam_image *to) {
+    for (int row = 0; row < to->height; row++)
+        memcpy(io_row(to, row), (const float *)io_row(from, y + row) + x, io_row_size(to));
+}

@@ -81,4 +81,7 @@ loam_status loam_io_mosaic_scan(mosaic *grid,
                                 void (*visit)(void *user, int x, int y, const loam_image *window),
                                 void *user, loam_error *error);
 
+/* Fills `to` with the floats of `from` that start at x, y. */
+void loam_io_copy_window(const loam_image *from, int x, int y, const loam_image *to);
+
 #endif

@@ -62,11 +62,6 @@ static loam_image part_of(const loam_image *image, loam_rect rect) {
                         io_stride(image)};
 }
 
-static void copy_part(const loam_image *from, int x, int y, const loam_image *to) {
-    for (int row = 0; row < to->height; row++)
-        memcpy(io_row(to, row), (const float *)io_row(from, y + row) + x, io_row_size(to));
-}
-
 /* Reads the tile with all the ground that its voids depend on. */
 static loam_status make_tile(const void_tiles *voids, void_tile *tile, loam_error *error) {
     mosaic *grid = voids->grid;
@@ -86,7 +81,7 @@ static loam_status make_tile(const void_tiles *voids, void_tile *tile, loam_erro
         status = loam_image_allocate(grid->context, inside.width, inside.height, 1, LOAM_F32,
                                      &tile->samples, error);
     if (status == LOAM_OK)
-        copy_part(&wider, inside.x, inside.y, &tile->samples);
+        loam_io_copy_window(&wider, inside.x, inside.y, &tile->samples);
     loam_image_release(grid->context, &wider);
     return status;
 }
@@ -118,7 +113,7 @@ static loam_status fill_part(void_tiles *voids, int x, int y, const loam_image *
         *tile = made;
     }
     tile->used = ++voids->clock;
-    copy_part(&tile->samples, x % TILE, y % TILE, part);
+    loam_io_copy_window(&tile->samples, x % TILE, y % TILE, part);
     loam_io_unlock(voids->lock);
     return LOAM_OK;
 }

@@ -78,7 +78,7 @@ static loam_status check(export_job *job) {
 
     loam_world_desc world = {.struct_size = sizeof world};
     loam_recipe_describe(desc->recipe, &world);
-    const char *file = loam_recipe_file(desc->recipe, 0);
+    const char *file = loam_io_recipe_path(desc->recipe);
     job->title = file ? file : "the recipe";
     job->world = loam_recipe_world(desc->recipe);
     job->layer_count = world.layer_count;
@@ -129,7 +129,7 @@ static loam_status write_tiles(export_job *job) {
             snprintf(tile.suffix, sizeof tile.suffix, "_x%d_y%d", tile.at[0], tile.at[1]);
         loam_export_advance(job, 1 / stages(job) / (tiles[0] * tiles[1]));
         IO_TRY(job->target->write_tile(job, &tile));
-        IO_TRY(loam_export_masks(job, &tile));
+        IO_TRY(loam_export_masks(job, loam_export_bake(job, &job->grid, &tile), tile.suffix));
     }
     return LOAM_OK;
 }
@@ -175,6 +175,12 @@ static loam_status write_prop(export_job *job) {
     IO_TRY(begin_manifest(job));
     loam_export_advance(job, 1 / stages(job));
     IO_TRY(job->target->write_prop(job));
+    int side = job->desc.texture_size ? job->desc.texture_size : EXPORT_USUAL_TEXTURE_SIZE;
+    loam_bake_desc uvs = {.struct_size = sizeof uvs,
+                          .view = {.columns = side, .rows = side},
+                          .rect = {0, 0, side, side},
+                          .season = job->desc.season};
+    IO_TRY(loam_export_masks(job, uvs, ""));
     if (job->target->write_material)
         IO_TRY(write_material(job));
     IO_TRY(loam_export_open(job, LOAM_EXPORT_STEPS, &job->steps));

@@ -5,6 +5,7 @@
 
 #include "base/io.h"
 #include "image/pixels.h"
+#include "recipe/origin.h"
 #include "shader/job.h"
 
 #include <jansson.h>
@@ -14,6 +15,7 @@
 #define EXPORT_FORMAT(name) (1U << LOAM_FORMAT_##name)
 #define EXPORT_MAX_SCRATCH 16
 #define EXPORT_MAX_SLOTS 4
+#define EXPORT_USUAL_TEXTURE_SIZE 2048 /* of a baked map */
 
 /* Samples over the exported area. Index 0 runs east, and 1 south. */
 typedef struct export_grid {
@@ -114,7 +116,7 @@ void loam_export_take_layers(const export_job *job, const loam_image *weights, i
 loam_status loam_export_splat_maps(export_job *job, const export_grid *grid,
                                    const export_tile *tile, const char *extension);
 /* Writes mask_<name>.png for each of the recipe's masks. */
-loam_status loam_export_masks(export_job *job, const export_tile *tile);
+loam_status loam_export_masks(export_job *job, loam_bake_desc where, const char *suffix);
 /* Scales `values`, which are not all 0, to sum to 255. A 0 stays 0. */
 void loam_export_quantise(const uint16_t *values, int count, uint8_t *bytes);
 

@@ -20,34 +20,59 @@ loam_status loam_export_material(export_job *job, loam_shader_desc settings,
                                     .shader = &settings,
                                     .folder = desc->folder,
                                     .format = LOAM_SHADER_GODOT,
-                                    .recipe = loam_recipe_file(desc->recipe, 0),
+                                    .recipe = loam_io_recipe_path(desc->recipe),
                                     .arguments = desc->arguments,
                                     .notes = desc->notes};
     return loam_io_shader_write(job->outputs, &files, &package, job->error);
 }
 
+typedef struct layer_copies {
+    loam_layer_desc layers[LOAM_MAX_LAYERS];
+    loam_condition conditions[LOAM_MAX_LAYERS][LOAM_MAX_CONDITIONS];
+} layer_copies;
+
+/* A `cover` was solved under the layers above, so it must not be solved again without them. */
+static loam_status keep_solved(export_job *job, int index, layer_copies *copies) {
+    loam_layer_desc solved = {.struct_size = sizeof solved}, *layer = &copies->layers[index];
+    IO_TRY(loam_world_layer(job->world, index, &solved, job->error));
+    loam_condition *own = copies->conditions[index];
+    for (int k = 0; k < layer->condition_count; k++) {
+        const loam_condition *it = &solved.conditions[k];
+        own[k] = layer->conditions[k];
+        own[k].above = it->above, own[k].below = it->below, own[k].fade = it->fade;
+        own[k].season = it->season, own[k].breakup = it->breakup;
+        if (it->field == LOAM_FIELD_NEAR && !layer->over && copies->layers[it->layer].over)
+            loam_io_note(&job->desc.notes, LOAM_NOTE_WARNING, "near-over",
+                         "%s: the control map lacks the layer that it is near, which has `over`; "
+                         "give it `over` too",
+                         layer->name);
+    }
+    layer->conditions = own;
+    layer->amount = layer->over ? 0 : solved.amount;
+    layer->cover = -1;
+    return LOAM_OK;
+}
+
 loam_status loam_export_leave_out_over(export_job *job) {
     loam_world_desc world = {.struct_size = sizeof world};
     loam_recipe_describe(job->desc.recipe, &world);
-    loam_layer_desc *layers =
-        loam_io_zeroed(job->context, (size_t)world.layer_count, sizeof *layers);
-    if (!layers)
+    layer_copies *copies = loam_io_zeroed(job->context, 1, sizeof *copies);
+    if (!copies)
         return io_no_memory(job->error);
+    loam_layer_desc *layers = copies->layers;
+    loam_status status = LOAM_OK;
     int painted = 0;
-    for (int i = 0; i < world.layer_count; i++) {
+    for (int i = 0; i < world.layer_count && status == LOAM_OK; i++) {
         layers[i] = world.layers[i];
         job->painted_index[i] = layers[i].over ? -1 : painted++;
-        if (layers[i].over) {
-            layers[i].amount = 0;
-            layers[i].cover = -1;
+        if (layers[i].over)
             layers[i].paint = (loam_channel){0};
-        }
+        status = keep_solved(job, i, copies);
     }
     world.layers = layers;
-    loam_status status = LOAM_OK;
-    if (painted < world.layer_count)
+    if (status == LOAM_OK && painted < world.layer_count)
         status = loam_world_create(job->context, &world, &job->painting, job->error);
     job->world = job->painting ? job->painting : job->world;
-    loam_context_release(job->context, layers);
+    loam_context_release(job->context, copies);
     return status;
 }

@@ -115,9 +115,8 @@ loam_status loam_export_splat_maps(export_job *job, const export_grid *grid,
     return LOAM_OK;
 }
 
-loam_status loam_export_masks(export_job *job, const export_tile *tile) {
+loam_status loam_export_masks(export_job *job, loam_bake_desc where, const char *suffix) {
     const loam_recipe *recipe = job->desc.recipe;
-    loam_bake_desc where = loam_export_bake(job, &job->grid, tile);
     loam_image image = {0};
     const char *name;
     for (int i = 0; (name = loam_recipe_mask_name(recipe, i)); i++) {
@@ -125,8 +124,8 @@ loam_status loam_export_masks(export_job *job, const export_tile *tile) {
             IO_TRY(
                 loam_export_scratch(job, where.rect.width, where.rect.height, 1, LOAM_U16, &image));
         IO_TRY(loam_recipe_bake_mask(recipe, i, &where, &image, job->error));
-        IO_TRY(loam_export_image(job, loam_export_name("mask_%s%s.png", name, tile->suffix).text,
-                                 &image, LOAM_CONTENT_DATA, false));
+        IO_TRY(loam_export_image(job, loam_export_name("mask_%s%s.png", name, suffix).text, &image,
+                                 LOAM_CONTENT_DATA, false));
     }
     return LOAM_OK;
 }

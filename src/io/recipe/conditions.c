@@ -143,15 +143,15 @@ static loam_status with_degrees(const recipe_parser *parser, recipe_node *map) {
     return LOAM_OK;
 }
 
-static loam_status note_idle_keys(recipe_plan *plan, const recipe_node *node,
-                                  const loam_condition *condition) {
+static loam_status note_ignored_keys(recipe_plan *plan, const recipe_node *node,
+                                     const loam_condition *condition) {
     bool noisy = condition->field == LOAM_FIELD_NOISE || condition->breakup.value > 0;
-    IO_TRY(plan_idle_if(!noisy, plan, node, "as it shapes the noise of a 'breakup'; add one",
-                        "size", "seed"));
-    IO_TRY(plan_idle_if(condition->field != LOAM_FIELD_NEAR, plan, node,
-                        "as it is for 'near'; remove it", "uphill"));
-    return plan_idle_if(condition->field != LOAM_FIELD_ASPECT, plan, node,
-                        "as it is for 'aspect'; remove it", "toward");
+    IO_TRY(plan_ignored_if(!noisy, plan, node, "as it shapes the noise of a 'breakup'; add one",
+                           "size", "seed"));
+    IO_TRY(plan_ignored_if(condition->field != LOAM_FIELD_NEAR, plan, node,
+                           "as it is for 'near'; remove it", "uphill"));
+    return plan_ignored_if(condition->field != LOAM_FIELD_ASPECT, plan, node,
+                           "as it is for 'aspect'; remove it", "toward");
 }
 
 static loam_status parse_points(const recipe_parser *parser, const recipe_node *node,
@@ -245,7 +245,7 @@ static loam_status parse_condition(recipe_plan *plan, const recipe_node *node,
     IO_TRY(parse_thresholds(parser, node, condition));
     if (condition->field == LOAM_FIELD_LINE || condition->field == LOAM_FIELD_NEAR)
         IO_TRY(parse_distance(plan, node, own_keys[0], condition));
-    IO_TRY(note_idle_keys(plan, node, condition));
+    IO_TRY(note_ignored_keys(plan, node, condition));
     const recipe_node *curve = loam_node_find(node, "curve");
     if (curve)
         IO_TRY(parse_curve(parser, curve, condition));

@@ -86,15 +86,15 @@ static loam_status name_layer(recipe_plan *plan, int index) {
 }
 
 /* Keys of one method are not among these: a recipe may keep them, to switch between methods. */
-static loam_status note_idle_keys(recipe_plan *plan, const recipe_node *node,
-                                  const loam_layer_desc *layer) {
-    IO_TRY(plan_idle_if(layer->tiling == LOAM_TILING_REPEAT && layer->rotate, plan, node,
-                        "as 'tiling: repeat' has no tiles to turn; 'rotation' turns the texture",
-                        "rotate"));
-    IO_TRY(plan_idle_if(layer->far_amount == 0, plan, node,
-                        "as it sizes what 'far_amount' shows; add that", "far_scale"));
-    return plan_idle_if(layer->macro_tint == 0 && layer->macro_roughness == 0, plan, node,
-                        "as it sizes 'macro_tint' and 'macro_roughness'; add one", "macro_size");
+static loam_status note_ignored_keys(recipe_plan *plan, const recipe_node *node,
+                                     const loam_layer_desc *layer) {
+    IO_TRY(plan_ignored_if(layer->tiling == LOAM_TILING_REPEAT && layer->rotate, plan, node,
+                           "as 'tiling: repeat' has no tiles to turn; 'rotation' turns the texture",
+                           "rotate"));
+    IO_TRY(plan_ignored_if(layer->far_amount == 0, plan, node,
+                           "as it sizes what 'far_amount' shows; add that", "far_scale"));
+    return plan_ignored_if(layer->macro_tint == 0 && layer->macro_roughness == 0, plan, node,
+                           "as it sizes 'macro_tint' and 'macro_roughness'; add one", "macro_size");
 }
 
 loam_status loam_plan_rule(recipe_plan *plan, const recipe_node *node, loam_layer_desc *layer,
@@ -133,7 +133,7 @@ static loam_status parse_layer(recipe_plan *plan, const recipe_node *node) {
     bool mapped = true;
     IO_TRY(loam_node_bool(parser, loam_node_find(node, "color_map"), &mapped));
     layer->own_color = !mapped;
-    IO_TRY(note_idle_keys(plan, node, layer));
+    IO_TRY(note_ignored_keys(plan, node, layer));
     IO_TRY(parse_name(plan, loam_node_find(node, "name"), &layer->name));
     if (!(source->material_node = loam_node_find(node, "material")))
         return node_fail(parser, node,
@@ -175,9 +175,9 @@ static loam_status parse_group(recipe_plan *plan, const recipe_node *node) {
                                 &conditions, &group.condition_count));
     group.conditions = conditions;
     /* A surface that adds layers of its own puts one under such a group. */
-    IO_TRY(plan_idle_if(group.first_layer == 0 && !plan->surface->add_layers, plan, node,
-                        "since a group that comes first lies everywhere; list a layer before it",
-                        "where", "mask"));
+    IO_TRY(plan_ignored_if(group.first_layer == 0 && !plan->surface->add_layers, plan, node,
+                           "since a group that comes first lies everywhere; list a layer before it",
+                           "where", "mask"));
     for (int i = 0; i < list->count; i++) {
         if (is_group(&list->items[i]))
             return node_fail(parser, &list->items[i],

@@ -59,13 +59,15 @@ loam_status loam_plan_make_output(const recipe_plan *plan, plan_output *mask, lo
     IO_TRY(find_soil(plan, mask));
     loam_layer_desc layers[LOAM_MAX_LAYERS + 1] = {loam_layer_default()};
     layers[0].material = desc.layers[0].material;
-    bool near = false;
+    bool near = false, named[LOAM_MAX_LAYERS] = {false};
     for (int k = 0; k < mask->rule.condition_count; k++)
-        near |= mask->rule.conditions[k].field == LOAM_FIELD_NEAR;
+        if (mask->rule.conditions[k].field == LOAM_FIELD_NEAR)
+            near = named[mask->rule.conditions[k].layer] = true;
     int under = near ? desc.layer_count : 1;
     for (int i = 0; near && i < under; i++) {
         layers[i] = desc.layers[i];
-        layers[i].paint = (loam_channel){0}; /* which would take from the mask */
+        if (!named[i]) /* since paint takes from the mask */
+            layers[i].paint = (loam_channel){0};
     }
     layers[under] = mask->rule;
     layers[under].material = layers[0].material;

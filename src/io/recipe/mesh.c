@@ -61,9 +61,9 @@ static loam_status dress(recipe_plan *plan, const recipe_ground *ground, const l
             layer->material = mesh.own;
             layer->projection = LOAM_PROJECTION_OWN;
         }
-        IO_TRY(plan_idle_if(layer->projection == LOAM_PROJECTION_OWN, plan, node,
-                            "as the mesh's own maps lie once over its UVs", "repeat", "rotation",
-                            "offset", "tiling", "rotate", "far_amount"));
+        IO_TRY(plan_ignored_if(layer->projection == LOAM_PROJECTION_OWN, plan, node,
+                               "as the mesh's own maps lie once over its UVs", "repeat", "rotation",
+                               "offset", "tiling", "rotate", "far_amount"));
         if (layer->projection != LOAM_PROJECTION_OWN && size < usual && layer->repeat == usual &&
             !loam_node_find(node, "repeat")) {
             layer->repeat = size;

@@ -26,11 +26,11 @@ typedef struct plan_near {
 } plan_near;
 
 /* A key that does nothing where it stands. */
-typedef struct plan_idle {
+typedef struct plan_ignored {
     const recipe_node *node;
     const char *reason;
-    struct plan_idle *next;
-} plan_idle;
+    struct plan_ignored *next;
+} plan_ignored;
 
 typedef struct plan_layer {
     const recipe_node *node, *material_node;
@@ -77,7 +77,7 @@ typedef struct recipe_plan {
     loam_splat_desc splat;
     const recipe_node *strokes_node; /* NULL if there is no file of strokes */
     const char *strokes_path;
-    plan_idle *idle;
+    plan_ignored *ignored;
     plan_output *outputs;
     int output_count;
 } recipe_plan;
@@ -122,10 +122,11 @@ loam_status loam_plan_strokes(const recipe_plan *plan, const struct json_t *list
 
 /* Keeps a warning for each of `keys` (ending with NULL) that the mapping has: "'<key>' is ignored,
  * <reason>". */
-loam_status loam_plan_idle(recipe_plan *plan, const recipe_node *map, const char *const *keys,
-                           const char *reason);
-#define plan_idle_if(idle, plan, map, reason, ...)                                                 \
-    ((idle) ? loam_plan_idle(plan, map, (const char *const[]){__VA_ARGS__, NULL}, reason) : LOAM_OK)
+loam_status loam_plan_ignored(recipe_plan *plan, const recipe_node *map, const char *const *keys,
+                              const char *reason);
+#define plan_ignored_if(ignored, plan, map, reason, ...)                                           \
+    ((ignored) ? loam_plan_ignored(plan, map, (const char *const[]){__VA_ARGS__, NULL}, reason)    \
+               : LOAM_OK)
 
 /* Once `world` is made from the plan. */
 loam_status loam_plan_warn(const recipe_plan *plan, const recipe_ground *ground,

@@ -1,6 +1,7 @@
 /* Loading a recipe: parse the text, load the files, make the world. */
 #include "mesh/mesh_file.h"
 #include "recipe/assets.h"
+#include "recipe/origin.h"
 
 #include <loam/internal/stroke_files.h>
 
@@ -397,6 +398,11 @@ const char *loam_recipe_file(const loam_recipe *recipe, int index) {
 
 const char *loam_recipe_strokes_file(const loam_recipe *recipe) {
     return recipe->plan.strokes_path;
+}
+
+const char *loam_io_recipe_path(const loam_recipe *recipe) {
+    const char *first = loam_recipe_file(recipe, 0);
+    return first == recipe->plan.parser.path ? first : NULL;
 }
 
 uint64_t loam_recipe_stamp(const loam_recipe *recipe) {

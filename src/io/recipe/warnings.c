@@ -34,8 +34,8 @@ static void warn_of_ignored_rules(const recipe_plan *plan, const loam_notes *not
     }
 }
 
-static loam_status add_idle(recipe_plan *plan, const recipe_node *node, const char *reason) {
-    plan_idle **end = &plan->idle;
+static loam_status add_ignored(recipe_plan *plan, const recipe_node *node, const char *reason) {
+    plan_ignored **end = &plan->ignored;
     /* An alias brings one key to many layers. */
     for (int count = 1; *end; end = &(*end)->next, count++)
         if (count == MAX_IDLE_KEYS ||
@@ -43,15 +43,15 @@ static loam_status add_idle(recipe_plan *plan, const recipe_node *node, const ch
             return LOAM_OK;
     if (!(*end = loam_store_take(plan->parser.store, 1, sizeof **end)))
         return io_no_memory(plan->parser.error);
-    **end = (plan_idle){node, reason, NULL};
+    **end = (plan_ignored){node, reason, NULL};
     return LOAM_OK;
 }
 
-loam_status loam_plan_idle(recipe_plan *plan, const recipe_node *map, const char *const *keys,
-                           const char *reason) {
+loam_status loam_plan_ignored(recipe_plan *plan, const recipe_node *map, const char *const *keys,
+                              const char *reason) {
     for (; *keys; keys++)
         if (loam_node_find(map, *keys))
-            IO_TRY(add_idle(plan, loam_node_find(map, *keys), reason));
+            IO_TRY(add_ignored(plan, loam_node_find(map, *keys), reason));
     return LOAM_OK;
 }
 
@@ -188,9 +188,9 @@ loam_status loam_plan_warn(const recipe_plan *plan, const recipe_ground *ground,
     if (!notes->report)
         return LOAM_OK;
     warn_of_ignored_rules(plan, notes);
-    for (const plan_idle *idle = plan->idle; idle; idle = idle->next)
+    for (const plan_ignored *ignored = plan->ignored; ignored; ignored = ignored->next)
         loam_io_note(notes, LOAM_NOTE_WARNING, "key-ignored", "%s:%d: '%s' is ignored, %s",
-                     plan->parser.path, idle->node->line, idle->node->key, idle->reason);
+                     plan->parser.path, ignored->node->line, ignored->node->key, ignored->reason);
     IO_TRY(warn_of_rules(plan, ground, world, notes));
     return warn_of_missed_covers(plan, world, progress, notes);
 }

@@ -55,9 +55,10 @@ static loam_status feather_window(const void *data, loam_rect window, loam_raste
 static loam_status feather_mask(const copying *job, const feathering *blur, loam_channel *mask) {
     loam_edit *edit = job->rules->edit;
     loam_rect whole = {0, 0, mask->image.width, mask->image.height};
-    loam_plane_job kept = {.key = LOAM_KEY(loam_edit_mask_key(edit, mask), job->feather),
-                           .make = feather_window,
-                           .data = blur};
+    loam_plane_job kept = {
+        .key = LOAM_KEY(loam_edit_mask_key(edit, mask), blur->deviations[0], blur->deviations[1]),
+        .make = feather_window,
+        .data = blur};
     kept.plane = (loam_raster){loam_edit_find(edit, kept.key), whole.width, whole.height};
     for (int k = 0; k < 2; k++)
         kept.reach[k] = 3 * (int)ceil(fmin(blur->deviations[k], LOAM_MAX_IMAGE_SIDE));

@@ -55,6 +55,16 @@ static loam_status map_near(surveying *job, loam_condition *condition) {
                             job->rules->voxels ? job->keys[0] : 0, &job->scratch, job->error);
 }
 
+/* As if the solved threshold had been given, so that a stored survey makes the same map. */
+static loam_status map_solved_near(surveying *job, loam_condition *condition) {
+    loam_layer_desc *layer = &job->rules->layers[job->layer];
+    float cover = layer->cover;
+    layer->cover = -1;
+    loam_status status = map_near(job, condition);
+    layer->cover = cover;
+    return status;
+}
+
 static loam_status note_field(surveying *job, loam_condition *condition) {
     job->fields |= 1u << condition->field;
     return LOAM_OK;
@@ -223,7 +233,7 @@ static loam_status run_survey(surveying *job) {
     LOAM_TRY(measure_ranges(job));
     LOAM_TRY(visit_conditions(job, resolve_units));
     LOAM_TRY(solve_covers(job));
-    return visit_conditions(job, map_near);
+    return visit_conditions(job, map_solved_near);
 }
 
 loam_status loam_survey(loam_rules *rules, const uint64_t *keys, unsigned fields,

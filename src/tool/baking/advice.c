@@ -22,7 +22,8 @@ static float softness_of(const loam_world_desc *desc, int index) {
     return own < 0 ? desc->blend->softness : own;
 }
 
-static void warn_of_idle_softness(tool_run *tool, const loam_world_desc *desc, loam_notes notes) {
+static void warn_of_ignored_softness(tool_run *tool, const loam_world_desc *desc,
+                                     loam_notes notes) {
     int last = last_to_settle(desc), before = last == 0;
     for (int i = 0; i < desc->layer_count; i++)
         if (i != last && desc->layers[i].firmness <= desc->layers[before].firmness)
@@ -79,7 +80,7 @@ static void advise_on_copies(tool_run *tool, const loam_world_desc *desc, loam_n
 void advise_on_layers(tool_run *tool, const loam_world_desc *desc, loam_notes notes) {
     if (desc->blend->method != LOAM_METHOD_SETTLE || desc->layer_count < 2)
         return;
-    warn_of_idle_softness(tool, desc, notes);
+    warn_of_ignored_softness(tool, desc, notes);
     advise_on_copies(tool, desc, notes);
 }
 

@@ -8,7 +8,6 @@
 
 #define USUAL_SIDE 513
 #define MOST_SIDE 4097
-#define USUAL_TEXTURE_SIZE 2048
 
 /* The JSON comes first, yet says how long the images are. It is written last, into this room. */
 #define JSON_ROOM 4096
@@ -48,7 +47,7 @@ static loam_status fit(export_job *job) {
 }
 
 static int texture_size(const export_job *job) {
-    return job->desc.texture_size ? job->desc.texture_size : USUAL_TEXTURE_SIZE;
+    return job->desc.texture_size ? job->desc.texture_size : EXPORT_USUAL_TEXTURE_SIZE;
 }
 
 static json_int_t binary_size(const glb *file) {

@@ -1,4 +1,4 @@
-/* Loam: blends PBR materials on terrain, planets and voxel worlds. Start with base.h. */
+/* Loam: blends PBR materials on terrain, planets, voxel worlds and meshes. Start with base.h. */
 #ifndef LOAM_LOAM_H
 #define LOAM_LOAM_H
 

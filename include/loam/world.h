@@ -203,8 +203,8 @@ typedef struct loam_world_desc {
     loam_progress progress; /* of the survey */
     /* A world to take over from whatever has not changed, of the same context. It may be destroyed
      * once this one is made. Changed descriptors are found, and give what a fresh world would.
-     * Changed data must be named, and leaves ranges, percentiles, `cover` and flow as they were
-     * until a world is made without `previous`. See docs/editing.md. */
+     * Changed data must be named, and leaves ranges, percentiles, `cover`, flow and `near` as they
+     * were until a world is made without `previous`. See docs/editing.md. */
     const loam_world *previous;
     const loam_change *changes;
     int change_count;

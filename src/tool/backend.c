@@ -73,7 +73,7 @@ loam_status tool_baker_create(tool_run *tool, const loam_world *world, double pi
     loam_status status = wanted ? take_device(made) : LOAM_OK;
     if (status != LOAM_OK && !fall_back(made, status)) {
         leave_device(made);
-        tool_error_prefix(tool, "--backend %s", choice);
+        loam_error_prefix(tool->error, "--backend %s", choice);
         return status;
     }
     *baker = made;

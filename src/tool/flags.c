@@ -141,7 +141,7 @@ static loam_status read_flag(tool_run *tool, const loam_parameter *parameter, in
     if (loam_parameter_parse(parameter, text, desc, tool->error) == LOAM_OK)
         return LOAM_OK;
     tool_mark_usage(tool);
-    tool_error_prefix(tool, "--%s", name);
+    loam_error_prefix(tool->error, "--%s", name);
     return LOAM_ERROR_INVALID;
 }
 

@@ -153,7 +153,7 @@ loam_status tool_read_format(tool_run *tool, loam_image_file_desc *desc) {
         if (loam_format_writable(format) && count < TOOL_COUNT(names) - 1)
             names[count++] = loam_format_name(format);
     loam_choice_parse(name, names, &count, tool->error);
-    tool_error_prefix(tool, "--format");
+    loam_error_prefix(tool->error, "--format");
     tool_mark_usage(tool);
     return LOAM_ERROR_INVALID;
 }

@@ -2,21 +2,6 @@
 
 #include <string.h>
 
-bool tool_is_mesh(const char *path) {
-    return loam_path_has_extension(path, "gltf") || loam_path_has_extension(path, "glb") ||
-           loam_path_has_extension(path, "obj") || loam_path_has_extension(path, "fbx");
-}
-
-/* A JSON string is also one of YAML. */
-const char *tool_quote(tool_run *tool, const char *text) {
-    json_t *string = json_string(text);
-    size_t size = json_dumpb(string, NULL, 0, JSON_ENCODE_ANY);
-    char *quoted = string ? tool_allocate(tool, size + 1, 1) : NULL;
-    json_dumpb(string, quoted, size, JSON_ENCODE_ANY);
-    json_decref(string);
-    return quoted;
-}
-
 loam_status tool_load_mesh(tool_run *tool, const char *path, loam_notes notes, loam_recipe **recipe,
                            loam_mesh_info *info) {
     const char *name = tool_quote(tool, loam_path_name(path));
@@ -30,7 +15,7 @@ loam_status tool_load_mesh(tool_run *tool, const char *path, loam_notes notes, l
     loam_status status = loam_recipe_load(tool->context, &desc, recipe, tool->error);
     const char *blame = tool_format(tool, "%s:1: mesh: ", path);
     if (status != LOAM_OK && strncmp(tool->error->message, blame, strlen(blame)) == 0)
-        tool_error_set(tool->error, status, "%s",
+        loam_error_set(tool->error, status, "%s",
                        tool_format(tool, "%s", tool->error->message + strlen(blame)));
     TOOL_TRY(status);
     loam_world_desc world = {.struct_size = sizeof world};

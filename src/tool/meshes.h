@@ -4,9 +4,8 @@
 
 #include "inputs.h"
 
-bool tool_is_mesh(const char *path);
-/* Text as a recipe holds it, in quotes; NULL if it is not UTF-8. */
-const char *tool_quote(tool_run *tool, const char *text);
+#include <loam/internal/mesh_files.h>
+
 /* Loads the mesh in a recipe of its own material alone. `info` belongs to that. */
 loam_status tool_load_mesh(tool_run *tool, const char *path, loam_notes notes, loam_recipe **recipe,
                            loam_mesh_info *info);

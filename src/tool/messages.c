@@ -43,7 +43,7 @@ loam_status tool_step(tool_run *tool, const char *label, double done) {
     draw_bar(tool, label, done);
     if (!tool_cancelled())
         return LOAM_OK;
-    tool_error_set(tool->error, LOAM_ERROR_CANCELLED, "cancelled");
+    loam_error_set(tool->error, LOAM_ERROR_CANCELLED, "cancelled");
     return LOAM_ERROR_CANCELLED;
 }
 
@@ -86,28 +86,27 @@ json_t *tool_json_text(const char *text) {
     return json_string(ascii);
 }
 
+/* A JSON string is also one of YAML. */
+const char *tool_quote(tool_run *tool, const char *text) {
+    json_t *string = json_string(text);
+    size_t size = json_dumpb(string, NULL, 0, JSON_ENCODE_ANY);
+    char *quoted = string ? tool_allocate(tool, size + 1, 1) : NULL;
+    json_dumpb(string, quoted, size, JSON_ENCODE_ANY);
+    json_decref(string);
+    return quoted;
+}
+
 static void record(tool_run *tool, const char *key, const char *text) {
     if (!json_object_get(tool->json, key))
         json_object_set_new(tool->json, key, json_array());
     json_array_append_new(json_object_get(tool->json, key), tool_json_text(text));
 }
 
-/* As vsnprintf, but text that does not fit ends with a whole UTF-8 letter. */
-TOOL_PRINTF(3, 0)
-static void format_text(char *text, size_t size, const char *format, va_list arguments) {
-    if (vsnprintf(text, size, format, arguments) < (int)size)
-        return;
-    size_t last = size - 2;
-    while (last > 0 && ((unsigned char)text[last] & 0xC0U) == 0x80)
-        last--;
-    text[last] = 0;
-}
-
 #define FORMAT(text, format)                                                                       \
     do {                                                                                           \
         va_list arguments;                                                                         \
         va_start(arguments, format);                                                               \
-        format_text(text, sizeof(text), format, arguments);                                        \
+        loam_text_format(text, sizeof(text), format, arguments);                                   \
         va_end(arguments);                                                                         \
     } while (0)
 
@@ -131,18 +130,6 @@ void tool_warn(tool_run *tool, const char *format, ...) {
     FORMAT(text, format);
     record(tool, "warnings", text);
     print_line(tool, "warning: ", text);
-}
-
-void tool_error_set(loam_error *error, loam_status status, const char *format, ...) {
-    error->status = status;
-    FORMAT(error->message, format);
-}
-
-void tool_error_prefix(tool_run *tool, const char *format, ...) {
-    char prefix[LINE_SIZE];
-    FORMAT(prefix, format);
-    loam_error cause = *tool->error;
-    tool_error_set(tool->error, cause.status, "%s: %s", prefix, cause.message);
 }
 
 void tool_mark_usage(tool_run *tool) {

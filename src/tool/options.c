@@ -217,7 +217,7 @@ loam_status tool_parse(tool_run *tool, int count, const char *const *words) {
             return unknown_option(tool, words[at]);
         if (take_value(tool, slot, optarg, count) != LOAM_OK) {
             tool_mark_usage(tool);
-            tool_error_prefix(tool, "--%s", slot->option.name);
+            loam_error_prefix(tool->error, "--%s", slot->option.name);
             return LOAM_ERROR_INVALID;
         }
         last = slot;
@@ -248,7 +248,7 @@ loam_status tool_choose(tool_run *tool, const char *name, const char *const *cho
     const tool_slot *slot = given(tool, name);
     if (!slot || parse_choice(tool, &slot->option, slot->texts[0], choices, index) == LOAM_OK)
         return LOAM_OK;
-    tool_error_prefix(tool, "--%s", name);
+    loam_error_prefix(tool->error, "--%s", name);
     return LOAM_ERROR_INVALID;
 }
 

@@ -5,15 +5,8 @@
 #define LOAM_TOOL_H
 
 #include <jansson.h>
+#include <loam/internal/common.h>
 #include <loam/loam.h>
-
-#if defined(__MINGW32__)
-#define TOOL_PRINTF(at, first) __attribute__((format(gnu_printf, at, first)))
-#elif defined(__GNUC__)
-#define TOOL_PRINTF(at, first) __attribute__((format(printf, at, first)))
-#else
-#define TOOL_PRINTF(at, first)
-#endif
 
 #define TOOL_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 #define TOOL_SWAP(type, a, b)                                                                      \
@@ -127,30 +120,28 @@ loam_status tool_call(tool_run *tool, const char *const *words, json_t **json);
 /* Memory that lasts until the command ends. Main thread only. Zeroed; for small things, since the
  * tool exits if there is none. */
 void *tool_allocate(tool_run *tool, size_t count, size_t size);
-char *tool_format(tool_run *tool, const char *format, ...) TOOL_PRINTF(2, 3);
+char *tool_format(tool_run *tool, const char *format, ...) LOAM_PRINTF(2, 3);
 
 /* Lines for standard error, without the \n. Main thread only. Notes (guesses that were made) and
  * warnings also go into the JSON's "notes" and "warnings"; --quiet leaves only warnings. */
-void tool_say(tool_run *tool, const char *format, ...) TOOL_PRINTF(2, 3);
-void tool_note(tool_run *tool, const char *format, ...) TOOL_PRINTF(2, 3);
-void tool_warn(tool_run *tool, const char *format, ...) TOOL_PRINTF(2, 3);
+void tool_say(tool_run *tool, const char *format, ...) LOAM_PRINTF(2, 3);
+void tool_note(tool_run *tool, const char *format, ...) LOAM_PRINTF(2, 3);
+void tool_warn(tool_run *tool, const char *format, ...) LOAM_PRINTF(2, 3);
 
 /* A JSON string from any bytes: a file's name need not be UTF-8. */
 json_t *tool_json_text(const char *text);
+/* Text as a recipe holds it, in quotes; NULL if it is not UTF-8. */
+const char *tool_quote(tool_run *tool, const char *text);
 
-void tool_error_set(loam_error *error, loam_status status, const char *format, ...)
-    TOOL_PRINTF(3, 4);
-/* Puts "<prefix>: " before tool->error's message. */
-void tool_error_prefix(tool_run *tool, const char *format, ...) TOOL_PRINTF(2, 3);
 void tool_mark_usage(tool_run *tool);
 
 /* `return tool_fail(tool, "...")` for bad input, and `return tool_usage(...)` for a bad command
  * line. They are macros so that static analysis sees which status comes back. */
 #define tool_fail(tool, ...)                                                                       \
-    (tool_error_set((tool)->error, LOAM_ERROR_INVALID, __VA_ARGS__), LOAM_ERROR_INVALID)
+    (loam_error_set((tool)->error, LOAM_ERROR_INVALID, __VA_ARGS__), LOAM_ERROR_INVALID)
 #define tool_usage(tool, ...) (tool_mark_usage(tool), tool_fail(tool, __VA_ARGS__))
 #define tool_no_memory(tool)                                                                       \
-    (tool_error_set((tool)->error, LOAM_ERROR_MEMORY, "out of memory"), LOAM_ERROR_MEMORY)
+    (loam_error_set((tool)->error, LOAM_ERROR_MEMORY, "out of memory"), LOAM_ERROR_MEMORY)
 
 /* Moves the progress bar, which shows only on a terminal and only for long work. `done` is 0 to 1.
  * Returns LOAM_ERROR_CANCELLED once Ctrl-C has been pressed. */

@@ -139,6 +139,20 @@ def test_terrain3d_keeps_the_cover_that_was_solved_under_the_live_layers(loam, t
     assert set(control_words(loam, plan).ravel()) in ({1 << 22 | 51 << 14}, {1 << 27 | 204 << 14})
 
 
+def test_terrain3d_leaves_the_strokes_of_a_live_layer_out_of_its_painting(loam, tmp_path):
+    (tmp_path / "s.json").write_text(
+        '{"loam_strokes": 1, "strokes": [{"layer": "live", "radius": 20, "points": [[30, 30]]}]}')
+    text = ("loam: 1\ncanvas: {width: 63, depth: 63}\nlayers:\n- {name: a, material: '#808080'}\n"
+            "- {name: b, material: '#000000', amount: 0.25}\n"
+            "- {name: live, material: '#ffffff', amount: 0.5, over: true}\n")
+    words = []
+    for extra in ("", "strokes: s.json\n"):
+        (tmp_path / "w.yaml").write_text(text + extra)
+        plan = loam.json("export", "w.yaml", "--for", "terrain3d", "--size", 64, "-o", "out")
+        words.append(control_words(loam, plan))
+    assert (words[0] == words[1]).all()
+
+
 @pytest.mark.parametrize("command, status, cause", [
     ("export --for godot --format dds", 1, "own formats"),
     ("export --for godot --tile 33", 1, "chunks"),

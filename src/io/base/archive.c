@@ -189,7 +189,7 @@ static loam_status open_member(archive_member *member, const char *archive, cons
 
 loam_status loam_io_member_open(const loam_context *context, const char *archive, const char *inner,
                                 io_input *input, loam_error *error) {
-    archive_member *member = loam_io_zeroed(context, 1, sizeof *member);
+    archive_member *member = loam_allocate_zeroed(context, 1, sizeof *member);
     if (!member)
         return io_no_memory(error);
     member->context = context;

@@ -63,7 +63,7 @@ static loam_status list(const char *path, collector *into, loam_error *error) {
     }
     loam_status status = loam_io_archive_list(archive.text, inner, collect, into, error);
     if (status != LOAM_OK)
-        loam_io_prefix(error, path);
+        loam_error_prefix(error, "%s", path);
     return status;
 }
 

@@ -42,7 +42,7 @@ loam_status loam_io_input_open(const loam_context *context, const char *path, io
     loam_status status = inner ? loam_io_member_open(context, archive.text, inner, input, error)
                                : open_plain(input, error);
     if (inner && status != LOAM_OK)
-        loam_io_prefix(error, path);
+        loam_error_prefix(error, "%s", path);
     input->open = status == LOAM_OK;
     return status;
 }
@@ -155,7 +155,7 @@ loam_status loam_file_read(const loam_context *context, const char *path, size_t
     loam_status status = loam_io_input_load(context, &input, limit, bytes, error);
     loam_io_input_close(&input);
     if (status != LOAM_OK)
-        loam_io_prefix(error, path);
+        loam_error_prefix(error, "%s", path);
     if (size)
         *size = status == LOAM_OK ? (size_t)input.size : 0;
     return status;

@@ -1,16 +1,9 @@
-/* Errors, notes, descriptors and memory, for libloam-io's own use. */
+/* Errors, notes, memory and words, for libloam-io's own use. */
 #ifndef LOAM_IO_BASE_IO_H
 #define LOAM_IO_BASE_IO_H
 
+#include <loam/internal/common.h>
 #include <loam/io/notes.h>
-
-#if defined(__MINGW32__)
-#define IO_PRINTF(at, first) __attribute__((format(gnu_printf, at, first)))
-#elif defined(__GNUC__)
-#define IO_PRINTF(at, first) __attribute__((format(printf, at, first)))
-#else
-#define IO_PRINTF(at, first)
-#endif
 
 #define IO_PI 3.14159265358979323846
 #define IO_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
@@ -26,12 +19,8 @@
             return try_status;                                                                     \
     } while (0)
 
-void loam_io_error(loam_error *error, loam_status status, const char *format, ...) IO_PRINTF(3, 4);
-/* Puts "<prefix>: " before the message. */
-void loam_io_prefix(loam_error *error, const char *prefix);
-
 /* Macros, so that static analysis sees which status comes back. */
-#define io_fail(error, status, ...) (loam_io_error(error, status, __VA_ARGS__), status)
+#define io_fail(error, status, ...) (loam_error_set(error, status, __VA_ARGS__), status)
 #define io_invalid(error, ...) io_fail(error, LOAM_ERROR_INVALID, __VA_ARGS__)
 #define io_no_memory(error) io_fail(error, LOAM_ERROR_MEMORY, "out of memory")
 /* For a format whose option, LOAM_WITH_<option>, was off. */
@@ -43,16 +32,9 @@ void loam_io_prefix(loam_error *error, const char *prefix);
 
 /* `notes` may be NULL. */
 void loam_io_note(const loam_notes *notes, loam_note_kind kind, const char *code,
-                  const char *format, ...) IO_PRINTF(4, 5);
-
-/* Lays the caller's descriptor, of whatever release, over `ours`, which holds the defaults. */
-loam_status loam_io_desc_read(void *ours, size_t size, const void *theirs, const char *type,
-                              loam_error *error);
-/* Fills as much of the caller's struct as its struct_size allows. */
-void loam_io_desc_write(void *theirs, const void *ours, size_t size);
+                  const char *format, ...) LOAM_PRINTF(4, 5);
 
 /* These return NULL when memory runs out. */
-void *loam_io_zeroed(const loam_context *context, size_t count, size_t size);
 char *loam_io_copy_text(const loam_context *context, const char *text);
 /* `array`, or a larger copy in its place, with room for one more element than `count`. On failure
  * `array` is left as it was. */

@@ -13,6 +13,9 @@ typedef struct os_identity {
     uint64_t changed;        /* a time that moves at each save, even if the copy keeps its date */
 } os_identity;
 
+/* One system call moves at most this much. */
+#define MOST_AT_ONCE ((size_t)1 << 30U)
+
 /* The message is "<path>: cannot <action>: <reason>". */
 void loam_io_os_error(loam_error *error, int code, const char *path, const char *action);
 #define loam_io_os_fail(error, code, path, action)                                                 \

@@ -37,7 +37,7 @@ struct loam_outputs {
 
 loam_status loam_outputs_create(const loam_context *context, loam_outputs **outputs,
                                 loam_error *error) {
-    *outputs = loam_io_zeroed(context, 1, sizeof **outputs);
+    *outputs = loam_allocate_zeroed(context, 1, sizeof **outputs);
     os_lock *lock = *outputs ? loam_io_lock_create(context) : NULL;
     if (!lock) {
         loam_context_release(context, *outputs);
@@ -110,7 +110,7 @@ static io_claim *claim_for(loam_outputs *outputs, const char *path) {
         folder = folder->next;
     if (folder)
         return &folder->claim;
-    folder = loam_io_zeroed(outputs->context, 1, sizeof *folder + strlen(path) + 1);
+    folder = loam_allocate_zeroed(outputs->context, 1, sizeof *folder + strlen(path) + 1);
     if (!folder)
         return NULL;
     memcpy(folder->path, path, strlen(path) + 1);

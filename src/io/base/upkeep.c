@@ -34,7 +34,7 @@ loam_status loam_io_file_digest(const loam_context *context, const char *path,
         if ((status = loam_io_input_take(&input, at, piece, PIECE, &got, error)) == LOAM_OK)
             *digest = loam_digest(*digest, piece, got);
         else
-            loam_io_prefix(error, path);
+            loam_error_prefix(error, "%s", path);
     loam_io_input_close(&input);
     loam_context_release(context, piece);
     return status;

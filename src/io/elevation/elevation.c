@@ -192,8 +192,8 @@ loam_status loam_elevation_open(const loam_context *context, const loam_elevatio
                                 loam_elevation **elevation, loam_error *error) {
     *elevation = NULL;
     loam_elevation_desc ours = {0};
-    IO_TRY(loam_io_desc_read(&ours, sizeof ours, desc, "loam_elevation_desc", error));
-    loam_elevation *made = loam_io_zeroed(context, 1, sizeof *made);
+    IO_TRY(loam_desc_read(&ours, sizeof ours, desc, "loam_elevation_desc", error));
+    loam_elevation *made = loam_allocate_zeroed(context, 1, sizeof *made);
     if (!made)
         return io_no_memory(error);
     made->context = made->grid.context = context;
@@ -276,11 +276,11 @@ void loam_elevation_terrain(loam_elevation *elevation, loam_terrain_desc *terrai
         .lowest = info->lowest,
         .highest = info->highest,
         .latitude = {elevation->scale.latitude[0], elevation->scale.latitude[1]}};
-    loam_io_desc_write(terrain, &ours, sizeof ours);
+    loam_desc_write(terrain, &ours, sizeof ours);
 }
 
 void loam_elevation_describe(const loam_elevation *elevation, loam_elevation_info *info) {
-    loam_io_desc_write(info, &elevation->info, sizeof elevation->info);
+    loam_desc_write(info, &elevation->info, sizeof elevation->info);
 }
 
 const char *loam_elevation_file(const loam_elevation *elevation, int index) {

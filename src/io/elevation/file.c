@@ -162,7 +162,7 @@ static loam_status check_like(const elevation_file *file, const elevation_file *
 static loam_status conclude(const elevation_file *file, loam_status status, loam_error *error) {
     status = loam_io_input_verdict(&file->input, status, error);
     if (status != LOAM_OK)
-        loam_io_prefix(error, file->input.path);
+        loam_error_prefix(error, "%s", file->input.path);
     return status;
 }
 

@@ -220,7 +220,8 @@ static loam_status make_cache(mosaic *grid, loam_error *error) {
     /* Only blocks as wide as their file are met again by work that moves across it. */
     if (file->block_columns == file->columns)
         grid->block_count = (int)IO_CLAMP(MOST_CACHE_BYTES / block, 4, MOST_BLOCKS);
-    grid->blocks = loam_io_zeroed(grid->context, (size_t)grid->block_count, sizeof *grid->blocks);
+    grid->blocks =
+        loam_allocate_zeroed(grid->context, (size_t)grid->block_count, sizeof *grid->blocks);
     grid->lock = loam_io_lock_create(grid->context);
     return grid->blocks && grid->lock ? LOAM_OK : io_no_memory(error);
 }

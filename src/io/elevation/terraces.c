@@ -87,7 +87,7 @@ loam_status loam_io_terraces_smooth(const loam_context *context, const loam_imag
                                     const terraces *steps, loam_error *error) {
     loam_image both;
     IO_TRY(loam_image_allocate(context, grid->width, 2 * grid->height, 1, LOAM_F32, &both, error));
-    float *line = loam_io_zeroed(context, (size_t)grid->width + 4 * WIDEST, sizeof *line);
+    float *line = loam_allocate_zeroed(context, (size_t)grid->width + 4 * WIDEST, sizeof *line);
     if (line)
         smooth(grid, steps, io_rows(&both, 0, grid->height),
                io_rows(&both, grid->height, grid->height), line);

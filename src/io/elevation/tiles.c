@@ -161,7 +161,7 @@ static loam_status arrange(const finding *found, const loam_elevation_desc *desc
         return io_invalid(error, "its %d tiles are too few for %d x %d; number them one by one",
                           found->count, across, down);
     tiles->files =
-        loam_io_zeroed(found->context, (size_t)across * (size_t)down, sizeof *tiles->files);
+        loam_allocate_zeroed(found->context, (size_t)across * (size_t)down, sizeof *tiles->files);
     if (!tiles->files)
         return io_no_memory(error);
     tiles->across = across;
@@ -186,7 +186,7 @@ static loam_status arrange(const finding *found, const loam_elevation_desc *desc
 loam_status loam_io_tiles_turn(const loam_context *context, tile_set *tiles, tile_turn turn,
                                loam_error *error) {
     int count = tiles->across * tiles->down;
-    tile_file *files = loam_io_zeroed(context, (size_t)count, sizeof *files);
+    tile_file *files = loam_allocate_zeroed(context, (size_t)count, sizeof *files);
     if (!files)
         return io_no_memory(error);
     int across = turn.swapped ? tiles->down : tiles->across, down = count / across;
@@ -217,7 +217,7 @@ loam_status loam_io_tiles_find(const loam_context *context, const loam_elevation
         loam_context_release(context, found.tiles[i].path);
     loam_context_release(context, found.tiles);
     if (status != LOAM_OK && set)
-        loam_io_prefix(error, desc->path);
+        loam_error_prefix(error, "%s", desc->path);
     return status;
 }
 

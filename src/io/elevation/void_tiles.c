@@ -14,7 +14,7 @@ loam_status loam_io_void_tiles_begin(void_tiles *voids, mosaic *grid, loam_error
     voids->cell = cell;
     voids->overview = (loam_image){.width = (grid->columns - 1) / cell + 1,
                                    .height = (grid->rows - 1) / cell + 1};
-    voids->sums = loam_io_zeroed(
+    voids->sums = loam_allocate_zeroed(
         grid->context, (size_t)voids->overview.width * voids->overview.height, sizeof *voids->sums);
     voids->lock = loam_io_lock_create(grid->context);
     return voids->sums && voids->lock ? LOAM_OK : io_no_memory(error);

@@ -215,8 +215,8 @@ loam_status loam_io_voids_fill(const loam_context *context, const loam_image *gr
     diagonals strip = {loam_context_isa(context),
                        grid,
                        wrap,
-                       .values = loam_io_zeroed(context, count, sizeof *strip.values),
-                       .is_void = loam_io_zeroed(context, count, sizeof *strip.is_void),
+                       .values = loam_allocate_zeroed(context, count, sizeof *strip.values),
+                       .is_void = loam_allocate_zeroed(context, count, sizeof *strip.is_void),
                        .spans = loam_context_allocate(context, count * sizeof *strip.spans)};
     bool ready = voids && strip.values && strip.is_void && strip.spans;
     for (int start = 0;

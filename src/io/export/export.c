@@ -158,8 +158,8 @@ static loam_status write_steps(export_job *job) {
 static loam_status write_material(export_job *job) {
     loam_shader_desc settings = {0};
     if (job->desc.material)
-        IO_TRY(loam_io_desc_read(&settings, sizeof settings, job->desc.material, "loam_shader_desc",
-                                 job->error));
+        IO_TRY(loam_desc_read(&settings, sizeof settings, job->desc.material, "loam_shader_desc",
+                              job->error));
     loam_export_advance(job, 1 / stages(job));
     return job->target->write_material(job, settings);
 }
@@ -212,7 +212,7 @@ loam_status loam_export_write(loam_outputs *outputs, const loam_export_desc *des
         return io_invalid(error, "an export needs a set of outputs");
     export_job job = {
         .context = loam_io_outputs_context(outputs), .outputs = outputs, .error = error};
-    IO_TRY(loam_io_desc_read(&job.desc, sizeof job.desc, desc, "loam_export_desc", error));
+    IO_TRY(loam_desc_read(&job.desc, sizeof job.desc, desc, "loam_export_desc", error));
     loam_status status = run(&job);
     loam_export_advance(&job, 0);
     loam_image_release(job.context, &job.slots.north);

@@ -146,7 +146,7 @@ typedef struct export_name {
     char text[LOAM_MAX_LAYER_NAME + 96];
 } export_name;
 
-export_name loam_export_name(const char *format, ...) IO_PRINTF(1, 2);
+export_name loam_export_name(const char *format, ...) LOAM_PRINTF(1, 2);
 loam_status loam_export_open(export_job *job, const char *name, loam_output **output);
 /* Copies a file of engines/ to the top of the folder. */
 loam_status loam_export_shipped(export_job *job, const char *name);

@@ -1,6 +1,8 @@
 /* Loam's own material, for the targets that can carry it. */
 #include "export/job.h"
 
+#include <loam/strokes.h>
+
 loam_status loam_export_material(export_job *job, loam_shader_desc settings,
                                  shader_package package) {
     const loam_export_desc *desc = &job->desc;
@@ -53,10 +55,26 @@ static loam_status keep_solved(export_job *job, int index, layer_copies *copies)
     return LOAM_OK;
 }
 
+static loam_status create_painting(export_job *job, loam_world_desc world) {
+    const loam_stroke *all = world.strokes;
+    int count = world.stroke_count;
+    loam_stroke *kept = loam_allocate_zeroed(job->context, (size_t)count + 1, sizeof *kept);
+    if (!kept)
+        return io_no_memory(job->error);
+    world.strokes = kept;
+    world.stroke_count = 0;
+    for (int i = 0; i < count; i++)
+        if (!world.layers[all[i].layer].over)
+            kept[world.stroke_count++] = all[i];
+    loam_status status = loam_world_create(job->context, &world, &job->painting, job->error);
+    loam_context_release(job->context, kept);
+    return status;
+}
+
 loam_status loam_export_leave_out_over(export_job *job) {
     loam_world_desc world = {.struct_size = sizeof world};
     loam_recipe_describe(job->desc.recipe, &world);
-    layer_copies *copies = loam_io_zeroed(job->context, 1, sizeof *copies);
+    layer_copies *copies = loam_allocate_zeroed(job->context, 1, sizeof *copies);
     if (!copies)
         return io_no_memory(job->error);
     loam_layer_desc *layers = copies->layers;
@@ -71,7 +89,7 @@ loam_status loam_export_leave_out_over(export_job *job) {
     }
     world.layers = layers;
     if (status == LOAM_OK && painted < world.layer_count)
-        status = loam_world_create(job->context, &world, &job->painting, job->error);
+        status = create_painting(job, world);
     job->world = job->painting ? job->painting : job->world;
     loam_context_release(job->context, copies);
     return status;

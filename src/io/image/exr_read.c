@@ -237,7 +237,7 @@ static loam_status read_rgba_at(const exr_reader *reader, const char *path, loam
     const io_decoding *decoding = reader->decoding;
     const loam_image *image = &decoding->image;
     ImfRgba *pixels =
-        loam_io_zeroed(decoding->context, (size_t)image->width * RGBA_ROWS, sizeof *pixels);
+        loam_allocate_zeroed(decoding->context, (size_t)image->width * RGBA_ROWS, sizeof *pixels);
     if (!pixels)
         return io_no_memory(error);
     loam_path room;

@@ -193,7 +193,7 @@ static loam_status begin(io_encoding *encoding, loam_error *error) {
     png_state *state = encoding->state;
     encoding->band *= 2; /* spreads the cost of choosing a filter */
     state->adler = 1;
-    state->last_row = loam_io_zeroed(encoding->context, 1, io_row_size(shape));
+    state->last_row = loam_allocate_zeroed(encoding->context, 1, io_row_size(shape));
     if (!state->last_row)
         return io_no_memory(error);
     uint8_t header[13] = {[8] = shape->type == LOAM_U8 ? 8 : 16, color_types[shape->channels - 1]};

@@ -83,7 +83,7 @@ loam_status loam_io_image_read(const loam_context *context, const char *path,
     loam_io_input_close(&input);
     if (status != LOAM_OK) {
         loam_image_release(context, &decoding.image);
-        loam_io_prefix(error, path);
+        loam_error_prefix(error, "%s", path);
         return status;
     }
     loam_image_info found = {.format = decoding.format,
@@ -93,7 +93,7 @@ loam_status loam_io_image_read(const loam_context *context, const char *path,
                              .type = decoding.image.type,
                              .bits = decoding.number.bits};
     if (info)
-        loam_io_desc_write(info, &found, sizeof found);
+        loam_desc_write(info, &found, sizeof found);
     if (image)
         *image = decoding.image;
     return LOAM_OK;

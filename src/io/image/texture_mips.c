@@ -11,8 +11,8 @@ static loam_status allocate_levels(io_encoding *encoding, loam_error *error) {
     size_t pixel = (size_t)shape->channels * sizeof(float);
     for (int k = 0; k < file->level_count; k++) {
         texture_level *level = &file->levels[k];
-        level->row = loam_io_zeroed(encoding->context, (size_t)level->width, pixel);
-        level->sum = loam_io_zeroed(encoding->context, (size_t)level->width, pixel);
+        level->row = loam_allocate_zeroed(encoding->context, (size_t)level->width, pixel);
+        level->sum = loam_allocate_zeroed(encoding->context, (size_t)level->width, pixel);
         if (!level->row || !level->sum)
             return io_no_memory(error);
         if (k > 0)

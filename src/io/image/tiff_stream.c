@@ -40,7 +40,7 @@ static int leave_open(thandle_t user) {
     return 0;
 }
 
-IO_PRINTF(4, 0)
+LOAM_PRINTF(4, 0)
 static int on_error(TIFF *tiff, void *user, const char *module, const char *format,
                     va_list arguments) {
     (void)tiff;
@@ -54,10 +54,10 @@ static int on_error(TIFF *tiff, void *user, const char *module, const char *form
 void loam_io_tiff_error(const tiff_stream *stream, loam_error *error) {
     const char *reason = stream->reason[0] ? stream->reason : "it ends too early";
     if (stream->input)
-        loam_io_error(error, LOAM_ERROR_INVALID,
-                      "the TIFF cannot be read (%s); copy or export it again", reason);
+        loam_error_set(error, LOAM_ERROR_INVALID,
+                       "the TIFF cannot be read (%s); copy or export it again", reason);
     else
-        loam_io_error(error, LOAM_ERROR_INVALID, "cannot write the TIFF (%s)", reason);
+        loam_error_set(error, LOAM_ERROR_INVALID, "cannot write the TIFF (%s)", reason);
 }
 
 loam_status loam_io_tiff_stream_open(tiff_stream *stream, const char *mode, loam_error *error) {

@@ -61,7 +61,7 @@ loam_status loam_io_writer_settle(loam_image_writer *writer, loam_status status,
     if (loam_io_output_check(encoding->output, error) != LOAM_OK)
         status = LOAM_ERROR_IO;
     else if (status != LOAM_OK)
-        loam_io_prefix(error, loam_io_output_path(encoding->output));
+        loam_error_prefix(error, "%s", loam_io_output_path(encoding->output));
     if (status == LOAM_OK && complete) {
         writer->encoder->release(encoding);
         status = loam_output_close(encoding->output, error);
@@ -87,7 +87,7 @@ loam_status loam_io_writer_open(loam_outputs *outputs, const char *path, const l
     const loam_context *context = loam_io_outputs_context(outputs);
     loam_image_file_desc ours = {0};
     if (desc)
-        IO_TRY(loam_io_desc_read(&ours, sizeof ours, desc, "loam_image_file_desc", error));
+        IO_TRY(loam_desc_read(&ours, sizeof ours, desc, "loam_image_file_desc", error));
     IO_TRY(check_request(path, shape, &ours, error));
     io_encoding encoding = encoding_of(context, shape);
     encoding.desc = ours;
@@ -97,7 +97,7 @@ loam_status loam_io_writer_open(loam_outputs *outputs, const char *path, const l
         return io_no_memory(error);
     const io_encoder *encoder = loam_io_codec(encoding.desc.format)->encoder;
     *made = (loam_image_writer){.encoding = encoding, .encoder = encoder};
-    made->encoding.state = loam_io_zeroed(context, 1, encoder->state_size);
+    made->encoding.state = loam_allocate_zeroed(context, 1, encoder->state_size);
     loam_status status = made->encoding.state
                              ? loam_output_open(outputs, path, &made->encoding.output, error)
                              : io_no_memory(error);
@@ -197,7 +197,7 @@ loam_status loam_io_image_append(const loam_context *context, loam_output *outpu
     io_encoding encoding = encoding_of(context, image);
     encoding.desc = *desc;
     encoding.output = output;
-    encoding.state = loam_io_zeroed(context, 1, encoder->state_size);
+    encoding.state = loam_allocate_zeroed(context, 1, encoder->state_size);
     if (!encoding.state)
         return io_no_memory(error);
     loam_status status = encoder->begin(&encoding, error);

@@ -53,7 +53,7 @@ static void unmap(void *user) {
 }
 
 static loam_material *map_entry(cache_entry *entry, const char *path, bool just_written) {
-    mapped *file = loam_io_zeroed(entry->context, 1, sizeof *file);
+    mapped *file = loam_allocate_zeroed(entry->context, 1, sizeof *file);
     if (!file || loam_file_stat(path).kind != LOAM_FILE_REGULAR ||
         loam_io_os_map(path, &file->mapping)) {
         loam_context_release(entry->context, file);
@@ -115,7 +115,7 @@ static void evict(const cache_entry *entry) {
     loam_listing listing;
     if (loam_folder_list(entry->context, folder, &listing, NULL) != LOAM_OK)
         return;
-    listed *all = loam_io_zeroed(entry->context, (size_t)listing.count + 1, sizeof *all);
+    listed *all = loam_allocate_zeroed(entry->context, (size_t)listing.count + 1, sizeof *all);
     size_t count = 0;
     loam_path path;
     for (int i = 0; all && i < listing.count; i++) {

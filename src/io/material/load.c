@@ -182,7 +182,7 @@ static double peak_bytes(const material_job *job, int needed_width) {
 static void explain_memory(const material_job *job, int needed_width, bool stored) {
     const loam_material_files_desc *source = &job->request->source;
     const char *name = loam_io_material_files_path(job->files, LOAM_ROLE_COLOR);
-    loam_io_error(
+    loam_error_set(
         &job->request->error, LOAM_ERROR_MEMORY,
         "%.400s: out of memory: preparing its %d x %d maps takes about %.0f MiB, of which %.0f MiB "
         "are then kept; %s",
@@ -262,7 +262,8 @@ static void prepare_pairs(void *all, int lane) {
 
 loam_status loam_materials_load(const loam_context *context, const loam_material_batch *batch,
                                 loam_error *error) {
-    loading all = {context, batch, loam_io_zeroed(context, (size_t)batch->count, sizeof *all.jobs),
+    loading all = {context, batch,
+                   loam_allocate_zeroed(context, (size_t)batch->count, sizeof *all.jobs),
                    .watch = {.hook = batch->progress}};
     if (!all.jobs)
         return io_no_memory(error);

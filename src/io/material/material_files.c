@@ -62,8 +62,8 @@ static loam_status plan_image(loam_material_files *files, const char *path, loam
 static loam_status read_choice(const loam_material_files_desc *desc, int index,
                                loam_map_choice *choice, loam_error *error) {
     *choice = (loam_map_choice){0};
-    IO_TRY(loam_io_desc_read(choice, sizeof *choice, loam_desc_at(desc->choices, index),
-                             "loam_map_choice", error));
+    IO_TRY(loam_desc_read(choice, sizeof *choice, loam_desc_at(desc->choices, index),
+                          "loam_map_choice", error));
     const char *role = loam_role_name(choice->role);
     if (!role)
         return io_invalid(error, "%d is not a loam_role", (int)choice->role);
@@ -269,7 +269,7 @@ static loam_status spread_flat_color(loam_material_files *files, loam_error *err
 loam_status loam_io_material_files_plan(const loam_context *context,
                                         const loam_material_files_desc *desc,
                                         loam_material_files **files, loam_error *error) {
-    if (!(*files = loam_io_zeroed(context, 1, sizeof **files)))
+    if (!(*files = loam_allocate_zeroed(context, 1, sizeof **files)))
         return io_no_memory(error);
     (*files)->context = context;
     if ((unsigned)desc->convention > LOAM_CONVENTION_DIRECTX)
@@ -359,7 +359,7 @@ loam_status loam_material_files_read(const loam_context *context,
                                      loam_material_files **files, loam_error *error) {
     *files = NULL;
     loam_material_files_desc ours = {0};
-    IO_TRY(loam_io_desc_read(&ours, sizeof ours, desc, "loam_material_files_desc", error));
+    IO_TRY(loam_desc_read(&ours, sizeof ours, desc, "loam_material_files_desc", error));
     loam_material_files *made;
     loam_status status = loam_io_material_files_plan(context, &ours, &made, error);
     if (status == LOAM_OK)
@@ -384,7 +384,7 @@ void loam_material_files_destroy(loam_material_files *files) {
 }
 
 void loam_material_files_describe(const loam_material_files *files, loam_material_desc *desc) {
-    loam_io_desc_write(desc, &files->desc, sizeof files->desc);
+    loam_desc_write(desc, &files->desc, sizeof files->desc);
 }
 
 bool loam_material_files_source(const loam_material_files *files, loam_role role,
@@ -397,7 +397,7 @@ bool loam_material_files_source(const loam_material_files *files, loam_role role
                              .channel = plan->channel,
                              .invert = plan->invert,
                              .bits = files->sources[role]->info.bits};
-    loam_io_desc_write(source, &found, sizeof found);
+    loam_desc_write(source, &found, sizeof found);
     return true;
 }
 

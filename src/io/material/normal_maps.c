@@ -89,7 +89,7 @@ loam_status loam_io_normal_derive(const loam_context *context, const loam_channe
                                   loam_image *normal, loam_error *error) {
     int width = height->image.width, count = height->image.height;
     IO_TRY(loam_image_allocate(context, width, count, 2, LOAM_U8, normal, error));
-    float *rows = loam_io_zeroed(context, 5 * (size_t)width, sizeof *rows);
+    float *rows = loam_allocate_zeroed(context, 5 * (size_t)width, sizeof *rows);
     if (!rows)
         return io_no_memory(error);
     double squares = 0;

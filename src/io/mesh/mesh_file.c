@@ -13,7 +13,7 @@ loam_status loam_io_mesh_read(const loam_context *context, const io_mesh_desc *d
                               loam_surface **surface, loam_material **own, loam_error *error) {
     (void)context, (void)surface, (void)own;
     loam_status status = io_left_out(error, "glTF, OBJ or FBX", "ASSIMP");
-    loam_io_prefix(error, desc->path);
+    loam_error_prefix(error, "%s", desc->path);
     return status;
 }
 #endif

@@ -5,6 +5,7 @@
 #include "base/input.h"
 #include "base/io.h"
 
+#include <loam/internal/mesh_files.h>
 #include <loam/mesh.h>
 
 typedef struct io_mesh_desc {
@@ -16,8 +17,6 @@ typedef struct io_mesh_desc {
     loam_notes notes;
     io_sources sources;
 } io_mesh_desc;
-
-bool loam_io_path_is_mesh(const char *path);
 
 /* Whatever it sets, the caller destroys, also after a failure: the surface first. */
 loam_status loam_io_mesh_read(const loam_context *context, const io_mesh_desc *desc,

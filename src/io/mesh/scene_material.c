@@ -83,7 +83,7 @@ static loam_status read_image(const mesh_scene *scene, const char *name, loam_ro
         io_decoding decoding = {.context = scene->context, .input = &input};
         loam_status status = loam_io_decode(&decoding, scene->error);
         if (status != LOAM_OK)
-            loam_io_prefix(scene->error, loam_role_name(role));
+            loam_error_prefix(scene->error, "%s", loam_role_name(role));
         *image = decoding.image;
         return status;
     }

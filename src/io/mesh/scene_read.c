@@ -59,7 +59,7 @@ static struct aiFile *file_open(struct aiFileIO *hooks, const char *path, const 
     (void)mode;
     opener *from = (opener *)(void *)hooks->UserData;
     const mesh_scene *scene = from->scene;
-    open_file *file = loam_io_zeroed(scene->context, 1, sizeof *file);
+    open_file *file = loam_allocate_zeroed(scene->context, 1, sizeof *file);
     if (file && loam_path_join(NULL, path, &file->path, &from->missing) == LOAM_OK &&
         loam_io_input_open(scene->context, file->path.text, &file->input, &from->missing) ==
             LOAM_OK) {
@@ -74,7 +74,7 @@ static struct aiFile *file_open(struct aiFileIO *hooks, const char *path, const 
         return &file->hooks;
     }
     if (!file)
-        loam_io_error(&from->missing, LOAM_ERROR_MEMORY, "out of memory");
+        loam_error_set(&from->missing, LOAM_ERROR_MEMORY, "out of memory");
     loam_context_release(scene->context, file);
     return NULL;
 }
@@ -167,8 +167,9 @@ static loam_status join_parts(const mesh_scene *scene, loam_mesh_desc *desc) {
         return io_fail(scene->error, LOAM_ERROR_LIMIT,
                        "has %llu triangles, and the limit is %d; take a part with `node`",
                        (unsigned long long)triangle_count, LOAM_MAX_TRIANGLES);
-    vertex *vertices = loam_io_zeroed(scene->context, (size_t)vertex_count, sizeof *vertices);
-    uint32_t *indices = loam_io_zeroed(scene->context, (size_t)triangle_count, 3 * sizeof *indices);
+    vertex *vertices = loam_allocate_zeroed(scene->context, (size_t)vertex_count, sizeof *vertices);
+    uint32_t *indices =
+        loam_allocate_zeroed(scene->context, (size_t)triangle_count, 3 * sizeof *indices);
     desc->positions = (const float *)vertices;
     desc->indices = indices;
     if (!vertices || !indices)
@@ -240,7 +241,7 @@ loam_status loam_io_mesh_read(const loam_context *context, const io_mesh_desc *d
         status = make_surface(&scene, &mesh, surface, own);
     status = loam_io_input_verdict(&input, status, error);
     if (status != LOAM_OK)
-        loam_io_prefix(error, desc->path);
+        loam_error_prefix(error, "%s", desc->path);
     loam_context_release(context, (void *)mesh.positions);
     loam_context_release(context, (void *)mesh.indices);
     loam_context_release(context, scene.parts);

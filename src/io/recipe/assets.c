@@ -339,12 +339,13 @@ static bool is_new_material(const asset_job *job) {
 static loam_status read_materials(asset_loader *loader) {
     asset_job *end = loader->jobs + loader->assets->count;
     loam_blend_desc blend = blend_for_materials(loader->plan);
-    loam_material_batch batch = {
-        loam_io_zeroed(loader->context, (size_t)loader->assets->count, sizeof *batch.requests),
-        0,
-        &blend,
-        loader->desc->cache,
-        {report_materials, loader}};
+    loam_material_batch batch = {loam_allocate_zeroed(loader->context,
+                                                      (size_t)loader->assets->count,
+                                                      sizeof *batch.requests),
+                                 0,
+                                 &blend,
+                                 loader->desc->cache,
+                                 {report_materials, loader}};
     if (!batch.requests)
         return LOAM_ERROR_MEMORY;
     for (const asset_job *job = loader->jobs; job < end; job++) {
@@ -395,8 +396,8 @@ static loam_status report_job(const asset_loader *loader, const asset_job *job) 
             notes->report(notes->user, &kept->note);
         return LOAM_OK;
     }
-    loam_io_error(parser->error, job->status, "%s%s", job->error->message,
-                  job->path ? loam_hint_for_path(parser, job->path) : "");
+    loam_error_set(parser->error, job->status, "%s%s", job->error->message,
+                   job->path ? loam_hint_for_path(parser, job->path) : "");
     return loam_node_blame(parser, job->node, job->status);
 }
 

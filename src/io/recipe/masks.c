@@ -93,7 +93,7 @@ loam_status loam_plan_make_output(const recipe_plan *plan, plan_output *mask, lo
     loam_status status =
         loam_world_create(plan->parser.store->context, &inner, &mask->world, error);
     if (status != LOAM_OK)
-        loam_io_prefix(error, plan->parser.path);
+        loam_error_prefix(error, "%s", plan->parser.path);
     return status;
 }
 

@@ -13,13 +13,13 @@
 
 void loam_node_error(const recipe_parser *parser, const recipe_node *node, const char *format,
                      ...) {
-    char message[2 * sizeof(loam_error)]; /* so that only loam_io_error cuts it, between letters */
+    char message[2 * sizeof(loam_error)]; /* so that only loam_error_set cuts it, between letters */
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    loam_io_error(parser->error, LOAM_ERROR_INVALID, "%s:%d: %.60s%s%s", parser->path, node->line,
-                  node->key, node->key[0] ? ": " : "", message);
+    loam_error_set(parser->error, LOAM_ERROR_INVALID, "%s:%d: %.60s%s%s", parser->path, node->line,
+                   node->key, node->key[0] ? ": " : "", message);
 }
 
 loam_status loam_node_blame(const recipe_parser *parser, const recipe_node *node,

@@ -212,7 +212,7 @@ static loam_status read_strokes(loam_recipe *recipe, const loam_notes *notes, lo
     loam_status status = loam_plan_strokes(plan, list, &recipe->store, notes, &recipe->desc, error);
     json_decref(list);
     if (status != LOAM_OK)
-        loam_io_prefix(error, plan->strokes_path);
+        loam_error_prefix(error, "%s", plan->strokes_path);
     return status;
 }
 
@@ -244,7 +244,7 @@ static loam_status make_world(loam_recipe *recipe, const loam_recipe_desc *desc,
     if (status == LOAM_OK)
         status = loam_world_create(recipe->store.context, &once, &recipe->world, error);
     if (status != LOAM_OK && status != LOAM_ERROR_CANCELLED)
-        loam_io_prefix(error, plan->parser.path);
+        loam_error_prefix(error, "%s", plan->parser.path);
     return status;
 }
 
@@ -308,12 +308,12 @@ static loam_status create(const loam_context *context, const loam_recipe_desc *t
                           loam_recipe **result, loam_error *error) {
     loam_recipe_desc desc = {0};
     loam_recipe_survey survey = {0};
-    IO_TRY(loam_io_desc_read(&desc, sizeof desc, theirs, "loam_recipe_desc", error));
+    IO_TRY(loam_desc_read(&desc, sizeof desc, theirs, "loam_recipe_desc", error));
     if (desc.survey) {
-        IO_TRY(loam_io_desc_read(&survey, sizeof survey, desc.survey, "loam_recipe_survey", error));
+        IO_TRY(loam_desc_read(&survey, sizeof survey, desc.survey, "loam_recipe_survey", error));
         desc.survey = &survey;
     }
-    loam_recipe *recipe = loam_io_zeroed(context, 1, sizeof *recipe);
+    loam_recipe *recipe = loam_allocate_zeroed(context, 1, sizeof *recipe);
     if (!recipe)
         return io_no_memory(error);
     recipe->store.context = context;
@@ -354,7 +354,7 @@ const loam_world *loam_recipe_world(const loam_recipe *recipe) {
 }
 
 void loam_recipe_describe(const loam_recipe *recipe, loam_world_desc *desc) {
-    loam_io_desc_write(desc, &recipe->desc, sizeof recipe->desc);
+    loam_desc_write(desc, &recipe->desc, sizeof recipe->desc);
 }
 
 const char *loam_recipe_layer_name(const loam_recipe *recipe, int layer) {
@@ -369,7 +369,7 @@ const char *loam_recipe_mask_name(const loam_recipe *recipe, int mask) {
 loam_status loam_recipe_bake_mask(const loam_recipe *recipe, int mask, const loam_bake_desc *where,
                                   const loam_image *image, loam_error *error) {
     loam_bake_desc desc = {0};
-    IO_TRY(loam_io_desc_read(&desc, sizeof desc, where, "loam_bake_desc", error));
+    IO_TRY(loam_desc_read(&desc, sizeof desc, where, "loam_bake_desc", error));
     if (!loam_recipe_mask_name(recipe, mask) || !image || !image->pixels)
         return io_invalid(error, "give one of the recipe's %d masks, and an image for it",
                           recipe->plan.output_count);
@@ -380,8 +380,8 @@ loam_status loam_recipe_bake_mask(const loam_recipe *recipe, int mask, const loa
 void loam_recipe_layer_source(const loam_recipe *recipe, int layer,
                               loam_material_files_desc *desc) {
     if (layer >= 0 && layer < recipe->plan.layer_count)
-        loam_io_desc_write(desc, &recipe->plan.sources[layer].material,
-                           sizeof(loam_material_files_desc));
+        loam_desc_write(desc, &recipe->plan.sources[layer].material,
+                        sizeof(loam_material_files_desc));
 }
 
 loam_elevation *loam_recipe_elevation(const loam_recipe *recipe) {
@@ -389,7 +389,7 @@ loam_elevation *loam_recipe_elevation(const loam_recipe *recipe) {
 }
 
 void loam_recipe_get_survey(const loam_recipe *recipe, loam_recipe_survey *survey) {
-    loam_io_desc_write(survey, &recipe->survey, sizeof recipe->survey);
+    loam_desc_write(survey, &recipe->survey, sizeof recipe->survey);
 }
 
 const char *loam_recipe_file(const loam_recipe *recipe, int index) {

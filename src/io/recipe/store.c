@@ -20,7 +20,7 @@ void *loam_store_take(recipe_store *store, size_t count, size_t size) {
     struct recipe_chunk *chunk = store->chunks;
     if (!chunk || chunk->size - chunk->used < wanted) {
         size_t room = IO_MAX(wanted, CHUNK_SIZE);
-        chunk = loam_io_zeroed(store->context, 1, sizeof *chunk + room);
+        chunk = loam_allocate_zeroed(store->context, 1, sizeof *chunk + room);
         if (!chunk)
             return NULL;
         chunk->next = store->chunks;

@@ -109,7 +109,7 @@ loam_status loam_plan_strokes(const recipe_plan *plan, const json_t *list, recip
         if (status != LOAM_OK) {
             char place[32];
             snprintf(place, sizeof place, "stroke %zu", i + 1);
-            loam_io_prefix(error, place);
+            loam_error_prefix(error, "%s", place);
             return status;
         }
         stroke->layer = loam_plan_find_layer(plan, name);

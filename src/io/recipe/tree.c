@@ -28,14 +28,6 @@ typedef struct tree_builder {
     int stack_count, stack_capacity;
 } tree_builder;
 
-/* FNV-1a. */
-uint64_t loam_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    hash ^= 0xcbf29ce484222325u;
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3u;
-    return hash;
-}
-
 #define fail_at(parser, status, line, format, ...)                                                 \
     io_fail((parser)->error, status, "%s:%d: " format, (parser)->path, line, __VA_ARGS__)
 

@@ -14,7 +14,7 @@ typedef struct recipe_store {
 
 /* Zeroed. These return NULL when memory runs out. */
 void *loam_store_take(recipe_store *store, size_t count, size_t size);
-char *loam_store_format(recipe_store *store, const char *format, ...) IO_PRINTF(2, 3);
+char *loam_store_format(recipe_store *store, const char *format, ...) LOAM_PRINTF(2, 3);
 void loam_store_release(recipe_store *store);
 
 typedef enum recipe_node_kind {
@@ -66,7 +66,7 @@ double loam_unit_size(const char *unit, const char *suffix);
 
 /* Sets the error to "<path>:<line>: <key>: <message>". */
 void loam_node_error(const recipe_parser *parser, const recipe_node *node, const char *format, ...)
-    IO_PRINTF(3, 4);
+    LOAM_PRINTF(3, 4);
 #define node_fail(parser, node, ...)                                                               \
     (loam_node_error(parser, node, __VA_ARGS__), LOAM_ERROR_INVALID)
 /* Passes `status` on; if it is a failure, puts the node's place before the message. */
@@ -110,7 +110,5 @@ loam_status loam_node_pair(const recipe_parser *parser, const recipe_node *node,
                            double most, double *pair);
 /* r, g, b or a, also spelt out. */
 loam_status loam_node_channel(const recipe_parser *parser, const recipe_node *node, char *channel);
-
-uint64_t loam_hash_bytes(uint64_t hash, const void *bytes, size_t size);
 
 #endif

@@ -63,7 +63,7 @@ static loam_status parse_layer(const recipe_parser *parser, const recipe_node *n
 static loam_status open_voxels(const recipe_opening *opening, const void *data,
                                recipe_ground *ground, loam_error *error) {
     const voxels_plan *plan = data;
-    voxels_data *kept = ground->data = loam_io_zeroed(opening->context, 1, sizeof *kept);
+    voxels_data *kept = ground->data = loam_allocate_zeroed(opening->context, 1, sizeof *kept);
     if (!kept)
         return io_no_memory(error);
     ground->file = plan->path;

@@ -18,7 +18,7 @@ const char *loam_io_shipped(const char *name);
  * letter, or 0 at the end. */
 char loam_io_next_field(loam_output *output, const char **text);
 
-void loam_io_print(loam_output *output, const char *format, ...) IO_PRINTF(2, 3);
+void loam_io_print(loam_output *output, const char *format, ...) LOAM_PRINTF(2, 3);
 
 /* A number that reads back as the same float, with a point in every locale. */
 typedef struct io_decimal {

@@ -62,8 +62,8 @@ static loam_status write_grid(shader_job *job) {
 static loam_status check(shader_job *job) {
     const loam_shader_files_desc *desc = &job->desc;
     loam_shader_desc *settings = &job->settings;
-    IO_TRY(loam_io_desc_read(settings, sizeof *settings, desc->shader, "loam_shader_desc",
-                             job->error));
+    IO_TRY(
+        loam_desc_read(settings, sizeof *settings, desc->shader, "loam_shader_desc", job->error));
     if (!settings->world || (unsigned)desc->format > LOAM_SHADER_GODOT)
         return io_invalid(job->error, "a material needs a world, and a loam_shader_format");
     if (desc->format == LOAM_SHADER_GODOT && settings->language != LOAM_LANGUAGE_GODOT)
@@ -113,7 +113,7 @@ loam_status loam_io_shader_write(loam_outputs *outputs, const loam_shader_files_
                       .context = loam_io_outputs_context(outputs),
                       .outputs = outputs,
                       .error = error};
-    IO_TRY(loam_io_desc_read(&job.desc, sizeof job.desc, desc, "loam_shader_files_desc", error));
+    IO_TRY(loam_desc_read(&job.desc, sizeof job.desc, desc, "loam_shader_files_desc", error));
     loam_status status = run(&job);
     loam_shader_destroy(job.shader);
     json_decref(job.manifest);

@@ -53,7 +53,7 @@ loam_status loam_io_mask_open(const loam_context *context, const loam_elevation_
     } else if (!named && loam_io_channel_find(desc->channel, mask->image.channels, &mask->index,
                                               error) != LOAM_OK) {
         loam_image_release(context, &mask->image);
-        loam_io_prefix(error, desc->path);
+        loam_error_prefix(error, "%s", desc->path);
         return LOAM_ERROR_INVALID;
     }
     check_range(mask, desc);
@@ -64,7 +64,7 @@ loam_status loam_mask_open(const loam_context *context, const loam_elevation_des
                            loam_channel *mask, loam_error *error) {
     *mask = (loam_channel){0};
     loam_elevation_desc ours = {0};
-    IO_TRY(loam_io_desc_read(&ours, sizeof ours, desc, "loam_elevation_desc", error));
+    IO_TRY(loam_desc_read(&ours, sizeof ours, desc, "loam_elevation_desc", error));
     return loam_io_mask_open(context, &ours, NULL, mask, error);
 }
 

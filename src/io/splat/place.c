@@ -90,7 +90,7 @@ loam_status loam_io_weights_place(const mosaic *mask, const char *heightmap,
                                   loam_error *error) {
     if (!heightmap || mask->first.ground.cell[0] == 0)
         return LOAM_OK;
-    mosaic *terrain = loam_io_zeroed(mask->context, 1, sizeof *terrain);
+    mosaic *terrain = loam_allocate_zeroed(mask->context, 1, sizeof *terrain);
     if (!terrain)
         return io_no_memory(error);
     /* Only its headers are read. If that fails, its own reading will say why. */

@@ -63,7 +63,7 @@ static loam_status read_maps(loam_splat *splat, const loam_splat_desc *desc, con
                              loam_error *error) {
     loam_elevation_desc file = {0};
     if (desc->layout)
-        IO_TRY(loam_io_desc_read(&file, sizeof file, desc->layout, "loam_elevation_desc", error));
+        IO_TRY(loam_desc_read(&file, sizeof file, desc->layout, "loam_elevation_desc", error));
     file.notes = desc->notes;
     for (int i = 0; i < desc->path_count; i++) {
         loam_image *image = &splat->images[splat->image_count++];
@@ -95,12 +95,12 @@ loam_status loam_io_splat_read(const loam_context *context, const loam_splat_des
                                const weights_use *use, loam_splat **splat, loam_error *error) {
     *splat = NULL;
     loam_splat_desc ours = {0};
-    IO_TRY(loam_io_desc_read(&ours, sizeof ours, desc, "loam_splat_desc", error));
+    IO_TRY(loam_desc_read(&ours, sizeof ours, desc, "loam_splat_desc", error));
     if (!ours.paths || ours.path_count < 1 || ours.path_count > LOAM_MAX_LAYERS)
         return io_invalid(error, "give 1 to %d splat maps", LOAM_MAX_LAYERS);
     if ((unsigned)ours.alpha > LOAM_SPLAT_ALPHA_IGNORE)
         return io_invalid(error, "%d is not a loam_splat_alpha", (int)ours.alpha);
-    loam_splat *made = loam_io_zeroed(context, 1, sizeof *made);
+    loam_splat *made = loam_allocate_zeroed(context, 1, sizeof *made);
     if (!made)
         return io_no_memory(error);
     made->context = context;

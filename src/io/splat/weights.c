@@ -58,7 +58,7 @@ loam_status loam_io_weights_read(const loam_context *context, const loam_elevati
                                  const weights_use *use, loam_image *image, bool *named,
                                  loam_error *error) {
     *image = (loam_image){0};
-    mosaic *grid = loam_io_zeroed(context, 1, sizeof *grid);
+    mosaic *grid = loam_allocate_zeroed(context, 1, sizeof *grid);
     if (!grid)
         return io_no_memory(error);
     loam_status status = loam_io_mosaic_open(context, desc, true, grid, error);

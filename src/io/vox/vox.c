@@ -104,7 +104,7 @@ static loam_status build(loam_vox *vox, const vox_file *file, loam_error *error)
     vox->info.instances = count.instances;
     vox->info.hidden = count.hidden;
     vox->count = (size_t)count.count;
-    vox->voxels = loam_io_zeroed(vox->context, vox->count, sizeof *vox->voxels);
+    vox->voxels = loam_allocate_zeroed(vox->context, vox->count, sizeof *vox->voxels);
     if (!vox->voxels)
         return io_no_memory(error);
     return walk_scene(&(scene_walk){.file = file, .voxels = vox->voxels, .error = error});
@@ -133,7 +133,7 @@ loam_status loam_vox_parse(const loam_context *context, const char *name, const 
                            loam_error *error) {
     *result = NULL;
     name = name ? name : "voxels";
-    loam_vox *vox = loam_io_zeroed(context, 1, sizeof *vox);
+    loam_vox *vox = loam_allocate_zeroed(context, 1, sizeof *vox);
     if (!vox)
         return io_no_memory(error);
     vox->context = context;
@@ -145,7 +145,7 @@ loam_status loam_vox_parse(const loam_context *context, const char *name, const 
         report(vox, &file, name, notes);
         *result = vox;
     } else {
-        loam_io_prefix(error, name);
+        loam_error_prefix(error, "%s", name);
         loam_vox_destroy(vox);
     }
     loam_vox_file_release(&file);
@@ -172,9 +172,9 @@ void loam_vox_destroy(loam_vox *vox) {
 
 void loam_vox_voxels(const loam_vox *vox, loam_voxels_desc *voxels) {
     loam_voxels_desc desc = {sizeof desc, .voxels = vox->voxels, .voxel_count = vox->count};
-    loam_io_desc_write(voxels, &desc, sizeof desc);
+    loam_desc_write(voxels, &desc, sizeof desc);
 }
 
 void loam_vox_describe(const loam_vox *vox, loam_vox_info *info) {
-    loam_io_desc_write(info, &vox->info, sizeof vox->info);
+    loam_desc_write(info, &vox->info, sizeof vox->info);
 }

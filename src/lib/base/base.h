@@ -2,17 +2,9 @@
 #ifndef LOAM_LIB_BASE_H
 #define LOAM_LIB_BASE_H
 
-#include <loam/base.h>
+#include <loam/internal/common.h>
 
 #include <math.h>
-
-#if defined(__MINGW32__)
-#define LOAM_PRINTF(at, first) __attribute__((format(gnu_printf, at, first)))
-#elif defined(__GNUC__)
-#define LOAM_PRINTF(at, first) __attribute__((format(printf, at, first)))
-#else
-#define LOAM_PRINTF(at, first)
-#endif
 
 /* Before a short loop over lanes. Unrolled first, it would no longer be seen as one vector
  * operation. */
@@ -36,11 +28,6 @@
             return try_status;                                                                     \
     } while (0)
 
-void loam_error_set(loam_error *error, loam_status status, const char *format, ...)
-    LOAM_PRINTF(3, 4);
-/* Puts "<prefix>: " before the message. */
-void loam_error_prefix(loam_error *error, const char *format, ...) LOAM_PRINTF(2, 3);
-
 /* Macros, so that static analysis sees which status comes back. */
 #define loam_fail(error, status, ...) (loam_error_set(error, status, __VA_ARGS__), status)
 #define loam_invalid(error, ...) loam_fail(error, LOAM_ERROR_INVALID, __VA_ARGS__)
@@ -49,14 +36,6 @@ void loam_error_prefix(loam_error *error, const char *format, ...) LOAM_PRINTF(2
 
 /* Passes on what one of the caller's readers returned. `reason` was zeroed before it ran. */
 loam_status loam_reader_result(loam_status status, const loam_error *reason, loam_error *error);
-
-/* Lays the caller's descriptor, of whatever release, over `ours`, which holds the defaults. */
-loam_status loam_desc_read(void *ours, size_t size, const void *theirs, const char *type,
-                           loam_error *error);
-/* Fills as much of the caller's struct as its struct_size allows. */
-void loam_desc_write(void *theirs, const void *ours, size_t size);
-
-void *loam_allocate_zeroed(const loam_context *context, size_t count, size_t size);
 
 /* A buffer that grows on demand and keeps nothing when it does. Zeroed is empty. */
 typedef struct loam_buffer {

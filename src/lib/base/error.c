@@ -1,12 +1,9 @@
 #include "base/base.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-/* As vsnprintf, but text that does not fit is cut between UTF-8 letters. */
-LOAM_PRINTF(3, 0)
-static void format_text(char *text, size_t size, const char *format, va_list arguments) {
+void loam_text_format(char *text, size_t size, const char *format, va_list arguments) {
     if ((size_t)vsnprintf(text, size, format, arguments) < size)
         return;
     size_t end = size - 1;
@@ -21,20 +18,24 @@ void loam_error_set(loam_error *error, loam_status status, const char *format, .
     va_list arguments;
     va_start(arguments, format);
     error->status = status;
-    format_text(error->message, sizeof error->message, format, arguments);
+    loam_text_format(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
 }
 
 void loam_error_prefix(loam_error *error, const char *format, ...) {
     if (!error)
         return;
-    char prefix[256], message[sizeof error->message];
+    char prefix[8192], message[sizeof error->message];
     va_list arguments;
     va_start(arguments, format);
-    format_text(prefix, sizeof prefix, format, arguments);
+    loam_text_format(prefix, sizeof prefix, format, arguments);
     va_end(arguments);
     memcpy(message, error->message, sizeof message);
-    loam_error_set(error, error->status, "%s: %s", prefix, message);
+    /* A long path must not push the cause out of the message. */
+    size_t length = strlen(prefix), skip = length > 400 ? length - 400 : 0;
+    while (((unsigned char)prefix[skip] & 0xc0) == 0x80)
+        skip++;
+    loam_error_set(error, error->status, "%s%s: %s", skip ? "..." : "", prefix + skip, message);
 }
 
 loam_status loam_reader_result(loam_status status, const loam_error *reason, loam_error *error) {

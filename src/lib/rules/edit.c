@@ -82,20 +82,12 @@ void loam_edit_release(loam_edit *edit, bool all) {
     }
 }
 
-/* FNV-1a. */
-uint64_t loam_key_add(uint64_t key, const void *bytes, size_t size) {
-    key ^= 0xcbf29ce484222325u;
-    for (size_t i = 0; i < size; i++)
-        key = (key ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3u;
-    return key;
-}
-
 uint64_t loam_edit_mask_key(const loam_edit *edit, const loam_channel *mask) {
     const loam_image *image = &mask->image;
     for (const loam_link *link = edit->kept; link && image->pixels; link = link->next)
         if (link->result && data_of(link->result) == image->pixels)
             return link->key;
-    return LOAM_KEY(loam_key_add(0, &image->pixels, sizeof image->pixels), image->width,
+    return LOAM_KEY(loam_hash_bytes(0, &image->pixels, sizeof image->pixels), image->width,
                     image->height, image->channels, image->type, (double)image->stride, mask->index,
                     mask->invert);
 }

@@ -29,9 +29,8 @@ void loam_edit_stage(loam_edit *edit, double until);
 /* Lets go of all that is kept, or only of what this world has not asked for. */
 void loam_edit_release(loam_edit *edit, bool all);
 
-uint64_t loam_key_add(uint64_t key, const void *bytes, size_t size);
 #define LOAM_KEY(key, ...)                                                                         \
-    loam_key_add(key, (double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}))
+    loam_hash_bytes(key, (double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}))
 /* Of a mask as the caller gave it, whether or not it has been feathered since. */
 uint64_t loam_edit_mask_key(const loam_edit *edit, const loam_channel *mask);
 

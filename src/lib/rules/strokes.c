@@ -85,7 +85,7 @@ static void measure(loam_strokes *made) {
     made->depth++;
     made->roads += it->road && !it->erase;
     made->painted.bits[it->layer / 8] |= paints(it) << it->layer % 8;
-    made->key = loam_key_add(brush_key(made), made->points, made->count * sizeof *made->points);
+    made->key = loam_hash_bytes(brush_key(made), made->points, made->count * sizeof *made->points);
     made->amount = (float)it->opacity;
     widen(made, 0, made->least, made->most);
     for (int i = 1; i < made->count; i++)

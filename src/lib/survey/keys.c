@@ -5,22 +5,22 @@
 uint64_t loam_key_parameters(uint64_t key, loam_desc_kind kind, const void *desc) {
     const loam_parameter *row;
     for (int i = 0; (row = loam_parameters(kind, i)); i++)
-        key =
-            loam_key_add(key, (const char *)desc + row->offset,
-                         row->type == LOAM_PARAMETER_BOOL ? sizeof(bool) : 4 * (size_t)row->count);
+        key = loam_hash_bytes(key, (const char *)desc + row->offset,
+                              row->type == LOAM_PARAMETER_BOOL ? sizeof(bool)
+                                                               : 4 * (size_t)row->count);
     return key;
 }
 
 static uint64_t add_key(uint64_t key, uint64_t other) {
-    return loam_key_add(key, &other, sizeof other);
+    return loam_hash_bytes(key, &other, sizeof other);
 }
 
 uint64_t loam_key_field(const loam_rules *rules, const loam_condition *condition) {
     uint64_t key = LOAM_KEY(loam_edit_mask_key(rules->edit, &condition->mask), condition->field,
                             condition->layer, condition->mask.invert);
-    key = loam_key_add(key, condition->region, sizeof condition->region);
+    key = loam_hash_bytes(key, condition->region, sizeof condition->region);
     if (condition->field == LOAM_FIELD_LINE)
-        key = loam_key_add(key, condition->points, 2 * sizeof(double) * condition->point_count);
+        key = loam_hash_bytes(key, condition->points, 2 * sizeof(double) * condition->point_count);
     return loam_key_parameters(key, LOAM_DESC_CONDITION, condition);
 }
 
@@ -31,7 +31,7 @@ static uint64_t add_conditions(uint64_t key, const loam_rules *rules, const loam
                                              &one->breakup};
         for (int k = 0; k < LOAM_COUNT(quantities); k++)
             key = LOAM_KEY(key, quantities[k]->value, quantities[k]->unit);
-        key = loam_key_add(key, one->curve, 2 * (size_t)one->curve_count * sizeof(float));
+        key = loam_hash_bytes(key, one->curve, 2 * (size_t)one->curve_count * sizeof(float));
         key = add_key(LOAM_KEY(key, one->join), loam_key_field(rules, one));
     }
     return LOAM_KEY(key, count);
@@ -65,7 +65,7 @@ void loam_key_rules(const loam_rules *rules, const loam_blend_desc *blend, uint6
     for (int i = rules->layer_count - 1; i >= 0; i--) {
         const loam_layer_desc *layer = &rules->layers[i];
         key = LOAM_KEY(key, layer->amount, layer->cover, layer->over, layer->faces, layer->crisp);
-        key = loam_key_add(key, layer->palette, (size_t)layer->palette_count);
+        key = loam_hash_bytes(key, layer->palette, (size_t)layer->palette_count);
         keys[i] = key = add_conditions(key, rules, layer->conditions, layer->condition_count);
     }
     for (int i = 1; i < rules->layer_count && looks_under; i++)

@@ -107,16 +107,6 @@ loam_status loam_overlays_create(loam_world *world, const loam_world_desc *desc,
     return desc->color_map ? create_color_map(world, desc, previous, error) : LOAM_OK;
 }
 
-static void unite(double area[4], const double other[4]) {
-    bool empty = area[2] == 0;
-    for (int k = 0; k < 2 && other[2] > 0; k++) {
-        double end =
-            empty ? other[k] + other[2 + k] : fmax(area[k] + area[2 + k], other[k] + other[2 + k]);
-        area[k] = empty ? other[k] : fmin(area[k], other[k]);
-        area[2 + k] = end - area[k];
-    }
-}
-
 void loam_overlays_report(loam_world *world, const loam_world *previous) {
     const loam_surface_info *surface = &world->info.surface->info;
     const double whole[4] = {0, 0, surface->width, surface->depth};
@@ -125,11 +115,11 @@ void loam_overlays_report(loam_world *world, const loam_world *previous) {
     for (int k = 0; k < LOAM_COUNT(now); k++) {
         if (!now[k] && !before[k])
             continue;
-        unite(world->info.changed, now[k] ? now[k]->info.changed : whole);
-        unite(world->info.weights_changed, now[k] ? now[k]->info.weights_changed : whole);
+        loam_area_unite(world->info.changed, now[k] ? now[k]->info.changed : whole);
+        loam_area_unite(world->info.weights_changed, now[k] ? now[k]->info.weights_changed : whole);
     }
     if (world->map_amount != previous->map_amount)
-        unite(world->info.changed, whole);
+        loam_area_unite(world->info.changed, whole);
 }
 
 static loam_status weigh_inner(const loam_world *inner, const loam_sites *sites, float season,

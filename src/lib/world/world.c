@@ -65,26 +65,31 @@ static uint64_t look_key(const loam_world *world) {
     uint64_t key = loam_key_parameters(world->rules_key, LOAM_DESC_BLEND, &world->desc);
     for (int i = 0; i < world->rules.layer_count; i++) {
         const loam_layer_desc *layer = &world->rules.layers[i];
-        key = loam_key_add(key, &layer->material, sizeof(void *));
+        key = loam_hash_bytes(key, &layer->material, sizeof(void *));
         key = loam_key_parameters(LOAM_KEY(key, layer->own_color), LOAM_DESC_LAYER, layer);
     }
     return key;
 }
 
+void loam_area_unite(double area[4], const double other[4]) {
+    bool empty = area[2] == 0;
+    for (int k = 0; k < 2 && other[2] > 0 && other[3] > 0; k++) {
+        double end = other[k] + other[2 + k];
+        end = empty ? end : fmax(area[k] + area[2 + k], end);
+        area[k] = empty ? other[k] : fmin(area[k], other[k]);
+        area[2 + k] = end - area[k];
+    }
+}
+
 static void widen_area(const loam_world *world, const double least[2], const double most[2],
                        double margin, double area[4]) {
     const double size[] = {world->info.surface->info.width, world->info.surface->info.depth};
-    double first[2], end[2];
+    double box[4];
     for (int k = 0; k < 2; k++) {
-        first[k] = fmax(least[k] - margin, 0);
-        end[k] = fmin(most[k] + margin, size[k]);
+        box[k] = fmax(least[k] - margin, 0);
+        box[2 + k] = fmin(most[k] + margin, size[k]) - box[k];
     }
-    bool empty = area[2] == 0;
-    for (int k = 0; k < 2 && first[0] < end[0] && first[1] < end[1]; k++) {
-        double last = empty ? end[k] : fmax(end[k], area[k] + area[2 + k]);
-        area[k] = empty ? first[k] : fmin(first[k], area[k]);
-        area[2 + k] = last - area[k];
-    }
+    loam_area_unite(area, box);
 }
 
 void loam_world_report(loam_world *world, const double least[2], const double most[2]) {

@@ -45,6 +45,8 @@ loam_status loam_world_project(const loam_surface *surface, loam_layer_desc *lay
 /* A copy with more strokes, and the same `changed`. */
 loam_status loam_world_paint(const loam_world *world, const loam_stroke *strokes, int count,
                              loam_world **painted, loam_error *error);
+/* Areas are x, y, width and height, and are empty with no width. */
+void loam_area_unite(double area[4], const double other[4]);
 /* These widen `changed` and `weights_changed`: to where the strokes differ, and to a box. */
 void loam_world_compare_strokes(loam_world *world, const loam_world *before);
 void loam_world_report(loam_world *world, const double least[2], const double most[2]);

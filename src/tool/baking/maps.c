@@ -83,7 +83,7 @@ static loam_status read_only(tool_run *tool, unsigned *wanted) {
         int length = (int)strcspn(text, ","), kind;
         if (loam_choice_parse(tool_format(tool, "%.*s", length, text), names, &kind, tool->error) !=
             LOAM_OK) {
-            tool_error_prefix(tool, "--only");
+            loam_error_prefix(tool->error, "--only");
             tool_mark_usage(tool);
             return LOAM_ERROR_INVALID;
         }

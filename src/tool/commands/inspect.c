@@ -28,7 +28,7 @@ static bool is_voxels(tool_run *tool, const char *path) {
 
 static bool is_mesh(tool_run *tool, const char *path) {
     (void)tool;
-    return tool_is_mesh(path);
+    return loam_io_path_is_mesh(path);
 }
 
 static bool is_heightmap(tool_run *tool, const char *path) {

@@ -13,7 +13,7 @@ void *compare_allocate(compare_entry *entry, size_t count, size_t size) {
     void *memory = loam_context_allocate(entry->context, count * size);
     if (memory)
         return memset(memory, 0, count * size);
-    tool_error_set(&entry->error, entry->status = LOAM_ERROR_MEMORY, "out of memory");
+    loam_error_set(&entry->error, entry->status = LOAM_ERROR_MEMORY, "out of memory");
     return NULL;
 }
 
@@ -103,7 +103,7 @@ void compare_stage_destroy(compare_stage *stage) {
 bool compare_bake_into(compare_stage *stage, const loam_bake_desc *desc) {
     compare_entry *entry = stage->entry;
     if (entry->status == LOAM_OK && tool_cancelled())
-        tool_error_set(&entry->error, entry->status = LOAM_ERROR_CANCELLED, "cancelled");
+        loam_error_set(&entry->error, entry->status = LOAM_ERROR_CANCELLED, "cancelled");
     if (entry->status == LOAM_OK)
         entry->status = loam_world_bake(stage->world, desc, &entry->error);
     return entry->status == LOAM_OK;

@@ -30,7 +30,7 @@ struct job {
 };
 
 static loam_status no_memory(job *work) {
-    tool_error_set(&work->error, LOAM_ERROR_MEMORY, "out of memory; try a smaller --size");
+    loam_error_set(&work->error, LOAM_ERROR_MEMORY, "out of memory; try a smaller --size");
     return LOAM_ERROR_MEMORY;
 }
 

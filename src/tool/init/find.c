@@ -89,7 +89,7 @@ static loam_status read_entries(search *in, const char *folder, int depth,
     for (int i = 0; i < listing->count; i++) {
         const char *name = listing->names[i];
         const char *inner = tool_format(tool, "%s%s%s", folder, folder[0] ? "/" : "", name);
-        bool file = is_of_interest(name) || tool_is_mesh(name);
+        bool file = is_of_interest(name) || loam_io_path_is_mesh(name);
         if (name[0] == '.' || is_classes(name) ||
             (!file && !loam_path_is_folder(init_path(project, inner))))
             continue;
@@ -98,7 +98,7 @@ static loam_status read_entries(search *in, const char *folder, int depth,
                       "%s: left out, as a recipe cannot hold its name; rename it without "
                       "backslashes and control characters, in UTF-8",
                       init_path(project, inner));
-        else if (tool_is_mesh(name))
+        else if (loam_io_path_is_mesh(name))
             add_mesh(project, inner);
         else if (file)
             add_file(in, folder, inner);

@@ -8,10 +8,10 @@
 #include <loam/io/material_files.h>
 
 /* A line of the report, on standard output, unless --json is there instead. */
-void inspect_line(tool_run *tool, const char *format, ...) TOOL_PRINTF(2, 3);
+void inspect_line(tool_run *tool, const char *format, ...) LOAM_PRINTF(2, 3);
 /* Prints a guess or a warning, and adds it with its code to the JSON's "findings". */
 void inspect_find(tool_run *tool, loam_note_kind kind, const char *code, const char *format, ...)
-    TOOL_PRINTF(4, 5);
+    LOAM_PRINTF(4, 5);
 /* Passes a reader's notes to inspect_find. */
 loam_notes inspect_notes(tool_run *tool);
 /* A whole number as an integer, and null for what JSON cannot hold. */

@@ -2,7 +2,7 @@
 #include "render/shot.h"
 
 static loam_status run(tool_run *tool) {
-    tool_error_set(tool->error, LOAM_ERROR_UNAVAILABLE,
+    loam_error_set(tool->error, LOAM_ERROR_UNAVAILABLE,
                    "Loam was built without Vulkan: to draw, build it with -DLOAM_BUILD_VULKAN=ON");
     return LOAM_ERROR_UNAVAILABLE;
 }

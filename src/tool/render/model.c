@@ -33,7 +33,7 @@ static loam_status upload_triangles(render_scene *scene, const loam_mesh_info *m
                                     render_model *model) {
     double count = mesh->triangle_count + 3.0 * mesh->vertex_count;
     if (count > (double)MODEL_COLUMNS * MODEL_COLUMNS) {
-        tool_error_set(scene->tool->error, LOAM_ERROR_LIMIT,
+        loam_error_set(scene->tool->error, LOAM_ERROR_LIMIT,
                        "the mesh has %d triangles, and about 6 million can be drawn: take a part "
                        "or a coarser level with `node`",
                        mesh->triangle_count);

@@ -140,15 +140,10 @@ loam_status view_painting_save(view_painting *painting) {
     json_array_clear(painting->saved);
     json_array_extend(painting->saved, painting->strokes);
     if (!painting->named) {
-        /* A JSON string is a YAML one too. */
-        json_t *name = tool_json_text(loam_path_name(painting->path.text));
-        char quoted[LOAM_MAX_PATH];
-        size_t size = json_dumpb(name, quoted, sizeof quoted, JSON_ENCODE_ANY);
-        json_decref(name);
-        const char *line =
-            tool_format(tool, "strokes: %.*s", (int)TOOL_MIN(size, sizeof quoted), quoted);
+        const char *quoted = tool_quote(tool, loam_path_name(painting->path.text));
+        const char *line = tool_format(tool, "strokes: %s", quoted ? quoted : "ITS NAME");
         if ((status = name_in_recipe(tool, line)) != LOAM_OK)
-            tool_error_prefix(tool, "the strokes are in %s; add '%s' to the recipe",
+            loam_error_prefix(tool->error, "the strokes are in %s; add '%s' to the recipe",
                               painting->path.text, line);
         painting->named = status == LOAM_OK;
     }

@@ -37,7 +37,7 @@ struct view_window {
 };
 
 static loam_status unavailable(tool_run *tool, const char *cause) {
-    tool_error_set(tool->error, LOAM_ERROR_UNAVAILABLE,
+    loam_error_set(tool->error, LOAM_ERROR_UNAVAILABLE,
                    "cannot open a window: %s. `loam render` draws without one", cause);
     return LOAM_ERROR_UNAVAILABLE;
 }

@@ -7,7 +7,7 @@ loam_status gpu_buffer_create(gpu_device *gpu, size_t size, VkBufferUsageFlags u
                               gpu_buffer *buffer) {
     uint32_t most = gpu->properties.limits.maxUniformBufferRange;
     if ((usage & VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT) && size > most) {
-        tool_error_set(gpu->error, LOAM_ERROR_LIMIT,
+        loam_error_set(gpu->error, LOAM_ERROR_LIMIT,
                        "drawing needs uniform buffers of %zu bytes, and those of %s end at %u: use "
                        "another device, or Mesa's software driver",
                        size, gpu->properties.deviceName, (unsigned)most);
@@ -42,13 +42,13 @@ static loam_status check_size(const gpu_device *gpu, const gpu_image_desc *desc)
     if (desc->target)
         most = TOOL_MIN(most, TOOL_MIN(limits->maxFramebufferWidth, limits->maxFramebufferHeight));
     if ((uint32_t)TOOL_MAX(desc->width, desc->height) > most)
-        tool_error_set(gpu->error, LOAM_ERROR_LIMIT,
+        loam_error_set(gpu->error, LOAM_ERROR_LIMIT,
                        "an image of %d x %d is past the %u pixels a side that %s can hold: %s",
                        desc->width, desc->height, (unsigned)most, gpu->properties.deviceName,
                        desc->target ? "use a smaller --size"
                                     : "use smaller materials or a smaller world");
     else if ((uint32_t)desc->layers > limits->maxImageArrayLayers)
-        tool_error_set(gpu->error, LOAM_ERROR_LIMIT,
+        loam_error_set(gpu->error, LOAM_ERROR_LIMIT,
                        "an array of %d images is past the %u that %s can hold: use fewer layers",
                        desc->layers, (unsigned)limits->maxImageArrayLayers,
                        gpu->properties.deviceName);

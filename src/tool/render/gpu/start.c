@@ -86,7 +86,7 @@ loam_status gpu_start(gpu_device *gpu, tool_run *tool) {
     loam_status status =
         loam_device_choose(tool->context, NULL, &drawing, &gpu->vulkan, gpu->error);
     if (status == LOAM_ERROR_UNAVAILABLE)
-        tool_error_prefix(tool, "drawing needs Vulkan 1.3");
+        loam_error_prefix(tool->error, "drawing needs Vulkan 1.3");
     TOOL_TRY(status);
     gpu->properties = gpu->vulkan->properties;
     if (gpu->vulkan->passed_over[0])

@@ -70,7 +70,7 @@ static void paint_part(void *data, int task) {
     const loam_context *context = p->scene->tool->context;
     uint16_t *values = loam_context_allocate(context, sizeof *values * 4 * MOST_PATCH * MOST_PATCH);
     if (!values)
-        tool_error_set(error, LOAM_ERROR_MEMORY, "out of memory");
+        loam_error_set(error, LOAM_ERROR_MEMORY, "out of memory");
     for (int i = task; values && i < p->quads->count && error->status == LOAM_OK; i += TASKS)
         error->status = paint_quad(p, &p->quads->items[i], values, error);
     loam_context_release(context, values);

@@ -25,7 +25,7 @@ static int stride(const int step[3]) {
 static loam_status add_quad(const mesher *m, render_quad quad) {
     render_quads *quads = m->quads;
     if (quads->count == QUAD_LIMIT) {
-        tool_error_set(m->scene->tool->error, LOAM_ERROR_LIMIT,
+        loam_error_set(m->scene->tool->error, LOAM_ERROR_LIMIT,
                        "the voxels need more than %d quads to draw: cut out a part", QUAD_LIMIT);
         return LOAM_ERROR_LIMIT;
     }

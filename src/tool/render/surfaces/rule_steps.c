@@ -48,7 +48,7 @@ static loam_status split(const render_scene *scene, loam_baked baked, render_rul
         return LOAM_OK;
     loam_split_destroy(rules->split);
     rules->split = NULL;
-    tool_error_set(scene->tool->error, LOAM_ERROR_LIMIT,
+    loam_error_set(scene->tool->error, LOAM_ERROR_LIMIT,
                    "the rules take more than %d steps, which is too many to draw", MAX_STEPS);
     return LOAM_ERROR_LIMIT;
 }

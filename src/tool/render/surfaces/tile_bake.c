@@ -188,7 +188,7 @@ loam_status tile_bake(const tile_source *source, tile_job *job) {
     size_t planes = (size_t)(source->slices - 1) * 4 * PLANE * sizeof(uint16_t);
     tile_work *work = loam_context_allocate(context, sizeof *work + planes);
     if (!work) {
-        tool_error_set(&job->error, LOAM_ERROR_MEMORY, "out of memory");
+        loam_error_set(&job->error, LOAM_ERROR_MEMORY, "out of memory");
         return LOAM_ERROR_MEMORY;
     }
     work->source = source;

@@ -26,7 +26,7 @@ static loam_status upload_volume(render_scene *scene, voxel_store *store) {
     const int *size = bounds->size;
     int most_layers = (int)scene->gpu->properties.limits.maxImageArrayLayers;
     if ((double)size[0] * size[1] * size[2] > 0x1p30 || size[1] > most_layers) {
-        tool_error_set(scene->tool->error, LOAM_ERROR_LIMIT,
+        loam_error_set(scene->tool->error, LOAM_ERROR_LIMIT,
                        "the voxels span %d x %d x %d: drawing takes 2^30 in all, %d high", size[0],
                        size[1], size[2], most_layers);
         return LOAM_ERROR_LIMIT;

@@ -690,17 +690,21 @@ float loam_rule_noise_octave(float a, float b, float c, uint key) {
     float a_over_b = in_a >= in_b ? 1.0 : 0.0;
     float b_over_c = in_b >= in_c ? 1.0 : 0.0;
     float a_over_c = in_a >= in_c ? 1.0 : 0.0;
-    float sum = 0.0;
-    float walked = 0.0;
-    for (int corner = 0; corner < 4; corner++) {
-        float da = loam_saturate(a_over_b + a_over_c + walked - 2.0);
-        float db = loam_saturate(b_over_c - a_over_b + walked - 1.0);
+    float sum = loam_noise_corner(first, in_a - unskew, in_b - unskew, in_c - unskew);
+    float walked = 1.0;
+    for (int corner = 1; corner < 3; corner++) {
+        float da = loam_saturate(a_over_b + a_over_c + (walked - 2.0));
+        float db = loam_saturate(b_over_c - a_over_b + (walked - 1.0));
         float dc = loam_saturate(walked - a_over_c - b_over_c);
         float back = walked * 0.16666667 - unskew;
         uint corner_key = first + loam_noise_key(uint(int(da)), uint(int(db)), uint(int(dc)));
         sum += loam_noise_corner(corner_key, in_a - da + back, in_b - db + back, in_c - dc + back);
         walked += 1.0;
     }
+    float last = 3.0 * 0.16666667 - unskew;
+    uint one = 1u;
+    sum += loam_noise_corner(first + loam_noise_key(one, one, one), in_a - 1.0 + last,
+            in_b - 1.0 + last, in_c - 1.0 + last);
     return sum * 32.0;
 }
 

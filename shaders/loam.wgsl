@@ -688,17 +688,21 @@ fn loam_rule_noise_octave(a: f32, b: f32, c: f32, key: u32) -> f32 {
     let a_over_b = select(0.0, 1.0, in_a >= in_b);
     let b_over_c = select(0.0, 1.0, in_b >= in_c);
     let a_over_c = select(0.0, 1.0, in_a >= in_c);
-    var sum = 0.0;
-    var walked = 0.0;
-    for (var corner = 0; corner < 4; corner++) {
-        let da = loam_saturate(a_over_b + a_over_c + walked - 2.0);
-        let db = loam_saturate(b_over_c - a_over_b + walked - 1.0);
+    var sum = loam_noise_corner(first, in_a - unskew, in_b - unskew, in_c - unskew);
+    var walked = 1.0;
+    for (var corner = 1; corner < 3; corner++) {
+        let da = loam_saturate(a_over_b + a_over_c + (walked - 2.0));
+        let db = loam_saturate(b_over_c - a_over_b + (walked - 1.0));
         let dc = loam_saturate(walked - a_over_c - b_over_c);
         let back = walked * 0.16666667 - unskew;
         let corner_key = first + loam_noise_key(u32(i32(da)), u32(i32(db)), u32(i32(dc)));
         sum += loam_noise_corner(corner_key, in_a - da + back, in_b - db + back, in_c - dc + back);
         walked += 1.0;
     }
+    let last = 3.0 * 0.16666667 - unskew;
+    let one = 1u;
+    sum += loam_noise_corner(first + loam_noise_key(one, one, one), in_a - 1.0 + last,
+            in_b - 1.0 + last, in_c - 1.0 + last);
     return sum * 32.0;
 }
 

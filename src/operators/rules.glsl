@@ -80,16 +80,20 @@ LOAM_FN float loam_rule_noise_octave(float a, float b, float c, uint key) {
     float a_over_b = loam_select(in_a >= in_b, 1.0f, 0.0f);
     float b_over_c = loam_select(in_b >= in_c, 1.0f, 0.0f);
     float a_over_c = loam_select(in_a >= in_c, 1.0f, 0.0f);
-    float sum = loam_splat(0.0f);
-    LoamUniform walked = 0.0f;
-    for (int corner = 0; corner < 4; corner++) {
-        float da = loam_saturate(a_over_b + a_over_c + walked - 2.0f);
-        float db = loam_saturate(b_over_c - a_over_b + walked - 1.0f);
+    float sum = loam_noise_corner(first, in_a - unskew, in_b - unskew, in_c - unskew);
+    LoamUniform walked = 1.0f;
+    for (int corner = 1; corner < 3; corner++) {
+        float da = loam_saturate(a_over_b + a_over_c + (walked - 2.0f));
+        float db = loam_saturate(b_over_c - a_over_b + (walked - 1.0f));
         float dc = loam_saturate(walked - a_over_c - b_over_c);
         float back = walked * 0.16666667f - unskew;
         uint corner_key = first + loam_noise_key(loam_uint(da), loam_uint(db), loam_uint(dc));
         sum += loam_noise_corner(corner_key, in_a - da + back, in_b - db + back, in_c - dc + back);
         walked += 1.0f;
     }
+    float last = 3.0f * 0.16666667f - unskew;
+    uint one = loam_splat_uint(1);
+    sum += loam_noise_corner(first + loam_noise_key(one, one, one), in_a - 1.0f + last,
+                             in_b - 1.0f + last, in_c - 1.0f + last);
     return sum * 32.0f;
 }

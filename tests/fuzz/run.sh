@@ -22,7 +22,7 @@ sanitizers=address,undefined,float-cast-overflow
 optimize=-O1 niceness=19
 [[ $length != quick ]] || optimize=-O0 niceness=0
 packages=(spng libisal libdeflate libjpeg libtiff-4 OpenEXR stb yaml-0.1 jansson libwebp libsquish
-    libzip)
+    libzip assimp)
 read -ra libraries < <(pkg-config --libs "${packages[@]}")
 includes=$(pkg-config --cflags "${packages[@]}")
 

@@ -326,12 +326,15 @@ static void a_long_name_is_cut_between_its_letters(void **state) {
     (void)state;
     scene *s = small_scene(NULL);
     s->layers[1].material = NULL;
-    char name[2 + 3 * 100 + 1] = "ab";
+    char name[2 + 3 * 200 + 1] = "ab";
     for (size_t at = 2; at + 1 < sizeof name; at += 3)
         memcpy(name + at, "\xe8\x8b\x94", 4);
     for (int skip = 0; skip < 3; skip++) {
-        s->layers[1].name = name + skip;
-        check_fails(try_world(s), LOAM_ERROR_INVALID, "\xe8\x8b\x94: it has no material");
+        s->layers[1].name = name;
+        memset(name + sizeof name - 4, 0, 3);
+        memset(name + sizeof name - 4, 'a', (size_t)skip);
+        check_fails(try_world(s), LOAM_ERROR_INVALID, "...\xe8\x8b\x94");
+        check_fails(try_world(s), LOAM_ERROR_INVALID, "': it has no material");
     }
 }
 

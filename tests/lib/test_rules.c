@@ -195,10 +195,18 @@ static void percentiles_and_cover_land_within_a_point_on_every_field(void **stat
     loam_terrain_desc ground = scene_ground(257, 257, 2, scene_hills);
     ground.latitude[0] = 70;
     for (loam_field field = 0; loam_field_name(field); field++) {
+        /* Only a mesh has vertices, and `near` needs a third layer. */
+        if (field == LOAM_FIELD_VERTEX || field == LOAM_FIELD_NEAR)
+            continue;
         scene *s = two_layers_on(&ground);
         loam_condition *rule = scene_where(s, field);
         if (field == LOAM_FIELD_MASK)
             rule->mask = swatch_blotches(64, 64, 1, 3);
+        if (field == LOAM_FIELD_LINE) {
+            static const double road[] = {40, 60, 250, 300, 480, 280};
+            rule->points = road;
+            rule->point_count = 3;
+        }
         check_case("%s, percentile", loam_field_name(field));
         rule->above = percentile(70);
         s->view.columns = s->view.rows = 384;

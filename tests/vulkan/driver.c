@@ -42,8 +42,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
                                         .enabledValidationFeatureCount = 1,
                                         .pEnabledValidationFeatures = &hazards};
     const char *layer = "VK_LAYER_KHRONOS_validation";
-    const char *extensions[4] = {"VK_EXT_debug_utils", "VK_EXT_validation_features"};
-    assert_in_range(info->enabledExtensionCount, 0, 2);
+    const char *extensions[8] = {"VK_EXT_debug_utils", "VK_EXT_validation_features"};
+    assert_in_range(info->enabledExtensionCount, 0, 6);
     for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
         extensions[2 + i] = info->ppEnabledExtensionNames[i];
     VkInstanceCreateInfo validated = *info;

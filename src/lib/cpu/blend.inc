@@ -76,6 +76,11 @@ LOAM_INLINE LoamSample sample_layer(const LoamLayer *layer, point_address at, fl
     return ((const sampler *)layer->material)->sample(layer, at, least);
 }
 
+/* A method may switch a layer's reads off before it samples, and changes nothing else. Taking the
+ * address of its own copy would have the compiler really make one, for every vector. */
+#define stored_layer(layer)                                                                        \
+    (&((const sampler *)(layer).material)->layers[(layer).reads_surface != 0][(layer).reads_relief])
+
 LOAM_OUTLINE LoamSample sample_beside(const LoamLayer *layer, point_address at, float x, float y,
                                       float least) {
     LoamPoint moved = loam_point_step(*at, x, y);
@@ -88,11 +93,14 @@ LOAM_OUTLINE LoamPatches find_patches(const LoamLayer *restrict layer, point_add
 }
 
 #define LoamPoint point_address
-#define loam_layer_sample(layer, at, least) sample_layer(&(layer), at, least)
-#define loam_layer_beside(layer, at, x, y, least) sample_beside(&(layer), at, x, y, least)
-#define loam_layer_patches(layer, at, least) find_patches(&(layer), at, least)
+#define loam_layer_sample(layer, at, least) sample_layer(stored_layer(layer), at, least)
+#define loam_layer_beside(layer, at, x, y, least) sample_beside(stored_layer(layer), at, x, y, least)
+#define loam_layer_patches(layer, at, least) find_patches(stored_layer(layer), at, least)
 #define loam_point_footprint(at) loam_point_footprint(*(at))
 #include "../../operators/methods.glsl"
+/* Puddles change a layer's patches. */
+#undef loam_layer_patches
+#define loam_layer_patches(layer, at, least) find_patches(&(layer), at, least)
 #include "../../operators/overlay.glsl"
 #undef loam_point_footprint
 #undef loam_layer_patches
@@ -207,6 +215,14 @@ LOAM_INLINE void store_settled(const loam_bake_desc *outputs, int x, int y, int 
     }
 }
 
+/* A store that waits for memory holds up every later one. */
+LOAM_INLINE void prefetch_maps(const loam_bake_desc *outputs, int x, int y) {
+    const loam_image *maps[] = {&outputs->color, &outputs->normal, &outputs->orm, &outputs->height};
+    for (int k = 0; k < LOAM_COUNT(maps); k++)
+        if (maps[k]->pixels)
+            loam_image_prefetch(maps[k], x, y, LOAM_WIDTH + 1);
+}
+
 static void blend_row(const LoamBlend *blend, pixels *lanes, int y, const loam_bake_desc *outputs) {
     const loam_block *block = lanes->block;
     bool overlaid = block->overlay || outputs->puddles.pixels || outputs->displacement.pixels;
@@ -215,6 +231,8 @@ static void blend_row(const LoamBlend *blend, pixels *lanes, int y, const loam_b
         lanes->at = y * block->pitch + x;
         if (lanes->shares)
             memset(lanes->shares, 0, (size_t)block->slot_count * sizeof(vfloat));
+        if (LOAM_WIDTH > 1 && y + 1 < block->height)
+            prefetch_maps(outputs, block->x + x, block->y + y + 1);
         LoamPoint at;
         find_point(lanes, x, y, &at);
         LoamSettling state;
@@ -250,12 +268,20 @@ static bool blend_block(const LoamBlend *blend, LoamLayer *layers, const loam_bl
         bool levelled =
             layers[slot].tiling != LOAM_TILING_REPEAT && material->info.maps & LOAM_MAP_HEIGHT;
         int tiling = is_plain(&layers[slot]) ? layers[slot].tiling : -1;
-        samplers[slot] =
-            (sampler){material, latest, levelled ? LOAM_PLANE_LEVELLED : LOAM_PLANE_RELIEF,
-                      tiling == LOAM_TILING_REPEAT      ? sample_repeat
-                      : tiling == LOAM_TILING_HISTOGRAM ? sample_histogram
-                                                        : sample_any};
-        layers[slot].material = &samplers[slot];
+        sampler *made = &samplers[slot];
+        made->material = material;
+        made->latest = latest;
+        made->relief = levelled ? LOAM_PLANE_LEVELLED : LOAM_PLANE_RELIEF;
+        made->sample = tiling == LOAM_TILING_REPEAT      ? sample_repeat
+                       : tiling == LOAM_TILING_HISTOGRAM ? sample_histogram
+                                                         : sample_any;
+        layers[slot].material = made;
+        for (int k = 0; k < 6; k++) {
+            LoamLayer *copy = &made->layers[k / 3][k % 3];
+            *copy = layers[slot];
+            copy->reads_surface = k / 3;
+            copy->reads_relief = k % 3;
+        }
     }
     pixels lanes = {.block = block,
                     .layers = layers,

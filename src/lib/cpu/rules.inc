@@ -18,10 +18,9 @@ LOAM_OUTLINE vfloat octaves_at(const loam_noise *noise, const vfloat position[3]
         skew += position[axis] * (1.0f / 3);
     for (int k = 0; k < noise->count; k++) {
         for (int axis = 0; axis < 3; axis++)
-            skewed[axis] =
-                vclamp((position[axis] + skew) * noise->octaves[k].frequency +
-                           noise->octaves[k].origin[axis],
-                       -1e9f, 1e9f);
+            skewed[axis] = vclamp((position[axis] + skew) * noise->octaves[k].frequency +
+                                      noise->octaves[k].origin[axis],
+                                  -1e9f, 1e9f);
         sum += noise->octaves[k].amplitude *
                loam_rule_noise_octave(skewed[0], skewed[1], skewed[2],
                                       vsplat_uint(noise->octaves[k].key));

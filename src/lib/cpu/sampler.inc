@@ -22,9 +22,12 @@ typedef struct sampler {
     const loam_material *material;
     spots *latest;
     int relief; /* the plane with the one height that the layer's tiling reads */
-                /* loam_layer_sample, or a quicker copy that does for this layer */
+
+    /* loam_layer_sample, or a quicker copy that does for this layer. */
     LoamSample (*sample)(const LoamLayer *restrict layer, const LoamPoint *restrict at,
                          vfloat least);
+    /* The layer with each `reads_surface` and `reads_relief`. */
+    LoamLayer layers[2][3];
 } sampler;
 
 /* The texel before a wrapped coordinate, and how far past its centre the coordinate is. */

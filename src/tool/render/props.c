@@ -22,7 +22,7 @@ static loam_status parse(const render_scene *scene, const char *flag, const char
     while (rest && *rest == (count ? ',' : '@') && count < 2 + seated &&
            loam_number_parse(rest + 1, &numbers[count], &rest, NULL) == LOAM_OK)
         count++;
-    if (count < 2 || *rest || mark == text || (seated && !(numbers[2] > 0)))
+    if (count < 2 || !rest || *rest || mark == text || (seated && !(numbers[2] > 0)))
         return tool_usage(tool, "--%s: '%s' is not of the form RECIPE@X,Y%s", flag, text,
                           seated ? " or RECIPE@X,Y,REACH" : "");
     if (numbers[0] < 0 || numbers[0] > scene->info.width || numbers[1] < 0 ||

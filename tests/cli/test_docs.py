@@ -4,7 +4,8 @@
 - A page's ```sh blocks, and its indented `loam` commands, run in order in one folder. That holds
   a small demo in loam-demo/, the same files again at the top, and READERS_FILES. `loam` there is
   the real tool with SMALL's flags added last, which keeps the pictures small.
-- Each ```yaml block with a `loam:` key is baked, with stand-ins for the files that it names.
+- A ```yaml block that opens with `# NAME.yaml` is saved under that name, in its turn among them.
+- Any other with a `loam:` key is baked, with stand-ins for the files that it names.
 
 A block that CI cannot run has `<!-- not run: the reason -->` on the line before it.
 """
@@ -25,6 +26,7 @@ from pictures import noise, write
 PAGES = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/**/*.md")])
 FENCED = re.compile(r"^(<!-- not run: .+ -->\n)?```(\w*)\n((?:.*\n)*?)```$", re.M)
 INDENTED = re.compile(r"^(<!-- not run: .+ -->\n)?\n((?: {4}loam [a-z].*\n(?: {5,}.*\n)*)+)", re.M)
+NAMED = re.compile(r"# (\S+\.yaml)\n")
 SYNOPSIS = re.compile(r"\b(RECIPE|MATERIAL|DIR|FOLDER|PATH)\b")
 
 SMALL = {
@@ -53,8 +55,10 @@ def blocks(page, language):
     """The line and text of each block that is to be run."""
     text = page.read_text()
     found = [(match.start(3), match[3]) for match in FENCED.finditer(text)
-             if match[2] == language and not match[1]]
+             if match[2] == language and not match[1] and not NAMED.match(match[3])]
     if language == "sh":
+        found += [(match.start(3), f"cat > {name[1]} <<'END'\n{match[3]}END\n")
+                  for match in FENCED.finditer(text) if (name := NAMED.match(match[3]))]
         prose = FENCED.sub(lambda match: re.sub(".", "x", match[0]), text)
         found += [(match.start(2), match[2]) for match in INDENTED.finditer(prose)
                   if not match[1] and not SYNOPSIS.search(match[2])]
@@ -171,6 +175,8 @@ def test_links_resolve(page):
 
 def test_the_reference_names_every_function():
     reference = (ROOT / "docs/library.md").read_text()
-    headers = "\n".join(path.read_text() for path in Path(ROOT, "include").rglob("*.h"))
+    public = [*ROOT.glob("include/loam/*.h"), *ROOT.glob("include/loam/io/*.h")]
+    headers = "\n".join(path.read_text() for path in public)
     declared = set(re.findall(r"^(?:LOAM_API|static inline) [^(;]*?(\w+)\(", headers, re.M))
-    assert declared - set(re.findall(r"\w+", reference)) == set()
+    rows = "".join(re.findall(r"^\| \[[\w/]+\.h\].*", reference, re.M))
+    assert declared == set(re.findall(r"`(loam_\w+)`", rows))

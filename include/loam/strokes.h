@@ -1,5 +1,5 @@
 /* Brush strokes on a terrain or a canvas. They are kept as lines, not pixels, so they are sharp at
- * any distance and take memory only for what was drawn. See docs/painting.md. */
+ * any distance and take memory only for what was drawn. See docs/editing.md. */
 #ifndef LOAM_STROKES_H
 #define LOAM_STROKES_H
 

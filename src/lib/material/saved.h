@@ -1,4 +1,4 @@
-/* The start of a saved material: docs/large-materials.md has the format. */
+/* The start of a saved material: docs/library.md has the format. */
 #ifndef LOAM_LIB_MATERIAL_SAVED_H
 #define LOAM_LIB_MATERIAL_SAVED_H
 

@@ -1668,12 +1668,18 @@ LoamSample loam_tile_laplacian(LoamLayer layer, LoamPlane plane) {
     // Magnified, the bands start from level 0.
     float below = max(-plane.tap.lod, 0.0);
     float footprint = exp2(plane.tap.lod + below) / layer.texels;
+    // A ray's hit has no gradients, and widening would leave them at 0.
+    LoamTap first = plane.tap;
+    float size = abs(first.right_u) + abs(first.right_v) + abs(first.down_u) + abs(first.down_v);
+    float least = size > 0.0 ? 0.0 : exp2(first.lod) / layer.texels;
+    first.right_u += least;
+    first.down_v += least * layer.aspect;
     LoamMix finest = loam_mix_begin();
     LoamSample coarser = loam_sample_zero();
     for (int index = 0; index < 3; index++) {
         LoamCorner corner = loam_lattice_corner(lattice, index);
         LoamVertex vertex = loam_lattice_vertex(layer, plane, lattice, corner);
-        LoamTap tap = plane.tap;
+        LoamTap tap = first;
         float levels = below + 2.0;
         float width = min(48.0 * footprint, 0.5);
         float before = 0.0;

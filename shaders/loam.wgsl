@@ -1655,12 +1655,18 @@ fn loam_tile_laplacian(layer: LoamLayer, plane: LoamPlane) -> LoamSample {
     // Magnified, the bands start from level 0.
     let below = max(-plane.tap.lod, 0.0);
     let footprint = exp2(plane.tap.lod + below) / layer.texels;
+    // A ray's hit has no gradients, and widening would leave them at 0.
+    var first = plane.tap;
+    let size = abs(first.right_u) + abs(first.right_v) + abs(first.down_u) + abs(first.down_v);
+    let least = select(exp2(first.lod) / layer.texels, 0.0, size > 0.0);
+    first.right_u += least;
+    first.down_v += least * layer.aspect;
     var finest = loam_mix_begin();
     var coarser = loam_sample_zero();
     for (var index = 0; index < 3; index++) {
         let corner = loam_lattice_corner(lattice, index);
         let vertex = loam_lattice_vertex(layer, plane, lattice, corner);
-        var tap = plane.tap;
+        var tap = first;
         var levels = below + 2.0;
         var width = min(48.0 * footprint, 0.5);
         var before = 0.0;

@@ -7,18 +7,23 @@ enum {
     MOST_REPEATS = 64
 };
 
+typedef struct gpu_times {
+    double blend, transfer, whole;
+    int batches;
+} gpu_times;
+
 /* A bake leaves a GPU idle most of the time, and after a second or two of that it lowers its clock
  * several times over. A device that has just been made runs at full speed, so each case gets one.
  */
-void bench_gpu_scene(const bench *b, bench_case c, const bench_scene *scene) {
+static gpu_times time_device(const bench *b, const bench_scene *scene, int batch_pixels,
+                             int count) {
     loam_vulkan *vulkan;
     bench_check(loam_vulkan_create(b->context, NULL, &vulkan, &bench_error));
-    loam_vulkan_world_desc desc = {sizeof desc, scene->world, 1 << 23};
+    loam_vulkan_world_desc desc = {sizeof desc, scene->world, batch_pixels};
     loam_vulkan_world *world;
     bench_check(loam_vulkan_world_create(vulkan, &desc, &world, &bench_error));
     bench_check(loam_vulkan_bake(world, &scene->bake, NULL, &bench_error));
-    double blend[MOST_REPEATS], transfer[MOST_REPEATS], whole[MOST_REPEATS], cpu[MOST_REPEATS];
-    int count = b->repeats < MOST_REPEATS ? b->repeats : MOST_REPEATS;
+    double blend[MOST_REPEATS], transfer[MOST_REPEATS], whole[MOST_REPEATS];
     loam_vulkan_timing timing = {.struct_size = sizeof timing};
     for (int i = 0; i < count; i++) {
         double start = bench_seconds();
@@ -27,18 +32,27 @@ void bench_gpu_scene(const bench *b, bench_case c, const bench_scene *scene) {
         blend[i] = timing.blend;
         transfer[i] = timing.transfer;
     }
+    loam_vulkan_world_destroy(world);
+    loam_vulkan_destroy(vulkan);
+    return (gpu_times){bench_median(blend, count), bench_median(transfer, count),
+                       bench_median(whole, count), timing.batches};
+}
+
+/* The device's own times are those of one batch. The whole call is in the usual batches, which let
+ * the host and the device work at once. */
+void bench_gpu_scene(const bench *b, bench_case c, const bench_scene *scene) {
+    int count = b->repeats < MOST_REPEATS ? b->repeats : MOST_REPEATS;
+    gpu_times one = time_device(b, scene, 1 << 23, count), usual = time_device(b, scene, 0, count);
+    double cpu[MOST_REPEATS];
     for (int i = 0; i < count; i++) {
         double start = bench_seconds();
         bench_check(loam_world_bake(scene->world, &scene->bake, &bench_error));
         cpu[i] = bench_seconds() - start;
     }
     bench_print_case(c, scene);
-    printf(" %9.3f %9.3f %7d %9.1f %9.1f\n", 1e3 * bench_median(blend, count),
-           1e3 * bench_median(transfer, count), timing.batches, 1e3 * bench_median(whole, count),
-           1e3 * bench_median(cpu, count));
+    printf(" %9.3f %9.3f %7d %9.1f %9.1f\n", 1e3 * one.blend, 1e3 * one.transfer, usual.batches,
+           1e3 * usual.whole, 1e3 * bench_median(cpu, count));
     fflush(stdout);
-    loam_vulkan_world_destroy(world);
-    loam_vulkan_destroy(vulkan);
 }
 
 static void time_case(bench *b, bench_case c) {

@@ -624,7 +624,11 @@ float loam_material_displacement_given(const LoamPoint at, const LoamGiven given
     vec4 paint = vec4(0.0, 0.0, 0.0, 0.0);
 //: displacement_end
     LoamSample s = loam_shade(pixel, at, paint, season);
-    return $1;
+    return loam_overlay_replace(pixel, loam_settle_begin(pixel), s).lift;
+}
+//: displacement_settled
+    LoamSample s = loam_shade(pixel, at, paint, season);
+    return loam_pixel.lift;
 }
 //: entry_debug
 

@@ -609,7 +609,11 @@ fn loam_material_displacement_given(at: LoamPoint, given: LoamGiven, season: f32
     var paint = vec4f(0.0, 0.0, 0.0, 0.0);
 //: displacement_end
     var s = loam_shade(pixel, at, paint, season);
-    return $1;
+    return loam_overlay_replace(pixel, loam_settle_begin(pixel), s).lift;
+}
+//: displacement_settled
+    var s = loam_shade(pixel, at, paint, season);
+    return loam_pixel.lift;
 }
 //: entry_debug
 

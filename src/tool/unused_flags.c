@@ -62,9 +62,11 @@ static void warn(tool_run *tool, const char *flag, const char *needs) {
     tool_warn(tool, "--%s does nothing here; it needs %s", flag, needs);
 }
 
-/* A recipe's `masks` may have seasons and images of their own. */
-static void warn_of_unused(tool_run *tool, const loam_world_desc *world, bool more_rules) {
+void tool_warn_of_unused_flags(tool_run *tool, const loam_world_desc *world,
+                               const loam_recipe *recipe) {
     run_facts run = look_at(tool, world);
+    /* A recipe's `masks` may have seasons and images of their own. */
+    bool more_rules = recipe && loam_recipe_mask_name(recipe, 0);
     run.masks |= more_rules;
     run.seasons |= more_rules;
     bool settle = uses(&run, LOAM_METHOD_SETTLE), voxel = uses(&run, LOAM_METHOD_VOXEL);
@@ -109,14 +111,10 @@ static void warn_of_unused(tool_run *tool, const loam_world_desc *world, bool mo
             warn(tool, flags[i].flag, flags[i].needs);
 }
 
-void tool_warn_of_unused_flags(tool_run *tool, const loam_world_desc *world) {
-    warn_of_unused(tool, world, false);
-}
-
 void tool_warn_of_unused_recipe_flags(tool_run *tool, const loam_recipe *recipe) {
     loam_world_desc world = {.struct_size = sizeof world};
     loam_recipe_describe(recipe, &world);
-    warn_of_unused(tool, &world, loam_recipe_mask_name(recipe, 0) != NULL);
+    tool_warn_of_unused_flags(tool, &world, recipe);
     advise_on_layers(tool, &world, tool_notes(tool));
 }
 

@@ -1,6 +1,8 @@
 /* Bakes a rectangle of any size in batches of a fixed size. */
 #include "world.h"
 
+#include "base/image.h"
+
 #include <string.h>
 
 enum {
@@ -124,17 +126,12 @@ static loam_status submit(const turn *t, loam_error *error) {
     return loam_commands_submit(vulkan, &lane->commands, error);
 }
 
-static char *pixel_at(const loam_image *image, int x, int y) {
-    size_t bytes = (size_t)image->channels * (image->type == LOAM_U8 ? 1 : 2);
-    ptrdiff_t stride = image->stride ? image->stride : (ptrdiff_t)(bytes * (size_t)image->width);
-    return (char *)image->pixels + y * stride + (size_t)x * bytes;
-}
-
 static void unpack_output(const entry *e, const char *from, size_t bytes, const loam_image *image) {
     const loam_block *block = &e->block;
     for (int y = 0; y < block->height; y++) {
         const char *row = from + (e->placed.pixel + (size_t)y * (size_t)e->placed.pitch) * bytes;
-        char *to = pixel_at(image, block->x, block->y + y);
+        char *to = loam_image_at(image, block->x, block->y + y);
+        loam_image_prefetch(image, block->x, block->y + y + 4, block->width + 1);
         if (image->channels != 3) {
             memcpy(to, row, (size_t)block->width * bytes);
             continue;
@@ -149,7 +146,7 @@ static void unpack_output(const entry *e, const char *from, size_t bytes, const 
 
 static void unpack_share(const loam_block *block, const float *from, const loam_image *image) {
     for (int y = 0; image->pixels && y < block->height; y++) {
-        char *to = pixel_at(image, block->x, block->y + y);
+        char *to = loam_image_at(image, block->x, block->y + y);
         for (int x = 0; x < block->width; x++) {
             float share = from[y * block->pitch + x];
             uint16_t value = (uint16_t)(LOAM_CLAMP(share, 0.0f, 1.0f) * 65535.0f + 0.5f);

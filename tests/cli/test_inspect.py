@@ -142,7 +142,7 @@ def test_a_sound_recipe(recipe):
 @pytest.mark.parametrize("change, code", [
     ({"blend": "{softness: 0}"}, "sharp-edge"),
     ({"blend": "{method: height, depth: 0}"}, "sharp-edge"),
-    ({"layer": ", softness: 0.001"}, "sharp-edge"),
+    ({"layer": ", softness: 0.001, firmness: 9"}, "sharp-edge"),
     ({"altitude": "{above: 50%, fade: 0}"}, "sharp-edge"),
     ({"altitude": "{above: 500, fade: 1}"}, "layer-hidden"),
     ({"layer": ", invert_height: true"}, "height-inverted")])

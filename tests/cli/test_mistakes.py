@@ -38,7 +38,7 @@ def test_other_spellings_bake_the_same(bake, tmp_path, materials, typed, plain):
 
 @pytest.mark.parametrize("keys, cause", [
     ("repeat: 2", "r.yaml:5: 'b' has no condition"),
-    ("paint: mask.png", "write 'mask'"),
+    ("paint: mask.png", "write 'mask:' in place of 'paint:'"),
     ("where: {altitude: {above: 500, fade: 9}}", "altitude runs from 10"),
     ("where: {noise: {above: 50}}", "noise runs from 0 to 1"),
     ("where: {altitude: {fade: 9}}", "no 'above' or 'below'"),
@@ -130,7 +130,7 @@ def test_slips_on_the_command_line(loam, tmp_path, words, cause):
 
 
 def test_an_engines_name_leads_to_its_choice(loam):
-    assert "terrain3d (Godot)" in loam.fails("export", "r", "--for", "godot", "-o", "o", status=2)
+    assert "gltf (Blender)" in loam.fails("export", "r", "--for", "blender", "-o", "o", status=2)
     assert "Unity" in loam.fails("shader", "--lang", "unity", "-o", "o", status=2)
 
 

@@ -171,10 +171,7 @@ def test_zero_gradients_give_the_finest_mips_picture(loam, materials):
     none[..., 1:3, :3] = 0
     tiny, none = shading.run(folder, np.stack([tiny, none]))
     error = np.abs(none - tiny)
-    # The `laplacian` tiling lies from column 31 on.
-    assert tiny.std() > 0.1 and np.isfinite(none).all() and error[:, :31].max() < 0.02
-    if error.max() >= 0.02:
-        pytest.xfail("the laplacian tiling draws differently with no gradients at all")
+    assert tiny.std() > 0.1 and np.isfinite(none).all() and error.max() < 0.02
 
 
 RULES = shading.POINT + """

@@ -49,7 +49,7 @@ static const struct {
     {MATERIAL, "ao", "that map is called 'occlusion'"},
     {WHERE, "height elevation", "how high the ground lies is its 'altitude'"},
     {WHERE, "angle steepness", "write 'slope'"},
-    {WHERE, "or any", "conditions multiply, so for either of two, list the layer twice"},
+    {WHERE, "or either", "conditions multiply, so for either of two, list them under 'any:'"},
     {WHERE, "not", "swap 'above' and 'below', or add 'curve: [[0, 1], [1, 0]]'"},
     {WHERE, CONDITION_KEYS, "it belongs under a field, such as 'slope:', indented further"},
     {CONDITION, "min from over", "write 'above'"},

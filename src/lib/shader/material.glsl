@@ -716,7 +716,11 @@ float loam_material_displacement_given(LoamPoint at, LoamGiven given, float seas
     vec4 paint = vec4(0.0f, 0.0f, 0.0f, 0.0f);
 //: displacement_end
     LoamSample s = loam_shade(pixel, at, paint, season);
-    return $1;
+    return loam_overlay_replace(pixel, loam_settle_begin(pixel), s).lift;
+}
+//: displacement_settled
+    LoamSample s = loam_shade(pixel, at, paint, season);
+    return loam_pixel.lift;
 }
 //: entry_debug
 

@@ -106,9 +106,7 @@ static void print_entries(loam_shader *shader, const char *kind) {
     if (!shader->desc.lean || shader->desc.height) {
         PUT(given ? "entry_displacement_given" : "entry_displacement");
         begin_pixel(shader, given, "true", NULL);
-        PUT("displacement_end",
-            settles(shader) ? "loam_pixel.lift"
-                            : "loam_overlay_replace(pixel, loam_settle_begin(pixel), s).lift");
+        PUT(settles(shader) ? "displacement_settled" : "displacement_end");
     }
     if (shader->desc.lean && !shader->desc.debug)
         return;

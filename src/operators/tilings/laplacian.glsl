@@ -18,12 +18,18 @@ LOAM_FN LoamSample loam_tile_laplacian(LoamLayer layer, LoamPlane plane) {
     // Magnified, the bands start from level 0.
     float below = max(-plane.tap.lod, 0.0f);
     float footprint = exp2(plane.tap.lod + below) / layer.texels;
+    // A ray's hit has no gradients, and widening would leave them at 0.
+    LoamTap first = plane.tap;
+    float size = abs(first.right_u) + abs(first.right_v) + abs(first.down_u) + abs(first.down_v);
+    float least = loam_select(size > 0.0f, 0.0f, exp2(first.lod) / layer.texels);
+    first.right_u += least;
+    first.down_v += least * layer.aspect;
     LoamMix finest = loam_mix_begin();
     LoamSample coarser = loam_sample_zero();
     for (int index = 0; index < 3; index++) {
         LoamCorner corner = loam_lattice_corner(lattice, index);
         LoamVertex vertex = loam_lattice_vertex(layer, plane, lattice, corner);
-        LoamTap tap = plane.tap;
+        LoamTap tap = first;
         float levels = below + 2.0f;
         float width = min(48.0f * footprint, 0.5f);
         float before = loam_splat(0.0f);

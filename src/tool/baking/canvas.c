@@ -29,7 +29,8 @@ loam_status canvas_begin(tool_run *tool, loam_method method, loam_tiling tiling,
     TOOL_TRY(maps_check_options(tool));
     tool_warn_of_unused_flags(
         tool,
-        &(loam_world_desc){.layers = job->layers, .layer_count = job->count, .blend = &job->blend});
+        &(loam_world_desc){.layers = job->layers, .layer_count = job->count, .blend = &job->blend},
+        NULL);
     return loam_outputs_create(tool->context, &job->outputs, tool->error);
 }
 

@@ -306,7 +306,7 @@ static loam_status bake(bake_job *job) {
     loam_recipe_describe(job->recipe, &world);
     job->surface.struct_size = sizeof job->surface;
     loam_surface_describe(world.surface, &job->surface);
-    tool_warn_of_unused_flags(tool, &world);
+    tool_warn_of_unused_flags(tool, &world, job->recipe);
     if (!job->no_texels)
         advise_on_world(tool, &world, loam_recipe_world(job->recipe));
     report_altitude(job);

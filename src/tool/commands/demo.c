@@ -41,8 +41,8 @@ const tool_command command_demo = {
     .order = 10,
     .summary = "make sample materials and worlds, and pictures of them",
     .usage = "[-o DIR]",
-    .about = "Generates six materials, an island, a planet and a block landscape with their\n"
-             "recipes, then bakes them and, where Vulkan is there, renders them. They are\n"
+    .about = "Generates six materials, an island, a boulder, a planet and a block landscape with\n"
+             "their recipes, then bakes them and, where Vulkan is there, renders them. They are\n"
              "ordinary files: a second run keeps them, edits included, and draws the pictures\n"
              "again.\n",
     .examples = "loam demo\n"

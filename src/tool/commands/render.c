@@ -31,6 +31,7 @@ static void report(tool_run *tool, const render_picture *picture, const char *pa
     const render_camera *camera = &shot->camera;
     double at[2], altitude = render_compass_at(&scene->info, camera->focus).altitude;
     scene->surface->place(&scene->info, camera->focus, at);
+    json_object_update_missing_new(tool->json, json_pack("{s:[]}", "notes"));
     json_object_update_new(tool->json,
                            json_pack("{s:o, s:o, s:i, s:i, s:i, s:{s:[fff], s:f, s:f, s:f, s:f}}",
                                      "picture", tool_json_text(path), "device",

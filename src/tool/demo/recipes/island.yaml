@@ -81,8 +81,8 @@ layers:
     material: materials/Snow
     repeat: 5
     thickness: 4cm          # a lip at its edge
-    where:                  # --season 1 brings the snow line down by 50 m
-      altitude: {above: 80, fade: 40, breakup: 16, size: 30, season: -50}
+    where:                  # --season 1 brings the snow line down by 60 m
+      altitude: {above: 80, fade: 40, breakup: 16, size: 30, season: -60}
       slope: {below: 59, fade: 22}
       curvature: {below: 22, fade: 30}  # it lasts in the gullies
 

@@ -127,6 +127,9 @@ bool loam_channel_interpolate(const loam_channel *channel, const loam_axis *x, c
     float *window = LOAM_TAKE(arena, float, (size_t)x->size *(size_t)y->size);
     if (!window)
         return false;
+    bool unbroken = x->samples[x->size - 1] - x->samples[0] < x->size;
+    for (int j = 0; unbroken && j < y->size; j++)
+        loam_image_prefetch(&channel->image, x->samples[0], y->samples[j], x->size);
     for (int j = 0; j < y->size; j++)
         read_row(channel, x, 0, x->size, y->samples[j], window + (ptrdiff_t)j * x->size);
     bool done = loam_window_interpolate(window, x, y, values, arena);

@@ -41,8 +41,10 @@ static loam_status build_block(void *data, loam_arena *arena, int64_t number, lo
     if (loam_batch_full(batch))
         return LOAM_OK;
     LOAM_TRY(loam_plan_block(&t->bake->plan, e->index, arena, &e->block, error));
-    e->placed.pixel = (size_t)number * (batch->shape.pixels / batch->shape.blocks);
-    e->placed.pitch = e->block.pitch;
+    /* Side by side, so that a row of neighbours comes back in one piece. */
+    int pitch = loam_pad(batch->shape.side);
+    e->placed.pixel = (size_t)number * (size_t)pitch;
+    e->placed.pitch = (int)t->count * pitch;
     e->fitted = loam_batch_add(batch, &e->block, &e->placed);
     return LOAM_OK;
 }
@@ -83,10 +85,7 @@ static void record_download(const turn *t) {
     const loam_vulkan *vulkan = t->bake->vulkan;
     const loam_lane *lane = t->lane;
     const loam_batch *batch = &lane->batch;
-    size_t used = t->count;
-    while (!t->entries[used - 1].fitted)
-        used--;
-    size_t pixels = used * (batch->shape.pixels / batch->shape.blocks);
+    size_t pixels = t->count * (batch->shape.pixels / batch->shape.blocks);
     VkBufferCopy copies[LOAM_OUTPUT_COUNT + 1];
     uint32_t count = 0;
     for (int i = 0; i < LOAM_OUTPUT_COUNT; i++)
@@ -126,22 +125,49 @@ static loam_status submit(const turn *t, loam_error *error) {
     return loam_commands_submit(vulkan, &lane->commands, error);
 }
 
-static void unpack_output(const entry *e, const char *from, size_t bytes, const loam_image *image) {
-    const loam_block *block = &e->block;
-    for (int y = 0; y < block->height; y++) {
-        const char *row = from + (e->placed.pixel + (size_t)y * (size_t)e->placed.pitch) * bytes;
-        char *to = loam_image_at(image, block->x, block->y + y);
-        loam_image_prefetch(image, block->x, block->y + y + 4, block->width + 1);
-        if (image->channels != 3) {
-            memcpy(to, row, (size_t)block->width * bytes);
-            continue;
-        }
-        /* Each store's fourth byte is overwritten by the next. */
-        int last = block->width - 1;
-        for (int x = 0; x < last; x++)
-            memcpy(to + 3 * x, row + 4 * x, 4);
-        memcpy(to + 3 * last, row + 4 * last, 3);
+static void unpack_pixels(const char *from, size_t bytes, int count, const loam_image *image, int x,
+                          int y) {
+    char *to = loam_image_at(image, x, y);
+    if (image->channels != 3) {
+        memcpy(to, from, (size_t)count * bytes);
+        return;
     }
+    /* Each store's fourth byte is overwritten by the next. */
+    ptrdiff_t last = count - 1;
+    for (ptrdiff_t i = 0; i < last; i++)
+        memcpy(to + 3 * i, from + 4 * i, 4);
+    memcpy(to + 3 * last, from + 4 * last, 3);
+}
+
+/* Whether `next` goes on from the end of `e`, both in the download and in the images. */
+static bool continues(const entry *e, const entry *next) {
+    return next->fitted && next->block.y == e->block.y &&
+           next->block.x == e->block.x + e->block.width &&
+           next->placed.pixel == e->placed.pixel + (size_t)e->block.width;
+}
+
+/* One row of every block. */
+static loam_status unpack_row(void *data, int worker, int64_t row, loam_error *error) {
+    (void)worker;
+    (void)error;
+    const turn *t = data;
+    const loam_batch *batch = &t->lane->batch;
+    const char *download = t->lane->download.mapped;
+    for (const entry *e = t->entries, *end = e + t->count; e < end; e++) {
+        const entry *first = e;
+        if (!e->fitted || row >= e->block.height)
+            continue;
+        while (e + 1 < end && continues(e, e + 1))
+            e++;
+        int x = first->block.x, count = e->block.x + e->block.width - x;
+        size_t pixel = first->placed.pixel + (size_t)(row * first->placed.pitch);
+        for (int i = 0; i < LOAM_OUTPUT_COUNT; i++)
+            if (batch->shape.outputs >> i & 1)
+                unpack_pixels(download + batch->outputs_at[i] + pixel * loam_output_bytes(i),
+                              loam_output_bytes(i), count, t->bake->images[i], x,
+                              first->block.y + (int)row);
+    }
+    return LOAM_OK;
 }
 
 static void unpack_share(const loam_block *block, const float *from, const loam_image *image) {
@@ -155,20 +181,14 @@ static void unpack_share(const loam_block *block, const float *from, const loam_
     }
 }
 
-static loam_status unpack_block(void *data, int worker, int64_t number, loam_error *error) {
+static loam_status unpack_shares(void *data, int worker, int64_t number, loam_error *error) {
     (void)worker;
     (void)error;
     const turn *t = data;
     const entry *e = &t->entries[number];
     const loam_batch *batch = &t->lane->batch;
     const char *download = t->lane->download.mapped;
-    if (!e->fitted)
-        return LOAM_OK;
-    for (int i = 0; i < LOAM_OUTPUT_COUNT; i++)
-        if (batch->shape.outputs >> i & 1)
-            unpack_output(e, download + batch->outputs_at[i], loam_output_bytes(i),
-                          t->bake->images[i]);
-    for (int slot = 0; batch->shape.shares && slot < e->block.slot_count; slot++)
+    for (int slot = 0; e->fitted && slot < e->block.slot_count; slot++)
         unpack_share(&e->block,
                      (const float *)(download + e->placed.shares) +
                          slot * e->block.pitch * e->block.height,
@@ -198,7 +218,10 @@ static loam_status empty(turn *t, loam_error *error) {
     bake *job = t->bake;
     LOAM_TRY(loam_commands_wait(job->vulkan, &t->lane->commands, error));
     LOAM_TRY(add_times(t, error));
-    LOAM_TRY(loam_parallel(job->vulkan->context, (int64_t)t->count, unpack_block, t, NULL, error));
+    const loam_context *context = job->vulkan->context;
+    LOAM_TRY(loam_parallel(context, job->shape.side, unpack_row, t, NULL, error));
+    if (job->shape.shares)
+        LOAM_TRY(loam_parallel(context, (int64_t)t->count, unpack_shares, t, NULL, error));
     job->finished += (int64_t)t->lane->batch.blocks;
     const loam_progress *progress = &job->plan.desc.progress;
     double done = (double)job->finished / (double)job->plan.block_count;

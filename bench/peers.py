@@ -114,12 +114,17 @@ class Bench:
         self.hard = winding_mask(SIDE)
         self.noise = np.random.default_rng(2).integers(0, 2, (SIDE, SIDE), np.uint8) * np.uint8(255)
 
+    def in_memory(self, path: str, images: tuple[Picture, ...], threads: int = THREADS,
+                  levels: int = LEVELS) -> list[float]:
+        """The seconds of the blend, and those of preparing for it."""
+        files = [self.folder / f"{i}.raw" for i in range(3)]
+        for image, file in zip(images, files):
+            image.tofile(file)
+        lines = run(BUILD / "bench_pair", path, len(images[0]), threads, levels, *files)
+        return [statistics.median(map(float, lines.split()[k::2])) for k in range(2)]
+
     def pair_seconds(self, *images: Picture, threads: int = THREADS, levels: int = LEVELS) -> float:
-        paths = [self.folder / f"{i}.raw" for i in range(3)]
-        for image, path in zip(images, paths):
-            image.tofile(path)
-        times = run(BUILD / "bench_pair", len(images[0]), threads, levels, *paths).split()
-        return statistics.median(map(float, times))
+        return self.in_memory("pair", images, threads, levels)[0]
 
     def memory(self) -> None:
         under, over = self.under, self.over
@@ -130,13 +135,18 @@ class Bench:
             ours = self.pair_seconds(under, over, mask)
             weights = mask.astype(np.float32) / 255
             others, total = 1 - weights, np.empty_like(under)
-            report("MultiBandBlender", median_seconds(lambda: multi_band(under, over, mask)) / ours)
-            report("a lean pyrDown and pyrUp blend",
-                   median_seconds(lambda: lean_blend(under, over, mask)) / ours, target)
-            report("blendLinear", median_seconds(
-                lambda: cv2.blendLinear(under, over, others, weights, total)) / ours)
-            report("adding the two pictures, the memory limit",
-                   median_seconds(lambda: cv2.add(under, over, total)) / ours)
+            baking, preparing = self.in_memory("world", (under, over, mask))
+            peers: list[tuple[str, Callable[[], object], float]] = [
+                ("MultiBandBlender", lambda: multi_band(under, over, mask), 0),
+                ("a lean pyrDown and pyrUp blend", lambda: lean_blend(under, over, mask), target),
+                ("blendLinear", lambda: cv2.blendLinear(under, over, others, weights, total), 0),
+                ("adding the two pictures, the memory limit",
+                 lambda: cv2.add(under, over, total), 0)]
+            for peer, work, least in peers:
+                theirs = median_seconds(work)
+                report(peer, theirs / ours, least)
+                report("  the general evaluator's bake", theirs / baking)
+                report("  and with the preparing of its materials", theirs / (baking + preparing))
 
     def timed(self, *words: object) -> tuple[float, int]:
         """Seconds, and the peak memory in KiB."""

@@ -208,8 +208,8 @@ class TestFlyOver:
     """Black stones under 30% of white snow, so that the albedo is the snow's share."""
     SIZE, FACTOR = (128, 72), 6
 
-    @pytest.fixture(scope="class")
-    def frames(self, module_loam):
+    @pytest.fixture(scope="class", params=["", ", patches: 0.9, patch_size: 0.75"])
+    def frames(self, module_loam, request):
         """Pictures of one sample a pixel, and the same views drawn larger."""
         loam = module_loam
         for name, value in (("stones", 0), ("snow", 255)):
@@ -217,7 +217,8 @@ class TestFlyOver:
             write(loam.folder / name / "a_Height.png", noise(256, value, 6) * 65535, np.uint16)
         write(loam.folder / "hills.png", noise(65, 7, 10) * 65535, np.uint16)
         path = recipe(loam, "terrain: {heightmap: hills.png, width: 400, altitude: [0, 2]}",
-                      ["material: stones, repeat: 6", "material: snow, repeat: 6, amount: 0.3"])
+                      [f"material: stones, repeat: 6{request.param}",
+                       f"material: snow, repeat: 6, amount: 0.3{request.param}"])
         return [np.array([render(loam, path, "--size", "{}x{}".format(*np.multiply(self.SIZE, k)),
                                  "--from", f"{200 + 0.02 * i},{390 - 0.03 * i},5", "--relief", 0,
                                  "--at", f"{200 + 0.02 * i},{377 - 0.03 * i},1", "--fov", 30,

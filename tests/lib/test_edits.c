@@ -193,6 +193,43 @@ static void strokes_never_move_distant_ground(void **state) {
     }
 }
 
+static void strokes_show_in_puddles_and_the_colour_map(void **state) {
+    (void)state;
+    land made = make_land(false);
+    loam_layer_desc puddles = loam_layer_default();
+    puddles.amount = 0;
+    puddles.paint = (loam_channel){.image = swatch_image(100, 100, 1, LOAM_U8)};
+    loam_image picture = swatch_image(64, 64, 1, LOAM_U8);
+    fill(&picture, (loam_rect){0, 0, 64, 64}, 0.3);
+    loam_color_map_desc map = {
+        sizeof map, {{.image = picture}, {.image = picture}, {.image = picture}}, .amount = 1};
+    loam_world_desc desc = scene_describe(made.s);
+    desc.puddles = &puddles;
+    desc.color_map = &map;
+    loam_world *world, *fresh;
+    check_ok(loam_world_create(made.s->context, &desc, &world, &check_error));
+    check_keep(world, destroy_world);
+    const loam_image *images[] = {&puddles.paint.image, &picture, &made.mask.image};
+    for (int k = 0; k < CHECK_COUNT(images); k++) {
+        check_case("image %d", k);
+        scene_maps before = bake(made.s, world);
+        loam_change change = {images[k]->pixels, {20, 30, 9, 7}};
+        fill(images[k], change.rect, 0.9);
+        loam_world_desc edited = desc;
+        edited.previous = world;
+        edited.changes = &change;
+        edited.change_count = 1;
+        check_ok(loam_world_create(made.s->context, &edited, &world, &check_error));
+        check_keep(world, destroy_world);
+        check_only_within(made.s, &before, world);
+        check_between(about(world).changed[2], 1, SIDE);
+        check_ok(loam_world_create(made.s->context, &desc, &fresh, &check_error));
+        check_keep(fresh, destroy_world);
+        scene_maps ours = bake(made.s, world), theirs = bake(made.s, fresh);
+        scene_check_same(&theirs, &ours, 0, 0);
+    }
+}
+
 static void the_area_takes_in_the_bands_of_laplacian(void **state) {
     (void)state;
     scene *s = scene_on_canvas(NULL, 320, 320, false);
@@ -463,6 +500,7 @@ int main(void) {
         CHECK_TEST(changed_descriptors_give_what_a_fresh_world_would),
         CHECK_TEST(strokes_give_what_a_fresh_world_would_under_local_rules),
         CHECK_TEST(strokes_never_move_distant_ground),
+        CHECK_TEST(strokes_show_in_puddles_and_the_colour_map),
         CHECK_TEST(the_area_takes_in_the_bands_of_laplacian),
         CHECK_TEST(a_stroke_on_a_planet_goes_round_its_edge),
         CHECK_TEST(a_world_that_is_kept_does_not_change),

@@ -74,6 +74,25 @@ static void patches_show_where_settle_alone_is_a_cross_fade(void **state) {
     check_between(swatch_deviation(&bake_square(s, 0, 2).shares[1], 0), 0, 0.03);
 }
 
+/* Patches are a power of two of repeats wide, so those are the distances at which they could. */
+static void patches_do_not_repeat(void **state) {
+    (void)state;
+    scene *s = wide_stack(2);
+    s->blend.patches = 0.9f;
+    loam_image first = bake_square(s, 0, 4).shares[1];
+    double mean = swatch_mean(&first, 0), deviation = swatch_deviation(&first, 0);
+    for (int repeats = 32; repeats <= 1 << 16; repeats *= 2) {
+        double shift = (double)repeats * s->layers[0].repeat;
+        check_case("%g m", shift);
+        loam_image other = bake_square(s, shift, 4).shares[1];
+        double sum = 0;
+        for (int i = 0; i < 128 * 128; i++)
+            sum += (swatch_get(&first, i % 128, i / 128, 0) - mean) *
+                   swatch_get(&other, i % 128, i / 128, 0);
+        check_near(sum / (128 * 128 * deviation * deviation), 0, 0.1);
+    }
+}
+
 static void a_pixel_of_patches_is_the_mean_of_finer_ones(void **state) {
     (void)state;
     scene *s = wide_stack(2);
@@ -269,6 +288,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CHECK_TEST(patches_cover_what_was_painted_at_every_distance),
         CHECK_TEST(patches_show_where_settle_alone_is_a_cross_fade),
+        CHECK_TEST(patches_do_not_repeat),
         CHECK_TEST(a_pixel_of_patches_is_the_mean_of_finer_ones),
         CHECK_TEST(hue_and_saturation_keep_the_brightness),
         CHECK_TEST(a_settling_layer_lies_level_with_its_edge),

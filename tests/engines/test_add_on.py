@@ -40,6 +40,10 @@ def session(tmp_path_factory, materials):
     shutil.move(project / "out/addons", project)
     (project / "fresh.yaml").write_text("loam: 1\ncanvas: {width: 8, depth: 8}\nlayers:\n"
                                         "- material: '#808080'\n")
+    (project / "fresh.strokes.json").write_text('{"loam_strokes": 1, "strokes": []}')
+    (project / "prop.yaml").write_text("loam: 1\nmesh: {file: .prop.obj, unwrap: true}\nlayers:\n"
+                                       "- material: '#808080'\n")
+    (project / ".prop.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
     (project / "other.yaml").write_text("name: not a recipe\n")
     godot.add_plugin(project, "saving.gd")
     (project / "tests/job.json").write_text(json.dumps({
@@ -79,4 +83,9 @@ def test_a_new_recipe_gets_a_folder_and_other_yaml_does_not(session):
     project, _, results = session
     assert results["fresh"]["recipe"] == "res://fresh.yaml"
     assert (project / "fresh_godot/terrain.tscn").exists()
+    assert (project / "prop_godot/prop.tscn").exists()
     assert not (project / "other_godot").exists()
+
+
+def test_saved_strokes_count_as_a_saved_recipe(session):
+    assert session[2]["painted"]["recipe"] == "res://fresh.yaml"

@@ -1,6 +1,6 @@
 @tool
 extends EditorPlugin
-## Runs `loam` again when a recipe in the project is saved, and shows what it says.
+## Runs `loam` again when a recipe in the project or its strokes are saved, and shows what it says.
 
 ## After each run. `messages` are its warnings and errors.
 signal finished(recipe: String, succeeded: bool, messages: String)
@@ -38,7 +38,13 @@ func _exit_tree() -> void:
 func _find_recipes() -> void:
 	for path: String in Run.find_files("res://", ["*.yaml", "*.yml"]):
 		if not _digests.has(path):
-			_digests[path] = FileAccess.get_md5(path)
+			_digests[path] = _digest(path)
+
+
+## With that of the file that the brush of `loam view` saves. Empty if the recipe cannot be read.
+static func _digest(path: String) -> String:
+	var own := FileAccess.get_md5(path)
+	return own + FileAccess.get_md5(path.get_basename() + ".strokes.json") if own else ""
 
 
 func _poll() -> void:
@@ -51,7 +57,7 @@ func _poll() -> void:
 		_running.start(str(EditorInterface.get_editor_settings().get_setting(PROGRAM)))
 		return
 	for path: String in _digests:
-		var digest := FileAccess.get_md5(path)
+		var digest := _digest(path)
 		if digest and digest != _digests[path]:
 			_digests[path] = digest
 			_waiting.append_array(Run.plan(path))

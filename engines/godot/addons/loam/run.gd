@@ -51,7 +51,7 @@ static func plan(path: String) -> Array[Run]:
 	var text := FileAccess.get_file_as_string(path)
 	if runs.is_empty() and _has_key(text, "loam"):
 		var command := "export --for godot"
-		if _has_key(text, "planet|voxels|mesh"):
+		if _has_key(text, "planet|voxels"):
 			command = "shader --lang godot --format godot"
 		runs.append(Run.new(path, path.get_basename() + "_godot", command.split(" ")))
 	return runs

@@ -139,6 +139,17 @@ def test_terrain3d_keeps_the_cover_that_was_solved_under_the_live_layers(loam, t
     assert set(control_words(loam, plan).ravel()) in ({1 << 22 | 51 << 14}, {1 << 27 | 204 << 14})
 
 
+@pytest.mark.parametrize("over", [False, True])
+def test_terrain3d_warns_of_the_weight_that_it_drops_until_over_keeps_it(loam, tmp_path, over):
+    (tmp_path / "w.yaml").write_text(
+        "loam: 1\ncanvas: {width: 63, depth: 63}\nlayers:\n- {name: a, material: '#808080'}\n"
+        "- {name: b, material: '#000000', amount: 0.5}\n"
+        f"- {{name: c, material: '#ffffff', amount: 0.2, over: {str(over).lower()}}}\n")
+    said = loam("export", "w.yaml", "--for", "terrain3d", "--size", 64, "-o", "out").stderr
+    assert ("warning" in said) != over
+    assert over or "'c' covers 0.0% in place of 20.0%: give the last layers `over: true`" in said
+
+
 def test_terrain3d_leaves_the_strokes_of_a_live_layer_out_of_its_painting(loam, tmp_path):
     (tmp_path / "s.json").write_text(
         '{"loam_strokes": 1, "strokes": [{"layer": "live", "radius": 20, "points": [[30, 30]]}]}')

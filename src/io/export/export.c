@@ -42,6 +42,11 @@ static double stages(const export_job *job) {
     return 1 + (job->target->packings != NULL) + (job->target->write_material != NULL);
 }
 
+/* The engine's own shader will blend the layers. */
+static bool is_weights_only(const export_job *job) {
+    return job->target->packings && !job->target->write_material;
+}
+
 static loam_status check_format(export_job *job) {
     if (!job->target->formats)
         return job->desc.format
@@ -90,7 +95,7 @@ static loam_status check(export_job *job) {
         return io_invalid(job->error,
                           "only a mesh, a terrain or a canvas can be exported; planets and "
                           "voxels reach an engine through `loam shader` or `loam bake`");
-    if (world.color_map || (world.puddles && world.puddles->amount > 0))
+    if (is_weights_only(job) && (world.color_map || (world.puddles && world.puddles->amount > 0)))
         loam_io_note(
             &desc->notes, LOAM_NOTE_GUESS, "export-overlays",
             "a colour map and puddles show in Loam's own shader and in baked maps, and not "
@@ -142,14 +147,15 @@ static loam_status write_steps(export_job *job) {
                     job->surface.highest);
     if (job->desc.tile)
         loam_export_say(job, "%d x %d tiles of ", grid->tiles[0], grid->tiles[1]);
-    loam_export_say(job, "%d x %d samples.\n", grid->side[0], grid->side[1]);
+    loam_export_say(job, "%d x %d samples, %.4g m apart.\n", grid->side[0], grid->side[1],
+                    loam_export_spacing(job, grid, job->long_axis));
     if (job->desc.tile)
         loam_export_say(job, "Names end in _x<X>_y<Y>, counted east and south from 0. Neighbours "
                              "share a row.\n");
     loam_export_report_slots(job);
     loam_export_say(job, "\n");
     IO_TRY(job->target->explain(job));
-    if (job->target->packings && !job->target->write_material)
+    if (is_weights_only(job))
         loam_export_say(job, "\nThe maps hold weights, which a stock shader blends its own way. "
                              "For Loam's\nblend, tiling and macro variation, use `loam shader`.\n");
     return loam_output_close(job->steps, job->error);
@@ -197,8 +203,10 @@ static loam_status run(export_job *job) {
     IO_TRY(loam_export_choose_grid(job));
     IO_TRY(begin_manifest(job));
     IO_TRY(write_tiles(job));
-    if (job->target->packings)
+    if (job->target->packings) {
+        IO_TRY(loam_export_note_detail(job));
         IO_TRY(loam_export_textures(job, 1 / stages(job)));
+    }
     if (job->target->write_material)
         IO_TRY(write_material(job));
     IO_TRY(write_steps(job));

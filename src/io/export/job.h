@@ -59,6 +59,7 @@ typedef struct export_slots {
     int count;
     loam_image north, west;         /* the layers along the edges that later tiles share */
     double samples, dropped, worst; /* the sum of the weight that was dropped, and its most */
+    double had[LOAM_MAX_LAYERS], kept[LOAM_MAX_LAYERS]; /* each layer's weight, before and after */
 } export_slots;
 
 struct export_job {
@@ -125,6 +126,9 @@ void loam_export_quantise(const uint16_t *values, int count, uint8_t *bytes);
 loam_status loam_export_slots(export_job *job, const export_tile *tile, int count,
                               loam_image *layers, loam_image *weights);
 void loam_export_report_slots(export_job *job);
+
+/* detail.c. Names each layer that is too narrow for the samples. */
+loam_status loam_export_note_detail(export_job *job);
 
 /* prop.c */
 loam_status loam_export_check_prop(const export_job *job);

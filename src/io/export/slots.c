@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define PASSES 3
+#define NOTICEABLE 0.05  /* of all weight, when it is dropped */
 #define SHARED UINT8_MAX /* the pass of a sample that an earlier tile has settled */
 
 typedef struct slot_sample {
@@ -56,6 +57,10 @@ static void keep_strongest(export_job *job, const uint8_t *all, slot_sample here
         dropped -= kept[k];
     }
     loam_export_quantise(kept, slots->count, here.weights);
+    for (int layer = 0; layer < job->layer_count; layer++)
+        slots->had[layer] += all[layer];
+    for (int k = 0; k < slots->count; k++)
+        slots->kept[here.layers[k]] += here.weights[k];
     slots->samples++;
     slots->dropped += dropped / 255.0;
     slots->worst = IO_MAX(slots->worst, dropped / 255.0);
@@ -254,11 +259,31 @@ loam_status loam_export_slots(export_job *job, const export_tile *tile, int coun
     return LOAM_OK;
 }
 
+static void warn_of_loss(export_job *job, double mean) {
+    const export_slots *slots = &job->slots;
+    int worst = 0;
+    for (int i = 1; i < job->layer_count; i++)
+        if (slots->had[i] - slots->kept[i] > slots->had[worst] - slots->kept[worst])
+            worst = i;
+    double percent = 100 / (UINT8_MAX * slots->samples);
+    loam_io_note(&job->desc.notes, LOAM_NOTE_WARNING, "export-dropped",
+                 "%s: a sample holds %d layers, which drops %.0f%% of all weight, and '%s' covers "
+                 "%.1f%% in place of %.1f%%: %s",
+                 job->title, slots->count, 100 * mean,
+                 loam_recipe_layer_name(job->desc.recipe, worst), percent * slots->kept[worst],
+                 percent * slots->had[worst],
+                 job->target->write_material
+                     ? "give the last layers `over: true`, so that they lie on top by their rules"
+                     : "leave out --indexed, or narrow the fades");
+}
+
 void loam_export_report_slots(export_job *job) {
     const export_slots *slots = &job->slots;
     if (!slots->count)
         return;
     double mean = slots->dropped / slots->samples;
+    if (mean > NOTICEABLE)
+        warn_of_loss(job, mean);
     loam_export_say(job,
                     "A sample holds %d layers: that dropped %.2f%% of all weight, and %.0f%% at "
                     "the worst sample.\n",

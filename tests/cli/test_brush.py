@@ -150,6 +150,41 @@ def test_no_change_on_disk_and_no_failed_save_loses_a_stroke(loam, folder, monke
     assert str(spare) in window.log.read_text()
 
 
+@pytest.mark.parametrize("encoding, end", [("utf-16-le", "\r\n"), ("utf-16-be", "\r")])
+def test_a_save_keeps_a_cropped_recipes_encoding_and_line_ends(loam, folder, encoding, end):
+    name = "vall\u00e9e \u8c37 \U0001f332"
+    text = "\ufeff" + RECIPE.replace("width: 64", "width: 128, crop: [32, 16, 64, 64]")
+    text = text.replace("\r\n", end)
+    (folder / f"{name}.yaml").write_bytes(text.encode(encoding))
+    with open_window(loam.command("view", f"{name}.yaml", *VIEW), folder, SIZE) as window:
+        take_brush(window)
+        drag(window, (100, 100))
+        shows(window, 100, 100, PATH)
+        leave(window)
+    text += f'{end}strokes: "{name}.strokes.json"{end}'
+    assert (folder / f"{name}.yaml").read_bytes() == text.encode(encoding)
+    points = saved_strokes(folder / f"{name}.strokes.json")[0]["points"]
+    assert points == [pytest.approx([32 + 25.125, 16 + 25.125], abs=0.02)]
+
+
+def test_a_crop_moves_no_stroke(loam, folder):
+    save_strokes(folder, {**DAB, "points": [[30, 20]]},
+                 {"layer": "path", "radius": 2, "road": True, "points": [[0, 30], [64, 40]]})
+    (folder / "r.yaml").write_bytes(NAMED.encode())
+    whole = bake(loam)
+    (folder / "r.yaml").write_bytes(NAMED.replace("width", "crop: [16, 8, 32, 32], width").encode())
+    loam("bake", "r.yaml", "--size", SIZE // 2, "--only", "color", "-o", "part")
+    assert np.abs(read(folder / "part/color.png")[..., :3] - whole[32:160, 64:192]).max() <= 1
+
+
+def test_tiles_are_baked_again_when_a_stroke_changes(loam, folder):
+    (folder / "r.yaml").write_bytes(NAMED.encode())
+    for radius, said in (4, "4 baked"), (4, "4 kept"), (5, "4 baked"):
+        save_strokes(folder, {**DAB, "radius": radius})
+        assert said in loam("bake", "r.yaml", "--size", 32, "--tile", 16, "--resume", "--only",
+                            "color", "-o", "tiles").stderr
+
+
 def test_closing_the_window_saves_beside_a_file_that_is_in_the_way(loam, folder):
     (folder / "r.strokes.json").write_text("mine")
     with view(loam) as window:
@@ -167,6 +202,17 @@ def test_an_export_has_the_strokes(loam, folder):
     loam("export", "r.yaml", "--for", "splat", "-o", "splat")
     moss = read(min(folder.glob("splat/splat*.png")))[..., 1] / 255
     assert moss.mean() * 64 * 64 == pytest.approx(np.pi * 16, rel=0.06)
+
+
+@pytest.mark.parametrize("target, remedy", [("splat", "--weights live"), ("terrain3d", "over")])
+def test_an_export_names_the_layers_that_are_too_narrow_for_it(loam, folder, target, remedy):
+    road = "where: {line: {points: [[0, 9], [64, 9]], below: 0.25}}}  #"
+    (folder / "r.yaml").write_bytes(NAMED.replace("amount: 0}  #", road).encode())
+    save_strokes(folder, DAB, {**DAB, "layer": "rock", "radius": 0.1})
+    notes = loam.json("export", "r.yaml", "--for", target, "-o", "out")["notes"]
+    rock, path = [note for note in notes if "a texel of the weights is 1 m" in note]
+    assert rock.startswith("rock") and "0.2 m" in rock and remedy in rock
+    assert path.startswith("path") and "0.5 m" in path
 
 
 @shading.needs_runner

@@ -9,6 +9,8 @@ struct json_t;
 
 /* NULL if the recipe names none. */
 LOAM_INTERNAL_API const char *loam_recipe_strokes_file(const loam_recipe *recipe);
+/* Where the surface's north-west corner lies in that file's metres: 0, 0 unless it is cropped. */
+LOAM_INTERNAL_API const double *loam_recipe_strokes_corner(const loam_recipe *recipe);
 
 /* `list` is a new reference. */
 LOAM_INTERNAL_API loam_status loam_strokes_file_read(const loam_context *context, const char *path,

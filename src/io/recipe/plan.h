@@ -114,11 +114,12 @@ loam_status loam_plan_bake_output(const recipe_plan *plan, const plan_output *ma
                                   const loam_world *world, loam_bake_desc where,
                                   const loam_image *image, loam_error *error);
 
-/* Sets the strokes of `desc` from a file's list, but for those whose layer the plan lacks. */
+/* Sets the strokes of `desc` from a file's list, but for those whose layer the plan lacks. The
+ * file measures from the whole heightmap's corner, so that a crop moves no stroke. */
 struct json_t;
-loam_status loam_plan_strokes(const recipe_plan *plan, const struct json_t *list,
-                              recipe_store *store, const loam_notes *notes, loam_world_desc *desc,
-                              loam_error *error);
+loam_status loam_plan_strokes(const recipe_plan *plan, const recipe_ground *ground,
+                              const struct json_t *list, recipe_store *store,
+                              const loam_notes *notes, loam_world_desc *desc, loam_error *error);
 
 /* Keeps a warning for each of `keys` (ending with NULL) that the mapping has: "'<key>' is ignored,
  * <reason>". */

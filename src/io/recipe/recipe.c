@@ -209,7 +209,8 @@ static loam_status read_strokes(loam_recipe *recipe, const loam_notes *notes, lo
     IO_TRY(loam_node_blame(
         &plan->parser, plan->strokes_node,
         loam_strokes_file_read(recipe->store.context, plan->strokes_path, &list, error)));
-    loam_status status = loam_plan_strokes(plan, list, &recipe->store, notes, &recipe->desc, error);
+    loam_status status = loam_plan_strokes(plan, &recipe->assets.surface->ground, list,
+                                           &recipe->store, notes, &recipe->desc, error);
     json_decref(list);
     if (status != LOAM_OK)
         loam_error_prefix(error, "%s", plan->strokes_path);
@@ -253,7 +254,8 @@ loam_status loam_recipe_repaint(const loam_recipe *recipe, const json_t *list,
     recipe_store store = {recipe->store.context, NULL};
     loam_world_desc desc = recipe->desc;
     desc.previous = previous;
-    loam_status status = loam_plan_strokes(&recipe->plan, list, &store, NULL, &desc, error);
+    loam_status status = loam_plan_strokes(&recipe->plan, &recipe->assets.surface->ground, list,
+                                           &store, NULL, &desc, error);
     if (status == LOAM_OK)
         status = loam_world_create(store.context, &desc, world, error);
     loam_store_release(&store);
@@ -398,6 +400,10 @@ const char *loam_recipe_file(const loam_recipe *recipe, int index) {
 
 const char *loam_recipe_strokes_file(const loam_recipe *recipe) {
     return recipe->plan.strokes_path;
+}
+
+const double *loam_recipe_strokes_corner(const loam_recipe *recipe) {
+    return recipe->assets.surface->ground.corner;
 }
 
 const char *loam_io_recipe_path(const loam_recipe *recipe) {

@@ -61,8 +61,8 @@ loam_status loam_strokes_file_write(loam_outputs *outputs, const char *path, con
     return failed ? io_no_memory(error) : LOAM_OK;
 }
 
-static loam_status read_points(json_t *list, recipe_store *store, loam_stroke *stroke,
-                               loam_error *error) {
+static loam_status read_points(json_t *list, const double corner[2], recipe_store *store,
+                               loam_stroke *stroke, loam_error *error) {
     size_t count = json_array_size(list);
     if (count < 1 || count > LOAM_MAX_STROKE_POINTS)
         return io_invalid(error, "'points' is a list of 1 to %d pairs of metres",
@@ -73,13 +73,15 @@ static loam_status read_points(json_t *list, recipe_store *store, loam_stroke *s
     for (size_t i = 0; i < count; i++)
         if (json_unpack(json_array_get(list, i), "[FF!]", &points[2 * i], &points[2 * i + 1]) != 0)
             return io_invalid(error, "point %zu is not a pair of metres", i + 1);
+    for (size_t i = 0; i < 2 * count; i++)
+        points[i] -= corner[i % 2];
     stroke->points = points;
     stroke->point_count = (int)count;
     return LOAM_OK;
 }
 
-static loam_status read_stroke(json_t *entry, recipe_store *store, loam_stroke *stroke,
-                               const char **name, loam_error *error) {
+static loam_status read_stroke(json_t *entry, const double corner[2], recipe_store *store,
+                               loam_stroke *stroke, const char **name, loam_error *error) {
     *stroke = (loam_stroke){sizeof *stroke, .opacity = 1};
     json_t *points;
     json_error_t why;
@@ -90,11 +92,12 @@ static loam_status read_stroke(json_t *entry, recipe_store *store, loam_stroke *
         return io_invalid(error, "%s", why.text);
     stroke->erase = erase;
     stroke->road = road;
-    return read_points(points, store, stroke, error);
+    return read_points(points, corner, store, stroke, error);
 }
 
-loam_status loam_plan_strokes(const recipe_plan *plan, const json_t *list, recipe_store *store,
-                              const loam_notes *notes, loam_world_desc *desc, loam_error *error) {
+loam_status loam_plan_strokes(const recipe_plan *plan, const recipe_ground *ground,
+                              const json_t *list, recipe_store *store, const loam_notes *notes,
+                              loam_world_desc *desc, loam_error *error) {
     size_t count = json_array_size(list);
     loam_stroke *strokes = loam_store_take(store, count, sizeof *strokes);
     if (!strokes)
@@ -105,7 +108,8 @@ loam_status loam_plan_strokes(const recipe_plan *plan, const json_t *list, recip
     for (size_t i = 0; i < count; i++) {
         const char *name = "";
         loam_stroke *stroke = &strokes[desc->stroke_count];
-        loam_status status = read_stroke(json_array_get(list, i), store, stroke, &name, error);
+        loam_status status =
+            read_stroke(json_array_get(list, i), ground->corner, store, stroke, &name, error);
         if (status != LOAM_OK) {
             char place[32];
             snprintf(place, sizeof place, "stroke %zu", i + 1);
@@ -118,8 +122,8 @@ loam_status loam_plan_strokes(const recipe_plan *plan, const json_t *list, recip
     }
     if (missing)
         loam_io_note(notes, LOAM_NOTE_WARNING, "strokes-unused",
-                     "%s: the recipe has no layer '%s', so %zu of the %zu strokes are not drawn; "
-                     "if it was renamed, rename it here too",
+                     "%s: the recipe has no layer '%s' that is enabled, so %zu of the %zu strokes "
+                     "are not drawn; if it was renamed, rename it here too",
                      plan->strokes_path, missing, count - (size_t)desc->stroke_count, count);
     return LOAM_OK;
 }

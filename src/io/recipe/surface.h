@@ -20,6 +20,7 @@ typedef struct recipe_ground {
      * west, north, east and south edges. */
     bool cropped;
     double kept[4];
+    double corner[2]; /* metres cut off to the west and the north */
     void *data;
 } recipe_ground;
 

@@ -86,7 +86,8 @@ static loam_status crop(const recipe_opening *opening, const terrain_plan *plan,
         ground->kept[k + 2] = last / cells;
         *samples[k] = (int)(last - first) + 1;
         *extent[k] = whole[k] * (last - first) / cells;
-        terrain->origin[k] += whole[k] * first / cells;
+        ground->corner[k] = whole[k] * first / cells;
+        terrain->origin[k] += ground->corner[k];
     }
     double north = terrain->latitude[0], span = terrain->latitude[1] - north;
     terrain->latitude[0] = north + span * ground->kept[1];

@@ -1,6 +1,7 @@
 /* The brush: what the mouse and the keys do while it is out. */
 #include "view/viewer.h"
 
+#include <loam/internal/stroke_files.h>
 #include <loam/strokes.h>
 
 #include <string.h>
@@ -63,8 +64,9 @@ static loam_status add_point(viewer *view) {
         brush->points = json_object_get(stroke, "points");
         json_array_clear(painting->undone);
     }
-    if (json_array_append_new(brush->points, json_pack("[ff]", brush->place[0], brush->place[1])) !=
-        0)
+    const double *corner = loam_recipe_strokes_corner(view->recipes[1]);
+    double x = tidy(corner[0] + brush->place[0]), y = tidy(corner[1] + brush->place[1]);
+    if (json_array_append_new(brush->points, json_pack("[ff]", x, y)) != 0)
         return tool_no_memory(view->tool);
     brush->last[0] = brush->place[0];
     brush->last[1] = brush->place[1];
@@ -78,8 +80,9 @@ static loam_status point_at(viewer *view, const view_event *event) {
     const render_scene *scene = viewer_scene(view);
     view->exposed = true;
     if (brush->on_ground) {
-        brush->place[0] = tidy(position.x - scene->info.origin[0]);
-        brush->place[1] = tidy(position.z - scene->info.origin[1]);
+        const double *corner = loam_recipe_strokes_corner(view->recipes[1]);
+        brush->place[0] = tidy(position.x - scene->info.origin[0] + corner[0]) - corner[0];
+        brush->place[1] = tidy(position.z - scene->info.origin[1] + corner[1]) - corner[1];
     }
     if (!brush->on_ground && !brush->roads)
         brush->points = NULL;

@@ -96,23 +96,70 @@ static loam_status write_strokes(tool_run *tool, const char *path, const json_t 
     return status;
 }
 
+/* A recipe's bytes, in UTF-8 or UTF-16. */
+typedef struct recipe_text {
+    unsigned char *bytes;
+    size_t size, unit; /* bytes in all, and to a code unit */
+    bool big_endian;
+} recipe_text;
+
+static unsigned unit_at(const recipe_text *text, size_t at) {
+    const unsigned char *bytes = text->bytes + at;
+    return text->unit == 1 ? *bytes : bytes[text->big_endian] | bytes[!text->big_endian] << 8U;
+}
+
+static void add_unit(recipe_text *text, unsigned unit) {
+    for (size_t k = 0; k < text->unit; k++)
+        text->bytes[text->size++] = (unsigned char)(unit >> 8 * (k ^ text->big_endian));
+}
+
+/* `words` are sound UTF-8. */
+static void add_words(recipe_text *text, const char *words) {
+    for (const unsigned char *at = (const unsigned char *)words; *at;) {
+        unsigned code = *at++;
+        int more = text->unit == 1 ? 0 : (code >= 0xc0) + (code >= 0xe0) + (code >= 0xf0);
+        for (code &= more ? 0x3fU >> more : 0xff; more > 0; more--)
+            code = code << 6 | (*at++ & 0x3fU);
+        if (code > 0xffff)
+            add_unit(text, 0xd7c0 + (code >> 10));
+        add_unit(text, code > 0xffff ? 0xdc00 | (code & 0x3ff) : code);
+    }
+}
+
+/* With the text's own encoding, and the line end that it first uses. */
+static void add_line(recipe_text *text, const char *line) {
+    text->big_endian = text->bytes[0] == 0xfe;
+    text->unit = text->bytes[0] >= 0xfe ? 2 : 1;
+    const char *end = NULL;
+    unsigned last = '\n';
+    for (size_t at = 0; at < text->size; at += text->unit) {
+        last = unit_at(text, at);
+        if (!end && (last == '\r' || last == '\n'))
+            end = last == '\n' ? "\n" : unit_at(text, at + text->unit) == '\n' ? "\r\n" : "\r";
+    }
+    end = end ? end : "\n";
+    add_words(text, last == '\r' || last == '\n' ? "" : end);
+    add_words(text, line);
+    add_words(text, end);
+}
+
 /* Adds one line at the end, and only if the recipe is then still sound. */
 static loam_status name_in_recipe(tool_run *tool, const char *line) {
     const char *path = tool->operands[0];
     char *old;
-    size_t size;
-    TOOL_TRY(loam_file_read(tool->context, path, LOAM_MAX_RECIPE_BYTES, &old, &size, tool->error));
-    const char *end = strstr(old, "\r\n") ? "\r\n" : "\n";
-    bool plain = strlen(old) == size;
-    char *text =
-        tool_format(tool, "%s%s%s%s", old, size && old[size - 1] == '\n' ? "" : end, line, end);
+    recipe_text text;
+    TOOL_TRY(
+        loam_file_read(tool->context, path, LOAM_MAX_RECIPE_BYTES, &old, &text.size, tool->error));
+    text.bytes = tool_allocate(tool, text.size + 2 * (strlen(line) + sizeof "\r\n\r\n"), 1);
+    memcpy(text.bytes, old, text.size);
     loam_context_release(tool->context, old);
-    loam_recipe_desc desc = {sizeof desc, path, .text = text};
-    if (!plain || loam_recipe_check(tool->context, &desc, NULL) != LOAM_OK)
+    add_line(&text, line);
+    loam_recipe_desc desc = {sizeof desc, path, .text = (char *)text.bytes, .text_size = text.size};
+    if (loam_recipe_check(tool->context, &desc, NULL) != LOAM_OK)
         return tool_fail(tool, "%s cannot take another line as it stands", path);
     loam_outputs *outputs;
     TOOL_TRY(loam_outputs_create(tool->context, &outputs, tool->error));
-    loam_status status = loam_outputs_add(outputs, path, text, strlen(text), tool->error);
+    loam_status status = loam_outputs_add(outputs, path, text.bytes, text.size, tool->error);
     if (status == LOAM_OK)
         status = loam_outputs_commit(outputs, tool->error);
     loam_outputs_destroy(outputs);

@@ -103,11 +103,11 @@ static loam_status draw_ring(const viewer *view, double radius, uint32_t color) 
 
 loam_status viewer_palette_draw(viewer *view) {
     view_brush *brush = &view->brush;
-    /* It takes a census, which would hold a stroke up. */
-    if (!brush->measured && !brush->down && view->samples > 0) {
+    /* It takes a census, which would hold a stroke up. Until then the last figures stand. */
+    if (!brush->ever_measured || (!brush->measured && !brush->down && view->samples > 0)) {
         TOOL_TRY(loam_world_coverage(viewer_scene(view)->world, view->shot.season, brush->coverage,
                                      view->tool->error));
-        brush->measured = true;
+        brush->measured = brush->ever_measured = true;
     }
     if (brush->on_ground) {
         uint32_t color = brush->erases ? 0xff705000 : 0xffffff00;

@@ -15,7 +15,7 @@ typedef struct view_brush {
     double place[2], last[2]; /* on the map: of the pointer, and of the stroke's latest point */
     json_t *points;           /* of the stroke that is being drawn, or NULL */
 
-    bool measured; /* `coverage` is up to date */
+    bool measured, ever_measured; /* `coverage` is up to date; it has been */
     double coverage[LOAM_MAX_LAYERS];
     loam_error failed; /* what it last did, if that failed */
 } view_brush;

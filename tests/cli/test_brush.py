@@ -6,7 +6,7 @@ import pytest
 import shading
 from drawing import from_above, render
 from pictures import read, write
-from test_rule_program import baked, generate, weights, write_recipe
+from test_rule_program import baked, generate, weights, with_values, write_recipe
 from windows import open_window
 
 SIZE = 256  # pixels over 64 m
@@ -230,6 +230,19 @@ def test_a_shader_draws_a_footpath_and_a_road_on_36_km_as_a_bake_does(loam, mode
     expected = baked(loam, 3, "--region", "8984,4984,32,32")
     assert expected[60, 32, 2] == 1 == expected[67, 87, 1] and expected[30, 26, 1] > 0.9
     assert np.abs(drawn - expected).mean() < 0.006
+
+
+@shading.needs_runner
+def test_a_shader_draws_the_strokes_of_each_layer_and_roads_over_a_splat(loam):
+    write_recipe(loam, "strokes: r.strokes.json\nstacking: splat\ncanvas: {width: 64}", "",
+                 "amount: 0", "amount: 0")
+    save_strokes(loam.folder, {"layer": "l1", "radius": 6, "points": [[8, 8], [30, 14]]},
+                 {"layer": "l2", "radius": 4, "points": [[50, 50], [30, 40], [30, 56]]},
+                 {"layer": "l2", "radius": 2, "road": True, "points": [[2, 40], [60, 10]]})
+    folder = generate(loam, "--parameters")[0]
+    assert [it["key"] for it in shading.manifest(folder)["parameters"]].count("amount") == 3
+    drawn = weights(with_values(folder), shading.grid(128, 64))
+    assert np.abs(drawn - baked(loam, 3)).mean() < 0.004
 
 
 @pytest.mark.parametrize("stroke, version, words", [

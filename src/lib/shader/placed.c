@@ -202,9 +202,10 @@ void loam_print_placed_reads(loam_shader *shader) {
         PUT("placed", loam_print_read(shader, shader->placed, "slice", NULL));
 }
 
+/* Strokes have no image, and their layer is the seed. */
 static bool is_same_data(const loam_condition *a, const loam_condition *b) {
     return a->points == b->points && a->mask.image.pixels == b->mask.image.pixels &&
-           a->mask.index == b->mask.index;
+           a->mask.index == b->mask.index && (a->mask.image.pixels || a->seed == b->seed);
 }
 
 bool loam_print_placed(loam_shader *shader, const loam_live_test *test) {

@@ -58,16 +58,22 @@ loam_status loam_print_ground(loam_shader *shader) {
     return status;
 }
 
+/* A layer's roads are steps of their own, before that of its rule. 0 for any other step. */
+static int road_number(const loam_shader *shader, const loam_live_step *step) {
+    const loam_split *split = shader->rules.split;
+    int later = 0;
+    for (const loam_live_step *it = step + 1; it < split->steps + split->step_count; it++)
+        later += step->action == LOAM_STEP_LAY && it->layer == step->layer &&
+                 (it->action == LOAM_STEP_LAY || it->action == LOAM_STEP_SPLAT);
+    return later;
+}
+
 static const char *opacity_of(loam_shader *shader, const loam_live_step *step) {
     const char *what = step->action == LOAM_STEP_PAINT   ? "paint"
                        : step->action == LOAM_STEP_ENTER ? "group"
                                                          : "opacity";
-    /* A layer's roads are steps of their own, before that of its rule. */
-    const loam_split *split = shader->rules.split;
-    int later = 0;
-    for (const loam_live_step *it = step + 1; it < split->steps + split->step_count; it++)
-        later += it->action == step->action && it->layer == step->layer;
-    what = later > 0 ? FORMAT("road%d", later) : what;
+    int road = road_number(shader, step);
+    what = road > 0 ? FORMAT("road%d", road) : what;
     return step->bottom ? "1.0" : FORMAT("%s_%s", what, shader->words[step->layer]);
 }
 
@@ -190,9 +196,10 @@ static void print_opacity(loam_shader *shader, const loam_live_step *step) {
     bool own = step->action == LOAM_STEP_LAY || step->action == LOAM_STEP_SPLAT;
     loam_shader_parameter amount = {
         .key = "amount", .layer = step->layer, .count = 1, .value = {step->amount}, .most = 1};
-    const char *start = step->given >= 0 ? loam_print_given(shader, step->given)
-                        : own            ? loam_shader_uniform(shader, amount)
-                                         : "1.0";
+    const char *start = step->given >= 0                ? loam_print_given(shader, step->given)
+                        : road_number(shader, step) > 0 ? NUMBER(step->amount)
+                        : own                           ? loam_shader_uniform(shader, amount)
+                                                        : "1.0";
     if (step->channel >= 0)
         start = FORMAT("%s * %s", start, loam_print_channel(shader, &shader->rules, step->channel));
     PRINT("    // %s\n", shader->labels[step->layer]);

@@ -245,6 +245,17 @@ def test_a_shader_draws_the_strokes_of_each_layer_and_roads_over_a_splat(loam):
     assert np.abs(drawn - baked(loam, 3)).mean() < 0.004
 
 
+def test_what_a_shader_cannot_do_with_strokes_is_said_once(loam):
+    write_recipe(loam, "strokes: r.strokes.json\nblend: {method: laplacian, mask_levels: mip}\n"
+                 "canvas: {width: 64}", "", "amount: 0")
+    save_strokes(loam.folder, *({"layer": "l1", "radius": 2, "road": True,
+                                 "points": [[2, y], [60, y]]} for y in (10, 30)))
+    for mode, words in ("rules", "use ramp"), ("vertex", "its rule is not drawn"):
+        said = loam.json("shader", "r.yaml", "--lang", "glsl", "--weights", mode, "--map-size", 16,
+                         "-o", mode)["warnings"]
+        assert sum(words in text for text in said) == 1
+
+
 @pytest.mark.parametrize("stroke, version, words", [
     (DAB, 2, "version 2"),
     ({**DAB, "radios": 1}, 1, "radios"),

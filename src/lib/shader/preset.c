@@ -19,10 +19,9 @@ void loam_preset_choose(loam_shader *shader) {
     loam_shader_desc *desc = &shader->desc;
     const struct preset *preset = &presets[desc->quality];
     /* Twice the heightmap's samples, since bilinear filtering would show its cells. */
-    int wanted =
-        LOAM_MAX(2 * (LOAM_MAX(shader->surface->columns, shader->surface->rows) - 1), 2048);
-    if (shader->world->info.surface->gullies > 0)
-        wanted = (int)LOAM_MIN(4 * (int64_t)wanted, preset->map_size);
+    int per_sample = shader->world->info.surface->gullies > 0 ? 16 : 2;
+    int cells = LOAM_MIN(LOAM_MAX(shader->surface->columns, shader->surface->rows) - 1, 8192);
+    int wanted = LOAM_MAX(per_sample * cells, 2048);
     if (shader->world->color_map)
         wanted = (int)fmin(fmax(wanted, fmax(shader->surface->width, shader->surface->depth) /
                                             shader->world->blend.map_texel),

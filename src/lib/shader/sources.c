@@ -80,7 +80,12 @@ static void warn_of_live_rules(loam_shader *shader) {
                      shader->labels[step->layer], it->size, ceil(reach / MOST_BLOBS));
         }
     if (own && loam_shader_widens(shader))
-        WARN("the mip mask levels of laplacian blur only masks, not live rules: use ramp");
+        WARN("the mip mask levels of laplacian blur only masks, not live rules, lines or strokes: "
+             "use ramp");
+}
+
+static void note_live_rules(loam_shader *shader) {
+    warn_of_live_rules(shader);
     if (shader->rules.texture)
         NOTE("masks, and fields that a point does not give, are read from a map with texels of "
              "%.5g m",
@@ -99,6 +104,7 @@ static void warn_of_painted_rules(loam_shader *shader) {
     bool baked = shader->desc.weights == LOAM_WEIGHTS_SPLAT || shader->desc.rules_given;
     bool painted_above = false;
     bool any_over = shader->painted_count < rules->layer_count;
+    bool told[LOAM_MAX_LAYERS] = {false}; /* each of a layer's roads is a step */
     for (int i = 0; i < rules->program.count; i++) {
         const loam_step *step = &rules->program.steps[i];
         const char *name = shader->labels[step->layer];
@@ -117,15 +123,17 @@ static void warn_of_painted_rules(loam_shader *shader) {
         if (baked && moves)
             WARN("%s: its season is baked into the splat map: give it `over: true` to move it",
                  name);
-        else if (!baked && !is_painting(rules, step) &&
-                 (step->condition_count > 0 || (step->amount && *step->amount < 1)))
-            WARN("%s: its %s is not drawn, since its weight is %s: give it `over: true` to lay it "
-                 "over the painting",
-                 name,
-                 step->action == LOAM_STEP_PAINT   ? "paint"
-                 : step->action == LOAM_STEP_ENTER ? "group's rule"
-                                                   : "rule",
-                 shader->desc.weights == LOAM_WEIGHTS_VERTEX ? "a vertex colour" : "given");
+        bool lost = !baked && !is_painting(rules, step) &&
+                    (step->condition_count > 0 || (step->amount && *step->amount < 1));
+        bool own = step->action != LOAM_STEP_PAINT && step->action != LOAM_STEP_ENTER;
+        if (lost && !(own && told[step->layer]))
+            WARN("%s: its %s is not drawn, since its weight is %s%s", name,
+                 own                               ? "rule"
+                 : step->action == LOAM_STEP_PAINT ? "paint"
+                                                   : "group's rule",
+                 shader->desc.weights == LOAM_WEIGHTS_VERTEX ? "a vertex colour" : "given",
+                 step->layer > 0 ? ": give it `over: true` to lay it over the painting" : "");
+        told[step->layer] |= lost && own;
     }
     if (!baked && shader->world->info.method == LOAM_METHOD_LAPLACIAN &&
         shader->world->info.mask_levels == LOAM_MASK_LEVELS_MIP)
@@ -148,7 +156,7 @@ static loam_status split_painted(loam_shader *shader) {
     LOAM_TRY(loam_shader_add_map(
         shader, shader->world, &shader->rules,
         (loam_split_desc){LOAM_BAKED_FIELDS, .seasons = true, .painted = true}, "fields"));
-    warn_of_live_rules(shader);
+    note_live_rules(shader);
     return LOAM_OK;
 }
 
@@ -171,7 +179,7 @@ loam_status loam_shader_split(loam_shader *shader) {
         LOAM_TRY(loam_shader_add_map(shader, shader->world, &shader->rules,
                                      (loam_split_desc){LOAM_BAKED_FIELDS, .seasons = true},
                                      "fields"));
-        warn_of_live_rules(shader);
+        note_live_rules(shader);
         return LOAM_OK;
     }
     if (source != LOAM_WEIGHTS_RULES)
@@ -180,6 +188,7 @@ loam_status loam_shader_split(loam_shader *shader) {
     loam_baked baked = shader->desc.parameters ? LOAM_BAKED_OPACITIES : LOAM_BAKED_WEIGHTS;
     LOAM_TRY(loam_shader_add_map(shader, shader->world, &shader->rules,
                                  (loam_split_desc){baked, .seasons = true}, "weights"));
+    warn_of_live_rules(shader);
     if (shader->rules.split->step_count == 0) {
         shader->painting = shader->rules;
         shader->rules = (shader_map){0};

@@ -7,7 +7,7 @@
 /* By init_kind; NULL for one that can only be painted on, or be the mesh's own stuff. */
 static const char *const rules[INIT_KIND_COUNT] = {
     [INIT_SOIL] = "{altitude: {below: 15%, fade: 20%}}   # at its foot",
-    [INIT_SAND] = "{altitude: {below: 15%, fade: 20%}}   # at its foot",
+    [INIT_SAND] = "{altitude: {below: 6%, fade: 10%}}   # along the ground",
     [INIT_GRASS] = "{cavity: {above: p70, fade: p40}}   # in its hollows",
     [INIT_SNOW] = "{slope: {below: 30, fade: 20}}   # on top"};
 

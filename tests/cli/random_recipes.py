@@ -76,6 +76,17 @@ def rule(random, fields, index, within_any=False):
     return made
 
 
+def write_strokes(folder, random):
+    strokes = []
+    for _ in range(5):
+        stroke = {"layer": f"l{random.integers(7)}", "radius": random.uniform(4, 9),
+                  "softness": random.uniform(0.6, 1), "opacity": random.uniform(0.3, 1),
+                  "points": random.uniform(0, WIDTH, (3, 2)).tolist()}
+        strokes.append(stroke | [{}, {}, {"erase": True}, {"road": True}][random.integers(4)])
+    (folder / "strokes.json").write_text(json.dumps({"loam_strokes": 1, "strokes": strokes}))
+    return {"strokes": "strokes.json"}
+
+
 def write_recipe(folder, seed):
     """Writes r.yaml with seven layers. Of every five seeds, one is on voxels and two are splat."""
     random = np.random.default_rng(seed)
@@ -102,6 +113,8 @@ def write_recipe(folder, seed):
                            "latitude": [50, 40]}}
     if voxels:
         surface = {"voxels": {"file": "blocks.vox", "size": 8}}
+    elif seed % 2:
+        surface |= write_strokes(folder, random)
     write_files(folder)
     (folder / "r.yaml").write_text(json.dumps(
         {"loam": 1, **surface, "blend": "linear", "stacking": "splat" if splat else "over",

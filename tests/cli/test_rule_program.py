@@ -114,7 +114,7 @@ def test_the_random_recipes_hold_every_feature(loam):
         random_recipes.write_recipe(loam.folder, seed)
         text += (loam.folder / "r.yaml").read_text()
     for key in [*random_recipes.FIELDS, "group", "paint", "splat", "over", "curve", "breakup",
-                "season", "voxels", "palette", "any", "region"]:
+                "season", "voxels", "palette", "any", "region", "strokes"]:
         assert text.count(f'"{key}"') >= 2, key
 
 

@@ -169,3 +169,27 @@ def test_a_size_that_crops_the_materials_is_pointed_out(loam, materials):
 
     assert "--repeat 16" in said("--size", 16)
     assert "--repeat" not in said("--size", 16, "--repeat", 16) + said("--size", 128) + said()
+
+
+@pytest.mark.parametrize("name, order", [
+    ("ao_rough_metal", "orm"), ("RoughnessMetallicAO", "rmo"), ("Metal_Rough_AO", "mro")])
+def test_a_packed_map_that_spells_out_its_channels(loam, name, order):
+    values = {"o": 200, "r": 100, "m": 30}
+    write(loam.folder / "m/a_color.png", COLOR)
+    write(loam.folder / f"m/a_{name}.png", np.ones((64, 64, 1)) * [values[c] for c in order])
+    assert tiled(loam, "m", "orm")[0, 0] == near([200, 100, 30], 1)
+
+
+@pytest.mark.parametrize("pixels, warned", [
+    (NORMAL, True), (np.multiply.outer(HEIGHT, (255, 0, 0)), False),
+    (np.multiply.outer(HEIGHT, (255, 255, 255)), False)])
+def test_a_coloured_map_with_a_grey_maps_name_is_pointed_out(loam, pixels, warned):
+    write(loam.folder / "m/a_color.png", COLOR)
+    write(loam.folder / "m/a_bump.png", pixels)
+    assert ("map-colored" in inspect(loam)[1]) == warned
+
+
+def test_the_colour_is_the_image_that_the_maps_are_named_after(loam):
+    for name, pixels in ("rock", COLOR), ("rock_n", NORMAL), ("rock_s", HEIGHT * 255):
+        write(loam.folder / f"m/{name}.png", pixels)
+    assert inspect(loam)[0]["maps"] == {"color": "rock.png", "normal": "rock_n.png"}

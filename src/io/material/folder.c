@@ -48,6 +48,10 @@ loam_status loam_io_map_plan_set(const loam_context *context, const char *folder
     if (role > LOAM_ROLE_NORMAL) {
         plan->channel = loam_io_lower((char)(channel ? channel : 'r'));
         plan->invert = channel && plan->channel != channel;
+        int roles = 0;
+        for (loam_role other = 0; other < LOAM_ROLE_COUNT; other++)
+            roles += channel_for(kind, other) != 0;
+        plan->grey = channel && roles == 1;
     }
     return LOAM_OK;
 }
@@ -270,16 +274,30 @@ static loam_status no_images(const search *in, loam_error *error) {
         in->folder);
 }
 
-/* With no file named as colour, the only image with no role in its name is taken. */
+/* Whether other maps are named after it, as "rock_n.png" is after "rock.png". */
+static bool names_others(const search *in, const candidate *file) {
+    for (const candidate *other = in->files; other < in->files + in->count; other++)
+        if (other != file && other->parsed.kind && other->parsed.match > NAME_LOOSE &&
+            strcmp(other->parsed.stem, file->parsed.stem) == 0)
+            return true;
+    return false;
+}
+
+/* With no file named as colour, an image with no role in its name is taken: the only one that other
+ * maps are named after, or else the only one. */
 static loam_status choose_unnamed(const search *in, const candidate **chosen, loam_error *error) {
-    bool readable = false;
-    for (int i = 0; i < in->count; i++)
-        readable = readable || in->files[i].readable;
+    bool readable = false, followed = false;
+    for (const candidate *file = in->files; file < in->files + in->count; file++) {
+        readable = readable || file->readable;
+        followed = followed || (file->readable && !is_spare(file) &&
+                                file->parsed.match == NAME_NONE && names_others(in, file));
+    }
     for (int turn = 0; turn < 4 && !*chosen; turn++)
         for (int i = 0; i < in->count; i++) {
             const candidate *file = &in->files[i];
             if (!file->readable || is_spare(file) != turn / 2 ||
-                file->parsed.match != (turn % 2 ? NAME_LOOSE : NAME_NONE))
+                file->parsed.match != (turn % 2 ? NAME_LOOSE : NAME_NONE) ||
+                (followed && !names_others(in, file)))
                 continue;
             if (*chosen)
                 return ambiguous(in, LOAM_ROLE_COLOR, *chosen, &in->files[i], error);

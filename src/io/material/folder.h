@@ -12,6 +12,7 @@ typedef struct map_plan {
     char channel;     /* 0 for the whole image */
     bool invert;
     bool if_varied; /* an alpha that is height only if it is not flat */
+    bool grey;      /* by its name, it holds this role alone */
     bool depth;     /* which way it runs is for its pixels to show */
     bool settled;   /* by the caller, so the folder is not searched for it */
     loam_convention convention;

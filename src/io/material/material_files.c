@@ -7,6 +7,7 @@
 
 #include <loam/io/upkeep.h>
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -106,7 +107,7 @@ static loam_status adjust(loam_material_files *files, const loam_map_choice *cho
                           source ? source : "the material", loam_role_name(choice->role));
     if (choice->channel) {
         plan->channel = loam_io_lower(choice->channel);
-        plan->if_varied = false;
+        plan->if_varied = plan->grey = false;
     }
     plan->invert = plan->invert != choice->invert;
     return LOAM_OK;
@@ -179,6 +180,21 @@ static loam_status decode_maps(loam_material_files *files, loam_error *error) {
     return LOAM_OK;
 }
 
+/* Whether green or blue holds another picture than red. Lossy formats tint a grey one slightly, and
+ * some programs leave both empty. */
+static bool is_colored(const loam_image *image) {
+    double apart[2] = {0, 0}, filled[2] = {0, 0};
+    size_t channels = (size_t)image->channels, count = 0;
+    for (int y = 0; y < image->height && channels > 2; y += image->height / 32 + 1)
+        for (size_t at = 0; at < (size_t)image->width * channels; at += channels, count++)
+            for (size_t c = 0; c < 2; c++) {
+                float value = io_sample(io_row(image, y), image->type, at + c + 1);
+                apart[c] += fabsf(value - io_sample(io_row(image, y), image->type, at));
+                filled[c] += value;
+            }
+    return fmax(fmin(apart[0], filled[0]), fmin(apart[1], filled[1])) > 0.05 * (double)count;
+}
+
 static loam_status take_channel(loam_material_files *files, loam_role role, const loam_notes *notes,
                                 loam_channel *channel, loam_error *error) {
     const map_plan *plan = &files->plans[role];
@@ -202,6 +218,11 @@ static loam_status take_channel(loam_material_files *files, loam_role role, cons
     if (index < 0)
         return io_invalid(error, "%s: has no alpha channel to take the %s from", plan->path,
                           loam_role_name(role));
+    if (plan->grey && is_colored(image))
+        loam_io_note(notes, LOAM_NOTE_WARNING, "map-colored",
+                     "%s: is not grey, so it may pack several maps or be a normal map; red is read "
+                     "as the %s, and a recipe can name another file or channel",
+                     plan->path, loam_role_name(role));
     *channel = (loam_channel){*image, index, plan->invert};
     return LOAM_OK;
 }
@@ -300,6 +321,7 @@ loam_status loam_io_material_files_digest(const loam_material_files *files,
                                 plan->channel,
                                 plan->invert,
                                 plan->if_varied,
+                                plan->grey,
                                 plan->depth,
                                 plan->settled,
                                 (int)plan->convention,

@@ -305,3 +305,70 @@ def test_flip_and_mirror_on_a_heightmap(loam):
         tile.astype("<f4").tofile(loam.folder / f"t_{x}_{y}.r32")
     keys = "heightmap: 't_{x}_{y}.r32', raw: {size: [33, 65]}, flip: true, mirror: true"
     assert ground(loam, keys)[0] == near(LAND)
+
+
+PAINT = np.rint(np.clip(SHAPE * 3 - 1.2, 0, 1) * 254)
+
+
+def mask_and_words(loam, name):
+    said = loam("blend", "#000000", "#ffffff", "--mask", name, "--only", "color", "-o", "o").stderr
+    return read(loam.folder / "o/color.png"), said
+
+
+@pytest.mark.parametrize("ink, paper", [(255, 0), (0, 255)])
+def test_a_mask_painted_on_a_transparent_layer(loam, ink, paper):
+    write(loam.folder / "plain.png", PAINT)
+    write(loam.folder / "a.png", np.dstack([np.where(PAINT > 0, ink, paper)] * 3 + [PAINT]))
+    assert (mask_and_words(loam, "a.png")[0] == mask_and_words(loam, "plain.png")[0]).all()
+
+
+def test_two_weights_in_red_and_alpha_are_no_transparent_layer(loam):
+    red = (PAINT > 0) * 255
+    write(loam.folder / "plain.png", red)
+    write(loam.folder / "a.png", np.dstack([red, 0 * red, 0 * red, 255 - red]))
+    assert (mask_and_words(loam, "a.png")[0] == mask_and_words(loam, "plain.png")[0]).all()
+
+
+@pytest.mark.parametrize("name, flags", [
+    ("a.png", ""), ("a.tif", "-b 1 -b 1 -b 1"),
+    ("a.tif", "-a_nodata none -b 1 -b mask -co ALPHA=YES"),
+    ("a.tif", "-a_nodata none -mask mask --config GDAL_TIFF_INTERNAL_MASK YES")])
+def test_a_masks_voids_are_unpainted(loam, name, flags):
+    write(loam.folder / "plain.png", PAINT)
+    write_asc(loam.folder / "in.asc", np.where(PAINT > 0, PAINT, 255))
+    program(*"gdal_translate -ot Byte -a_nodata 255 in.asc in.tif".split(), cwd=loam.folder)
+    program("gdal_translate", *flags.split(), "in.tif", name, cwd=loam.folder)
+    assert (mask_and_words(loam, name)[0] == mask_and_words(loam, "plain.png")[0]).all()
+
+
+@pytest.mark.parametrize("white, dtype", [(100, np.uint8), (255, np.uint16)])
+def test_a_mask_of_small_numbers_is_pointed_out(loam, white, dtype):
+    write(loam.folder / "a.png", SHAPE * white, dtype)
+    assert f"`white: {white}`" in mask_and_words(loam, "a.png")[1]
+
+
+def codes(loam, name):
+    return {finding["code"] for finding in loam.json("inspect", name)["findings"]}
+
+
+@pytest.mark.parametrize("values, code", [
+    (LAND, None), ((LAND - 900).clip(0), None), (np.where(SHAPE > 0.2, LAND, 0), "nodata"),
+    (np.where(SHAPE > 0.2, LAND, -99999), "nodata"), (SHAPE, "heightmap-range"),
+    (np.where(SHAPE > 0.2, LAND, 65535), "heightmap-range")])
+def test_a_survey_that_is_unlike_real_ground(loam, values, code):
+    write_asc(loam.folder / "a.asc", values)
+    assert codes(loam, "a.asc") - {"ground-unit"} == {code} - {None}
+
+
+@pytest.mark.parametrize("system, corners, width", [
+    ("EPSG:4326", "10 61 12 59", 109900), ("EPSG:2229", "0 650 650 0", 195.07)])
+def test_an_ascii_grids_unit_is_in_its_prj(loam, system, corners, width):
+    write_asc(loam.folder / "in.asc", LAND)
+    program("gdal_translate", "-a_srs", system, "-a_ullr", *corners.split(), "in.asc", "a.asc",
+            cwd=loam.folder)
+    assert loam.json("inspect", "a.asc")["ground"][0] == pytest.approx(width, rel=0.002)
+
+
+def test_a_raw_layout_that_gives_noise_is_pointed_out(loam):
+    LAND[:16, :64].astype("<f4").tofile(loam.folder / "a.raw")
+    assert "raw-noise" in codes(loam, "a.raw")

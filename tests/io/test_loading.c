@@ -1,6 +1,7 @@
 /* Loading a recipe: its progress, cancelling it, and the cache when memory runs out. */
 #include "folder.h"
 
+#include <loam/io/elevation.h>
 #include <loam/io/recipe.h>
 
 static const char recipe[] = "loam: 1\nterrain: {heightmap: hills.tif, width: 100}\nlayers:\n"
@@ -92,6 +93,21 @@ static void a_planet_and_the_check_of_a_cover_can_be_cancelled(void **state) {
     assert_true(seen[0].calls > 128 && seen[1].calls > seen[0].calls + 10 && !seen[1].fell);
 }
 
+static void smoothing_can_be_cancelled(void **state) {
+    folder *in = *state;
+    put_inputs(in, 128);
+    watch seen[3] = {{0}};
+    for (int k = 0; k < 3; k++) {
+        loam_elevation_desc desc = {sizeof desc, folder_path(in, "hills.tif"), .smooth = k > 0,
+                                    .progress = {report, &seen[k]}};
+        seen[2].last_call = seen[0].calls + 128;
+        loam_elevation *made;
+        assert_int_equal(loam_elevation_open(in->context, &desc, &made, &in->error),
+                         k < 2 ? LOAM_OK : LOAM_ERROR_CANCELLED);
+        loam_elevation_destroy(made);
+    }
+}
+
 static void the_cache_survives_any_failed_allocation(void **state) {
     folder *in = *state;
     put_inputs(in, 4);
@@ -120,6 +136,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(it_reports_all_along_and_can_be_cancelled_anywhere),
         FOLDER_TEST(a_planet_and_the_check_of_a_cover_can_be_cancelled),
+        FOLDER_TEST(smoothing_can_be_cancelled),
         FOLDER_TEST(the_cache_survives_any_failed_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,7 @@
 #include <loam/io/values.h>
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #define WORD_SIZE 72
@@ -127,6 +128,29 @@ static loam_status read_header(elevation_file *file, double values[KEY_COUNT], l
     return from.status;
 }
 
+/* The .prj beside a grid is well-known text, whose last unit is the coordinates', or ArcInfo's
+ * older list. Returns that unit in metres, 1 for degrees, or 0 if nothing says. */
+static double read_unit(const elevation_file *file, bool *degrees) {
+    const char *path = file->input.path;
+    loam_path beside;
+    char *text = NULL;
+    snprintf(beside.text, sizeof beside.text, "%.*sprj", (int)(loam_path_extension(path) - path),
+             path);
+    if (loam_file_read(file->context, beside.text, 1 << 16, &text, NULL, NULL) != LOAM_OK)
+        return 0;
+    const char *last = NULL, *rest = NULL;
+    for (const char *at = text; (at = strstr(at, "UNIT[")) && (at = strchr(at, ','));)
+        last = at + 1;
+    double unit = 0;
+    if (strncmp(text, "GEOGC", 5) == 0 || strstr(text, " GEOGRAPHIC"))
+        unit = *degrees = true;
+    else if (strncmp(text, "PROJCS", 6) == 0 && last && !strstr(text, "VERT") &&
+             loam_number_parse(last, &unit, &rest, NULL) == LOAM_OK)
+        *degrees = false;
+    loam_context_release(file->context, text);
+    return unit > 1e-3 && unit < 1e4 ? unit : 0;
+}
+
 /* The file names no units, but no survey of the ground has cells of under a centimetre. */
 static void find_ground(elevation_file *file, const double values[KEY_COUNT],
                         const loam_elevation_desc *desc) {
@@ -138,18 +162,23 @@ static void find_ground(elevation_file *file, const double values[KEY_COUNT],
     double north = (isnan(values[SOUTH]) ? values[SOUTH_EDGE] + south / 2 : values[SOUTH]) +
                    south * (file->rows - 1);
     bool degrees = (east < 0.01 || desc->planet) && fabs(north) <= 90 && fabs(west) <= 360;
-    file->ground = (ground){{east, south}, degrees, .place = {west / east, -north / south}};
-    if (isfinite(west + north))
-        memcpy(file->ground.cell, file->ground.spacing, sizeof file->ground.cell);
+    double unit = read_unit(file, &degrees), stretch = unit > 0 ? unit : 1;
+    bool placed = isfinite(west + north);
+    degrees = degrees && placed;
+    file->ground = (ground){{east * stretch, south * stretch},
+                            degrees,
+                            .place = {west / east, -north / south},
+                            .cell = {placed * east, placed * south}};
     if (degrees) {
         file->ground.north = north;
         file->ground.north_step = -south;
     }
     if (desc->width == 0 && desc->depth == 0 && !desc->planet && !file->weights)
         loam_io_note(&desc->notes, LOAM_NOTE_GUESS, "ground-unit",
-                     "%s: its cell size, %g, is taken as %s, and its values as metres; set `width` "
+                     "%s: its cell size is taken as %g %s%s, and its values as metres; set `width` "
                      "or `scale` if that is wrong",
-                     file->input.path, east, degrees ? "degrees" : "metres");
+                     file->input.path, east * stretch, degrees ? "degrees" : "metres",
+                     unit > 0 ? ", by its .prj" : "");
 }
 
 loam_status loam_io_ascii_grid_open(elevation_file *file, const loam_elevation_desc *desc,

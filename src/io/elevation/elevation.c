@@ -21,6 +21,7 @@ struct loam_elevation {
     loam_image whole; /* metres; none if it is read by window */
     void_tiles voids; /* if it is read by window */
     terraces steps;   /* its level is 0 if nothing is smoothed */
+    float least_above_zero;
 };
 
 /* The least difference between neighbours that differ at all. */
@@ -44,12 +45,14 @@ static void survey_window(void *user, int x, int y, const loam_image *window) {
         find_level(window, &elevation->steps.level);
     for (int row = 0; row < window->height; row++) {
         const float *values = io_row(window, row);
-        float least = INFINITY, most = -INFINITY;
+        float least = INFINITY, most = -INFINITY, above = elevation->least_above_zero;
         for (int i = 0; i < window->width; i++) {
+            above = values[i] > 0 && values[i] < above ? values[i] : above;
             least = values[i] < least ? values[i] : least;
             most = values[i] > most ? values[i] : most;
             info->voids += isnan(values[i]) != 0;
         }
+        elevation->least_above_zero = above;
         info->least = IO_MIN(info->least, least);
         info->most = IO_MAX(info->most, most);
     }
@@ -84,6 +87,7 @@ static loam_status survey(loam_elevation *elevation, const loam_elevation_desc *
         .flipped_tiles = grid->turn.reversed[1] && !grid->turn.reversed[0],
         .has_west = file->ground.has_west,
         .west = file->ground.west};
+    elevation->least_above_zero = INFINITY;
     elevation->steps.level = desc->smooth ? INFINITY : 0;
     if (info->windowed) {
         IO_TRY(loam_io_void_tiles_begin(&elevation->voids, grid, error));
@@ -120,6 +124,36 @@ static bool was_8_bit(const loam_elevation *elevation) {
     return levels > 16;
 }
 
+/* A map that says where it lies is taken for a survey, so its values must be those of real ground.
+ * gdalwarp pads with 0, and says so nowhere. */
+static void review_values(const loam_elevation *elevation, const loam_elevation_desc *desc) {
+    const loam_elevation_info *info = &elevation->info;
+    const elevation_file *file = &elevation->grid.first;
+    bool surveyed = file->ground.cell[0] > 0;
+    double gap = elevation->least_above_zero;
+    bool padded = surveyed && info->least == 0 && gap < info->most &&
+                  gap > fmax(info->most / 50, 20 / fmax(file->unit, 1e-9));
+    bool marker = info->least == -9999 || info->least == -32767 || info->least == INT16_MIN ||
+                  info->least == -99999 || info->least == -999999 || info->least < -1e7;
+    if ((marker || padded) && !desc->has_nodata && !(file->has_nodata && info->voids)) {
+        loam_io_note(&desc->notes, LOAM_NOTE_WARNING, "nodata",
+                     "%s: its lowest value, %g, %soften marks voids; if so, set `nodata: %.9g`",
+                     desc->path, info->least, padded ? "is far below the next, and " : "",
+                     info->least);
+        return;
+    }
+    if (!surveyed || desc->has_altitude || desc->scale != 0)
+        return;
+    bool earthly = !desc->planet && file->ground.radius == 0;
+    bool stretched = file->unit == 1 && info->least == 0 &&
+                     info->most == (file->number.bits == 8 ? UINT8_MAX : 1);
+    if (stretched || fmax(-info->lowest, info->highest) > (earthly ? 11500 : 32000))
+        loam_io_note(&desc->notes, LOAM_NOTE_WARNING, "heightmap-range",
+                     "%s: is read as %g to %g m, which is unlike real ground; set `altitude` or "
+                     "`scale` if its values are not metres, or `nodata` if one marks voids",
+                     desc->path, info->lowest, info->highest);
+}
+
 static void review(loam_elevation *elevation, const loam_elevation_desc *desc) {
     const loam_elevation_info *info = &elevation->info;
     const elevation_file *file = &elevation->grid.first;
@@ -128,12 +162,7 @@ static void review(loam_elevation *elevation, const loam_elevation_desc *desc) {
                      "%s: has %llu void%s, filled smoothly from the ground around; a void-filled "
                      "edition of the data has real detail there",
                      desc->path, (unsigned long long)info->voids, info->voids == 1 ? "" : "s");
-    bool marker = info->least == -9999 || info->least == -32767 || info->least == INT16_MIN ||
-                  info->least < -1e7;
-    if (marker && !file->has_nodata)
-        loam_io_note(&desc->notes, LOAM_NOTE_WARNING, "nodata",
-                     "%s: its lowest value, %g, often marks voids; if so, set `nodata: %.9g`",
-                     desc->path, info->least, info->least);
+    review_values(elevation, desc);
     if (info->least == info->most)
         return;
     bool widened = was_8_bit(elevation);
@@ -183,7 +212,7 @@ static loam_status load(loam_elevation *elevation, const loam_elevation_desc *de
                                   &elevation->grid.watch, error));
     if (elevation->steps.level > 0)
         IO_TRY(loam_io_terraces_smooth(elevation->context, &elevation->whole, &elevation->steps,
-                                       error));
+                                       &elevation->grid.watch, error));
     to_metres(elevation, elevation->whole.pixels, (size_t)info->columns * (size_t)info->rows);
     return LOAM_OK;
 }
@@ -236,7 +265,8 @@ static loam_status read_smoothed(loam_elevation *elevation, int x, int y, const 
                                error));
     loam_status status = read_filled(elevation, left, top, &wider, error);
     if (status == LOAM_OK)
-        status = loam_io_terraces_smooth(elevation->context, &wider, &elevation->steps, error);
+        status = loam_io_terraces_smooth(elevation->context, &wider, &elevation->steps,
+                                         &elevation->grid.watch, error);
     if (status == LOAM_OK)
         loam_io_copy_window(&wider, x - left, y - top, window);
     loam_image_release(elevation->context, &wider);

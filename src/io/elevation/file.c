@@ -4,6 +4,10 @@
 #include <math.h>
 #include <string.h>
 
+/* Many programs mark voids with a float near the end of its range, and round it differently in
+ * their tags. What is left can be summed without overflow. */
+#define ABSURD 1e30F
+
 static bool is_named_raw(const char *path) {
     return loam_io_is_among(loam_path_extension(path), "hgt r8 r16 r32 f32 raw img");
 }
@@ -211,13 +215,11 @@ loam_status loam_io_elevation_file_read(elevation_file *file, int x, int y,
         status = loam_io_geotiff_mask(file, x, y, window, error);
 #endif
     IO_TRY(conclude(file, status, error));
-    /* Many programs mark voids with a float near the end of its range, and round it differently in
-     * their tags. What is left can be summed without overflow. */
-    const float absurd = 1e30F, nodata = file->has_nodata ? file->nodata : NAN;
+    const float nodata = file->has_nodata ? file->nodata : NAN;
     for (int row = 0; row < window->height; row++) {
         float *values = io_row(window, row);
         for (int i = 0; i < window->width; i++)
-            values[i] = values[i] == nodata || fabsf(values[i]) > absurd ? NAN : values[i];
+            values[i] = values[i] == nodata || fabsf(values[i]) > ABSURD ? NAN : values[i];
     }
     return LOAM_OK;
 }
@@ -243,6 +245,45 @@ static loam_status gather(elevation_file *file, loam_error *error) {
     return status;
 }
 
+/* As in GDAL, a pixel of several colours is a void only if each of them is. One colour that
+ * was asked for is left alone, since a colour map's white is snow as often as not. */
+static void clear_nodata(const elevation_file *file, const loam_image *image) {
+    if (!file->has_nodata && image->type != LOAM_F32)
+        return;
+    float nodata = file->has_nodata ? file->nodata / white_of(image->type) : NAN;
+    size_t channels = (size_t)image->channels, colors = channels - io_has_alpha(image);
+    size_t count = (size_t)image->width * (size_t)image->height * channels;
+    for (size_t at = 0; at < count && (colors == 1 || file->wanted); at += channels) {
+        bool empty = true;
+        for (size_t c = 0; c < colors && empty; c++) {
+            float value = io_sample(image->pixels, image->type, at + c);
+            empty = value == nodata || (!(fabsf(value) <= ABSURD) && file->ground.spacing[0] > 0);
+        }
+        for (size_t c = 0; c < colors && empty; c++)
+            io_set_sample(image->pixels, image->type, at + c, 0);
+    }
+}
+
+#ifndef LOAM_WITHOUT_TIFF
+static loam_status clear_masked(elevation_file *file, const loam_image *image, loam_error *error) {
+    loam_image band;
+    IO_TRY(loam_image_allocate(file->context, image->width,
+                               IO_MIN(file->valid.block_height, image->height), 1, LOAM_F32, &band,
+                               error));
+    loam_status status = LOAM_OK;
+    for (int top = 0; top < image->height && status == LOAM_OK; top += band.height) {
+        loam_image valid = io_rows(&band, 0, IO_MIN(band.height, image->height - top));
+        status = loam_io_tiff_read(&file->valid, 0, top, &valid, error);
+        size_t count = (size_t)valid.width * (size_t)valid.height, size = io_pixel_size(image);
+        for (size_t i = 0; i < count && status == LOAM_OK; i++)
+            if (!(((const float *)valid.pixels)[i] > 0))
+                memset((char *)io_row(image, top) + i * size, 0, size);
+    }
+    loam_image_release(file->context, &band);
+    return status;
+}
+#endif
+
 loam_status loam_io_elevation_file_take(elevation_file *file, loam_image *image,
                                         loam_error *error) {
     loam_status status = LOAM_OK;
@@ -250,12 +291,12 @@ loam_status loam_io_elevation_file_take(elevation_file *file, loam_image *image,
         status = file->decode ? file->decode(file, error) : gather(file, error);
     *image = file->decoded;
     file->decoded = (loam_image){0};
+#ifndef LOAM_WITHOUT_TIFF
+    if (status == LOAM_OK && file->valid.stream.tiff && file->tiff.orientation <= 1)
+        status = clear_masked(file, image, error);
+#endif
     IO_TRY(conclude(file, status, error));
-    float nodata = file->nodata / white_of(image->type);
-    size_t count = (size_t)image->width * (size_t)image->height;
-    for (size_t i = 0; file->has_nodata && image->channels == 1 && i < count; i++)
-        if (io_sample(image->pixels, image->type, i) == nodata)
-            io_set_sample(image->pixels, image->type, i, 0);
+    clear_nodata(file, image);
     static const int orientations[2][2] = {{1, 2}, {4, 3}};
     io_decoding turning = {.context = file->context,
                            .orientation = orientations[file->south_first][file->east_first],

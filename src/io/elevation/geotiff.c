@@ -313,7 +313,7 @@ loam_status loam_io_geotiff_open(elevation_file *file, const loam_elevation_desc
     read_nodata(file);
     if (!file->weights)
         read_altitudes(file, &keys, desc);
-    if (!file->weights && !desc->has_nodata)
+    if (!desc->has_nodata)
         IO_TRY(open_mask(file, error));
     return read_orientation(file, &desc->notes, error);
 }

@@ -204,6 +204,12 @@ static void report(const elevation_file *file, const loam_elevation_desc *desc,
         loam_io_note(&desc->notes, LOAM_NOTE_WARNING, "byte-order",
                      "%s: is far smoother in the other byte order; set `raw: {type: %s%s}`", path,
                      type, order_name(&swapped));
+    else if (rough > 0.7 && !file->weights && (!desc->raw.type || !desc->raw.columns))
+        loam_io_note(
+            &desc->notes, LOAM_NOTE_WARNING, "raw-noise",
+            "%s: read so, it is noise rather than ground; give its size and type in `raw`, "
+            "from any .hdr or .txt that came with it",
+            path);
 }
 
 /* Programs that dump an array often put its columns and rows first, as 32-bit numbers. Returns the

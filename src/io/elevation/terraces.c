@@ -4,6 +4,7 @@
 
 #include "base/io.h"
 
+#include <math.h>
 #include <string.h>
 
 #define WIDEST 16
@@ -55,17 +56,19 @@ static void blur_down(const loam_image *from, int y, int gap, const float *weigh
 
 /* `now` and `next` are of the grid's size. */
 static void smooth(const loam_image *grid, const terraces *steps, loam_image now, loam_image next,
-                   float *line) {
-    memcpy(now.pixels, grid->pixels, io_row_size(grid) * (size_t)grid->height);
+                   float *line, io_watch *watch) {
     for (int pass = 0; pass < IO_COUNT(gaps); pass++) {
         const float *weights = pass < IO_COUNT(gaps) - PLAIN_PASSES ? keeping : plain;
         int gap = gaps[pass];
+        const loam_image *from = pass == 0 ? grid : &now;
         for (int y = 0; y < grid->height; y++) {
+            if (!loam_io_watch_report(watch, 0))
+                return;
             float *row = io_row(&next, y);
             if (2 * gap < grid->height)
-                blur_down(&now, y, gap, weights, row);
+                blur_down(from, y, gap, weights, row);
             else
-                memcpy(row, io_row(&now, y), io_row_size(grid));
+                memcpy(row, io_row(from, y), io_row_size(grid));
             if (2 * gap < grid->width)
                 blur_row(row, grid->width, gap, weights, steps->wrap, line);
             const float *given = io_row(grid, y);
@@ -84,14 +87,20 @@ static void smooth(const loam_image *grid, const terraces *steps, loam_image now
 }
 
 loam_status loam_io_terraces_smooth(const loam_context *context, const loam_image *grid,
-                                    const terraces *steps, loam_error *error) {
+                                    const terraces *steps, io_watch *watch, loam_error *error) {
     loam_image both;
-    IO_TRY(loam_image_allocate(context, grid->width, 2 * grid->height, 1, LOAM_F32, &both, error));
+    if (loam_image_allocate(context, grid->width, 2 * grid->height, 1, LOAM_F32, &both, NULL) !=
+        LOAM_OK)
+        return io_fail(error, LOAM_ERROR_MEMORY,
+                       "out of memory: smoothing %d x %d samples needs %.0f MiB more; free some "
+                       "memory, or leave `smooth` out",
+                       grid->width, grid->height,
+                       ceil(8.0 * grid->width * grid->height / (1 << 20)));
     float *line = loam_allocate_zeroed(context, (size_t)grid->width + 4 * WIDEST, sizeof *line);
     if (line)
         smooth(grid, steps, io_rows(&both, 0, grid->height),
-               io_rows(&both, grid->height, grid->height), line);
+               io_rows(&both, grid->height, grid->height), line, watch);
     loam_image_release(context, &both);
     loam_context_release(context, line);
-    return line ? LOAM_OK : io_no_memory(error);
+    return loam_io_watch_verdict(watch, line ? LOAM_OK : io_no_memory(error), error);
 }

@@ -2,6 +2,7 @@
 #ifndef LOAM_IO_ELEVATION_TERRACES_H
 #define LOAM_IO_ELEVATION_TERRACES_H
 
+#include "base/watch.h"
 #include "image/pixels.h"
 
 /* A smoothed sample depends on none further away than this. */
@@ -15,6 +16,6 @@ typedef struct terraces {
 
 /* The grid has packed rows and no voids. */
 loam_status loam_io_terraces_smooth(const loam_context *context, const loam_image *grid,
-                                    const terraces *steps, loam_error *error);
+                                    const terraces *steps, io_watch *watch, loam_error *error);
 
 #endif

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#define LEAST_STRIDE 32
+
 static bool is_placeholder(const char *pattern) {
     return strncmp(pattern, "{x}", 3) == 0 || strncmp(pattern, "{y}", 3) == 0;
 }
@@ -146,6 +148,20 @@ static loam_status set_tile(const loam_context *context, const char *named, cons
     return tile->path ? LOAM_OK : io_no_memory(error);
 }
 
+/* From one tile's number to the next's. Coordinates and offsets in pixels go up by the tile's size,
+ * on both axes alike; any other gap is of tiles that are missing. */
+static int stride_of(const finding *found, const int least[2]) {
+    int strides[] = {INT32_MAX, INT32_MAX};
+    for (int i = 0; i < 2 * found->count; i++) {
+        int offset = found->tiles[i / 2].place[i % 2] - least[i % 2];
+        strides[i % 2] = offset > 0 ? IO_MIN(strides[i % 2], offset) : strides[i % 2];
+    }
+    for (int i = 0; i < 2 * found->count; i++)
+        if ((found->tiles[i / 2].place[i % 2] - least[i % 2]) % strides[0] != 0)
+            return 1;
+    return strides[0] == strides[1] && strides[0] >= LEAST_STRIDE ? strides[0] : 1;
+}
+
 static loam_status arrange(const finding *found, const loam_elevation_desc *desc, tile_set *tiles,
                            loam_error *error) {
     if (found->count == 0)
@@ -156,7 +172,8 @@ static loam_status arrange(const finding *found, const loam_elevation_desc *desc
             least[axis] = IO_MIN(least[axis], found->tiles[i].place[axis]);
             most[axis] = IO_MAX(most[axis], found->tiles[i].place[axis]);
         }
-    int across = most[0] - least[0] + 1, down = most[1] - least[1] + 1;
+    int stride = stride_of(found, least);
+    int across = (most[0] - least[0]) / stride + 1, down = (most[1] - least[1]) / stride + 1;
     if ((int64_t)across * down > LOAM_MAX_FOLDER_ENTRIES)
         return io_invalid(error, "its %d tiles are too few for %d x %d; number them one by one",
                           found->count, across, down);
@@ -167,8 +184,8 @@ static loam_status arrange(const finding *found, const loam_elevation_desc *desc
     tiles->across = across;
     tiles->down = down;
     for (const found_tile *tile = found->tiles; tile < found->tiles + found->count; tile++) {
-        tile_file *slot =
-            &tiles->files[(tile->place[1] - least[1]) * across + tile->place[0] - least[0]];
+        tile_file *slot = &tiles->files[(tile->place[1] - least[1]) / stride * across +
+                                        (tile->place[0] - least[0]) / stride];
         if (slot->path)
             return io_invalid(error, "%s and %s are the same tile; remove one",
                               loam_path_name(slot->path), loam_path_name(tile->path));
@@ -178,7 +195,8 @@ static loam_status arrange(const finding *found, const loam_elevation_desc *desc
     for (int i = 0; i < across * down; i++)
         if (!tiles->files[i].path)
             return io_invalid(error, "the tile with x %d and y %d is missing from the %d x %d set",
-                              least[0] + i % across, least[1] + i / across, across, down);
+                              least[0] + i % across * stride, least[1] + i / across * stride,
+                              across, down);
     return loam_io_tiles_turn(found->context, tiles,
                               (tile_turn){.reversed = {desc->mirror, desc->flip_tiles}}, error);
 }

@@ -9,12 +9,56 @@ static bool is_flat(const loam_image *image, int index) {
     return range[0] == range[1];
 }
 
+/* Editors and GDAL leave one grey under all that is transparent. Returns it, or -1 if alpha hides
+ * nothing or is another map. `plain` says whether all the rest has one value. */
+static float grey_under_alpha(const loam_image *image, bool *plain) {
+    size_t channels = (size_t)image->channels;
+    size_t count = (size_t)image->width * (size_t)image->height * channels;
+    float under = -1, shown = -1;
+    *plain = true;
+    for (size_t at = 0; at < count; at += channels) {
+        float first = io_sample(image->pixels, image->type, at);
+        if (io_sample(image->pixels, image->type, at + channels - 1) > 0) {
+            *plain = *plain && (shown < 0 || first == shown);
+            shown = first;
+            continue;
+        }
+        under = under < 0 ? first : under;
+        for (size_t c = 0; c + 1 < channels; c++)
+            if (io_sample(image->pixels, image->type, at + c) != under)
+                return -1;
+    }
+    return shown < 0 ? -1 : under;
+}
+
+/* Returns the channel that holds the mask, having cleared what nobody sees in it. */
+static int heed_alpha(const loam_image *image, const char *path, const loam_notes *notes) {
+    bool plain = false;
+    float under = io_has_alpha(image) ? grey_under_alpha(image, &plain) : -1;
+    if (under < 0 || (under == 0 && !plain))
+        return 0;
+    loam_io_note(notes, LOAM_NOTE_GUESS, "mask-channel",
+                 "%s: %s; in a recipe, `channel: r` reads it as it is stored", path,
+                 plain ? "is one colour on a transparent layer, so alpha is taken as the mask"
+                       : "what is transparent in it is taken as 0");
+    if (plain)
+        return image->channels - 1;
+    size_t channels = (size_t)image->channels;
+    for (size_t at = 0; at < (size_t)image->width * (size_t)image->height * channels;
+         at += channels)
+        if (!(io_sample(image->pixels, image->type, at + channels - 1) > 0))
+            io_set_sample(image->pixels, image->type, at, 0);
+    return 0;
+}
+
 /* A mask painted on a transparent layer keeps its shape in alpha, and one painted in pure green or
  * blue has nothing in red. */
 static int guess_channel(const loam_image *image, const char *path, const loam_notes *notes) {
     static const char *const names[] = {"red", "green", "blue", "alpha"};
-    if (image->channels == 1 || !is_flat(image, 0))
+    if (image->channels == 1)
         return 0;
+    if (!is_flat(image, 0))
+        return heed_alpha(image, path, notes);
     for (int c = 3; c > 0; c--) {
         int index = loam_io_channel_index(image, "rgba"[c]);
         if (index <= 0 || is_flat(image, index))
@@ -36,11 +80,12 @@ static void check_range(const loam_channel *mask, const loam_elevation_desc *des
     loam_io_channel_range(&mask->image, mask->index, range);
     loam_type type = mask->image.type;
     double most = range[1] * (type == LOAM_F32 ? 1.0 : type == LOAM_U8 ? UINT8_MAX : UINT16_MAX);
-    if (type == LOAM_F32 ? most >= 2 : fabs(most - 1) < 0.01)
+    bool dark = most > 0.5 && most < (type == LOAM_U8 ? 1.5 : UINT8_MAX + 0.5);
+    if (type == LOAM_F32 ? most >= 2 : dark || round(most) == 100)
         loam_io_note(&desc->notes, LOAM_NOTE_WARNING, "mask-range",
                      "%s: its greatest value, %.5g, is %s white; give the mask `white: %.5g` in a "
                      "recipe if that value is meant as full",
-                     desc->path, most, type == LOAM_F32 ? "far past" : "next to black, not", most);
+                     desc->path, most, type == LOAM_F32 ? "far past" : "far from", most);
 }
 
 loam_status loam_io_mask_open(const loam_context *context, const loam_elevation_desc *desc,

@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define LOADED_PIECE ((size_t)1 << 22U)
+
 uint64_t loam_io_file_stamp(const char *path) {
     loam_path archive;
     loam_file_status status;
@@ -106,7 +108,11 @@ loam_status loam_io_input_load(const loam_context *context, const io_input *inpu
     char *content = loam_context_allocate(context, (size_t)input->size + 1);
     if (!content)
         return io_no_memory(error);
-    loam_status status = loam_io_input_read(input, 0, content, (size_t)input->size, error);
+    /* In pieces, between which it can be cancelled. */
+    loam_status status = LOAM_OK;
+    for (size_t at = 0; at < input->size && status == LOAM_OK; at += LOADED_PIECE)
+        status = loam_io_input_read(input, at, content + at,
+                                    IO_MIN(LOADED_PIECE, (size_t)input->size - at), error);
     if (status != LOAM_OK) {
         loam_context_release(context, content);
         return status;

@@ -73,6 +73,12 @@ static loam_status decode_bytes(cursor *from, io_decoding *decoding, loam_error 
     if (whole)
         memcpy(image->pixels, pixels, io_row_size(image) * (size_t)height);
     stbi_image_free(pixels);
+    if (!pixels && strcmp(stbi_failure_reason(), "outofmem") == 0)
+        return io_fail(error, LOAM_ERROR_MEMORY,
+                       "out of memory: a %s of %d x %d pixels needs %zu MiB; free some memory, or "
+                       "save it as PNG, which needs half",
+                       name, image->width, image->height,
+                       (io_row_size(image) * (size_t)image->height >> 19U) + 1);
     if (!whole)
         return io_invalid(error, "the %s cannot be read (%s); copy it again, or save it as PNG",
                           name, pixels ? "it ends too early" : stbi_failure_reason());

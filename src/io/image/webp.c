@@ -5,6 +5,7 @@
 #include <webp/decode.h>
 
 #define MOST_FILE_BYTES INT32_MAX
+#define PIECE 16384
 
 static loam_status check(VP8StatusCode code, loam_error *error) {
     if (code == VP8_STATUS_OUT_OF_MEMORY)
@@ -15,12 +16,45 @@ static loam_status check(VP8StatusCode code, loam_error *error) {
                       code == VP8_STATUS_NOT_ENOUGH_DATA ? "ends too early" : "is damaged");
 }
 
-static loam_status decode_bytes(const uint8_t *bytes, size_t size, io_decoding *decoding,
-                                loam_error *error) {
+/* The file so far. It is decoded as it is read, which lets that be cancelled. */
+typedef struct prefix {
+    const io_input *input;
+    uint8_t *bytes; /* with room for all of it */
+    size_t size;
+} prefix;
+
+static loam_status read_more(prefix *read, loam_error *error) {
+    size_t count = (size_t)IO_MIN(PIECE, read->input->size - read->size);
+    IO_TRY(count > 0
+               ? loam_io_input_read(read->input, read->size, read->bytes + read->size, count, error)
+               : check(VP8_STATUS_NOT_ENOUGH_DATA, error));
+    read->size += count;
+    return LOAM_OK;
+}
+
+static loam_status decode_pixels(prefix *read, WebPDecoderConfig *config, loam_error *error) {
+    WebPIDecoder *decoder = WebPIDecode(NULL, 0, config);
+    if (!decoder)
+        return io_no_memory(error);
+    loam_status status = LOAM_OK;
+    VP8StatusCode code = VP8_STATUS_OK;
+    while (status == LOAM_OK &&
+           (code = WebPIUpdate(decoder, read->bytes, read->size)) == VP8_STATUS_SUSPENDED)
+        status = read_more(read, error);
+    WebPIDelete(decoder);
+    return status == LOAM_OK ? check(code, error) : status;
+}
+
+static loam_status decode_from(prefix *read, io_decoding *decoding, loam_error *error) {
     WebPDecoderConfig config;
     if (!WebPInitDecoderConfig(&config))
         return io_fail(error, LOAM_ERROR_UNAVAILABLE, "libwebp is not the one Loam was built with");
-    IO_TRY(check(WebPGetFeatures(bytes, size, &config.input), error));
+    VP8StatusCode code = VP8_STATUS_NOT_ENOUGH_DATA;
+    while (code == VP8_STATUS_NOT_ENOUGH_DATA) {
+        IO_TRY(read_more(read, error));
+        code = WebPGetFeatures(read->bytes, read->size, &config.input);
+    }
+    IO_TRY(check(code, error));
     if (config.input.has_animation)
         return io_invalid(error, "the WebP is an animation; save one frame of it");
     decoding->number = (io_number){IO_UNSIGNED, 8};
@@ -33,15 +67,18 @@ static loam_status decode_bytes(const uint8_t *bytes, size_t size, io_decoding *
     config.output.is_external_memory = 1;
     config.output.u.RGBA = (WebPRGBABuffer){image->pixels, (int)io_row_size(image),
                                             io_row_size(image) * (size_t)image->height};
-    return check(WebPDecode(bytes, size, &config), error);
+    return decode_pixels(read, &config, error);
 }
 
 static loam_status decode(io_decoding *decoding, loam_error *error) {
-    char *bytes = NULL;
-    IO_TRY(loam_io_input_load(decoding->context, decoding->input, MOST_FILE_BYTES, &bytes, error));
-    loam_status status =
-        decode_bytes((const uint8_t *)bytes, (size_t)decoding->input->size, decoding, error);
-    loam_context_release(decoding->context, bytes);
+    const io_input *input = decoding->input;
+    if (input->size > MOST_FILE_BYTES)
+        return io_fail(error, LOAM_ERROR_LIMIT, "has %llu bytes; the limit is %d",
+                       (unsigned long long)input->size, MOST_FILE_BYTES);
+    prefix read = {input,
+                   .bytes = loam_context_allocate(decoding->context, (size_t)input->size + 1)};
+    loam_status status = read.bytes ? decode_from(&read, decoding, error) : io_no_memory(error);
+    loam_context_release(decoding->context, read.bytes);
     return status;
 }
 

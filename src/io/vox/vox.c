@@ -106,7 +106,11 @@ static loam_status build(loam_vox *vox, const vox_file *file, loam_error *error)
     vox->count = (size_t)count.count;
     vox->voxels = loam_allocate_zeroed(vox->context, vox->count, sizeof *vox->voxels);
     if (!vox->voxels)
-        return io_no_memory(error);
+        return io_fail(
+            error, LOAM_ERROR_MEMORY,
+            "out of memory: its %zu voxels need %zu MiB while they are placed; free some "
+            "memory, or hide some of the scene",
+            vox->count, (vox->count * sizeof *vox->voxels >> 20U) + 1);
     return walk_scene(&(scene_walk){.file = file, .voxels = vox->voxels, .error = error});
 }
 

@@ -122,3 +122,49 @@ def test_real_painted_terrains(loam, data, folder, height, splat):
     (loam.folder / "in").chmod(0o755)
     report = loam.json("init", "in")
     assert (report["heightmap"], report["splat"], report["unused"]) == (height, [splat], [])
+
+
+@pytest.mark.parametrize("height, prefix", [
+    ("Rocky Hills Height Output.png", "Rocky Hills "), ("SnowyPeaks_heightmap.png", "SnowyPeaks_"),
+    ("SandDunes.png", "SandDunes_"), ("River_Valley_heightmap.png", "River_Valley_"),
+    ("Area_B.tif", "")])
+def test_a_places_name_says_nothing_of_its_files(loam, height, prefix):
+    write(loam.folder / height, SHAPE * 65535, np.uint16)
+    write(loam.folder / "trees.png", STEEP * 65535, np.uint16)
+    write(loam.folder / f"{prefix}A.png", normals(SHAPE, 9))
+    write(loam.folder / f"{prefix}Bitmap.png", PICTURE)
+    write(loam.folder / f"{prefix}flow.png", STEEP * 255)
+    write(loam.folder / f"{prefix}Cliff_mask.png", STEEP * 255)
+    report = loam.json("init", ".")
+    assert (report["heightmap"], report["color_map"]) == (height, f"{prefix}Bitmap.png")
+    assert {each["kind"]: each["mask"] for each in report["materials"] if "mask" in each} == {
+        "rock": f"{prefix}Cliff_mask.png"}
+    splat = write(loam.folder / f"{prefix}Splat.png", np.dstack([HIGH, STEEP, 1 - STEEP]) * 255)
+    assert loam.json("init", ".", "--name", "b")["splat"] == [splat.name]
+
+
+def test_a_grey_image_among_masks_is_no_material(loam):
+    write(loam.folder / "height.png", SHAPE * 65535, np.uint16)
+    write(loam.folder / "masks/snow.png", np.dstack([noise(64, 1) * 255] * 3))
+    assert loam.json("init", ".")["materials"][-1]["mask"] == "masks/snow.png"
+
+
+@pytest.mark.parametrize("pattern, step", [
+    ("Terrain_({x}, {y}).png", 1), ("tile_{x}_{y}_height.png", 1), ("tile_{x}_{y}/height.png", 1),
+    ("dgm1_32_{x}_{y}_1_nw.tif", 1), ("h_row{y}_col{x}.png", 1), ("h_x_{x}_y_{y}.png", 1),
+    ("h_u{x}_v{y}.png", 1), ("Terrain_{x}_{y}-20240101.png", 1), ("{x}_{y}.tif", 1000)])
+def test_tiles_are_joined_wherever_their_numbers_stand(loam, pattern, step):
+    for x, y, tile in cut(SHAPE * 65535, 2, 2, 1):
+        write(loam.folder / pattern.format(x=500 + x * step, y=4100 + y * step), tile, np.uint16)
+    assert loam.json("init", ".", "--altitude", "200,3200")["heightmap"] == pattern
+    assert exported(loam, "terrain.yaml")[0] == near(LAND)
+
+
+def test_numbers_that_give_no_grid(loam):
+    for x, y, tile in cut(SHAPE * 65535, 2, 2, 1):
+        write(loam.folder / f"height.{1001 + x + 10 * y}.png", tile, np.uint16)
+        write(loam.folder / f"rock_0{x}_{y + 1}K_color.png", PICTURE)
+        write(loam.folder / f".far/t_{40 * x}_{y}.png", tile, np.uint16)
+    report = loam.json("init", ".")
+    assert len(sources(report)) == 2 and "numbered like it" in " ".join(report["warnings"])
+    assert "is missing" in loam.fails("inspect", ".far/t_{x}_{y}.png")

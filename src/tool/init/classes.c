@@ -30,37 +30,39 @@ typedef struct picture {
     float centres[INIT_CLASSES][3];
 } picture;
 
-static loam_status read_channel(const init_project *project, int index, picture *made) {
+static loam_status read_picture(const init_project *project, picture *made) {
     tool_run *tool = project->tool;
     const char *path = init_path(project, init_tiles_path(project, project->color_map->path));
     loam_elevation_desc desc = {.struct_size = sizeof desc,
                                 .path = path,
                                 .flip_tiles =
                                     project->color_map->tiled && project->ground.flipped_tiles,
-                                .channel = (const char *[]){"r", "g", "b"}[index]};
+                                .progress = tool_progress(tool, "reading", 0, 1),
+                                .channel = "r"};
     loam_channel channel;
     TOOL_TRY(loam_mask_open(tool->context, &desc, &channel, tool->error));
     const loam_image *image = &channel.image;
     int box = (TOOL_MAX(image->width, image->height) - 1) / MOST_SIDE + 1;
     int across = TOOL_MIN(box, image->width), down = TOOL_MIN(box, image->height);
-    if (index == 0) {
-        *made = (picture){.width = image->width / across, .height = image->height / down};
-        made->count = made->width * made->height;
-        made->step = made->count / SAMPLES | 1;
-        made->pixels = tool_allocate(tool, (size_t)made->count, sizeof *made->pixels);
-    }
+    *made = (picture){.width = image->width / across, .height = image->height / down};
+    made->count = made->width * made->height;
+    made->step = made->count / SAMPLES | 1;
+    made->pixels = tool_allocate(tool, (size_t)made->count, sizeof *made->pixels);
     bool linear = loam_path_has_extension(path, "exr");
     float *row = tool_allocate(tool, (size_t)image->width, sizeof *row);
-    for (int y = 0; y < made->height * down; y++) {
-        loam_channel_read_row(&channel, y, row);
-        for (int x = 0; x < made->width * across; x++)
-            made->pixels[y / down * made->width + x / across].light[index] +=
-                fminf(fmaxf(row[x], 0), 1) / (float)(across * down);
+    for (int k = 0; k < 3; k++) {
+        channel.index = image->channels > 2 ? k : 0;
+        for (int y = 0; y < made->height * down && !tool_cancelled(); y++) {
+            loam_channel_read_row(&channel, y, row);
+            for (int x = 0; x < made->width * across; x++)
+                made->pixels[y / down * made->width + x / across].light[k] +=
+                    fminf(fmaxf(row[x], 0), 1) / (float)(across * down);
+        }
+        for (pixel *it = made->pixels; it < made->pixels + made->count && !linear; it++)
+            it->light[k] = loam_srgb_to_linear(it->light[k]);
     }
-    for (pixel *it = made->pixels; it < made->pixels + made->count && !linear; it++)
-        it->light[index] = loam_srgb_to_linear(it->light[index]);
     loam_image_release(tool->context, &channel.image);
-    return LOAM_OK;
+    return tool_step(tool, "reading", 1);
 }
 
 static loam_status read_rises(const init_project *project, loam_elevation *elevation,
@@ -214,11 +216,11 @@ static void write_classes(init_project *project, const picture *made, float spre
 
 loam_status init_classify(init_project *project) {
     tool_run *tool = project->tool;
+    TOOL_TRY(tool_step(tool, "reading", 0));
     if (!project->color_map || project->painted_count > 0)
         return LOAM_OK;
     picture made = {0};
-    for (int k = 0; k < 3; k++)
-        TOOL_TRY(read_channel(project, k, &made));
+    TOOL_TRY(read_picture(project, &made));
     loam_elevation_desc quiet = project->asked;
     quiet.notes = (loam_notes){0};
     loam_elevation *elevation;
@@ -228,5 +230,5 @@ loam_status init_classify(init_project *project) {
     TOOL_TRY(status);
     find_features(&made);
     write_classes(project, &made, fit_classes(tool, &made));
-    return LOAM_OK;
+    return tool_step(tool, "reading", 1);
 }

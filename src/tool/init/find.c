@@ -44,8 +44,12 @@ static void add_file(search *in, const char *folder, const char *inner) {
         project->files = files;
     }
     project->files[project->file_count++] =
-        (init_file){inner, inner, folder, loam_path_name(inner),
-                    .family = init_family(project->tool, loam_path_name(inner))};
+        (init_file){inner,
+                    inner,
+                    folder,
+                    loam_path_name(inner),
+                    .family = init_family(project->tool, loam_path_name(inner)),
+                    .subject = loam_path_name(inner)};
 }
 
 static void add_mesh(init_project *project, const char *inner) {

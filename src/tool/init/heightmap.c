@@ -15,12 +15,18 @@
     "brush icon opacity alpha spec cavity num. msk. stk."
 #define PLAUSIBLE 7 /* a score */
 
+static bool read_grey(const init_project *project, const init_file *file, loam_channel *map) {
+    tool_run *tool = project->tool;
+    loam_elevation_desc desc = {sizeof desc, init_path(project, file->one),
+                                .progress = tool_progress(tool, "searching", 0, 1)};
+    return loam_mask_open(tool->context, &desc, map, NULL) == LOAM_OK;
+}
+
 /* A material's height tiles and has relief up to its edges; a terrain ends, or ends in sea. */
 static bool shows_a_terrain(const init_project *project, const init_file *file) {
     tool_run *tool = project->tool;
     loam_channel map;
-    if (loam_mask_read(tool->context, init_path(project, file->one), 0, NULL, &map, NULL) !=
-        LOAM_OK)
+    if (!read_grey(project, file, &map))
         return false;
     loam_channel edge = map;
     edge.image.height = 1;
@@ -44,6 +50,45 @@ static double score_beside_color(const init_project *project, const init_file *f
     return named_so && !file->family[0] ? score - 1.5 : PLAUSIBLE - 0.5;
 }
 
+/* Whether several pictures of a terrain are named after it, as "Dunes_flow" is after "Dunes". */
+static bool is_title(const init_project *project, const init_file *file) {
+    int followers = 0;
+    for (const init_file *other = project->files; other < project->files + project->file_count;
+         other++) {
+        const char *rest = init_after_title(other->name, file->name, strcspn(file->name, "."));
+        followers +=
+            rest != other->name && other->folder == file->folder && init_mentions(rest, MASK_WORDS);
+    }
+    return followers > 1;
+}
+
+/* "Crater_Lake_DEM" is named for a place and "height_slope" for what it shows; "water_height" may
+ * be either. */
+static double doubt_in_name(const init_project *project, const init_file *file, bool named) {
+    init_kind kind;
+    const char *name = file->name;
+    const char *mask = init_last_mention(name, MASK_WORDS);
+    const char *height = init_last_mention(name, HEIGHT_WORDS);
+    if (!mask)
+        return !named && init_kind_by_name(name, &kind) && !is_title(project, file) ? 4 : 0;
+    if (!height || height < mask)
+        return 4;
+    return init_mentions(height, "heightmap dem. dtm dsm srtm") ? 1 : 2;
+}
+
+/* Whether it is named as a material's map other than the height. A lone map of 16-bit grey is
+ * neither colour nor normals, whatever "Area_B" or "row0_col0" may suggest. */
+static bool is_other_map(const init_project *project, const init_file *file,
+                         const loam_image_info *info) {
+    bool lone = info->channels == 1 && info->bits > 8;
+    for (loam_role role = 0; role < LOAM_ROLE_COUNT; role++)
+        lone = lone && !init_sibling(project, file, role);
+    for (loam_role role = lone ? LOAM_ROLE_ROUGHNESS : 0; role < LOAM_ROLE_HEIGHT; role++)
+        if (loam_path_has_role(file->name, role))
+            return true;
+    return false;
+}
+
 /* The name counts most, then a format or a depth that suits altitudes, then the file's size. It is
  * 0 for a file that cannot be the heightmap, or cannot beat `best`. */
 static double score_of(const init_project *project, const init_file *file, double best) {
@@ -58,17 +103,14 @@ static double score_of(const init_project *project, const init_file *file, doubl
         return named ? PLAUSIBLE : 5;
     if (!bare)
         loam_image_read(tool->context, path, NULL, &info, NULL);
-    init_kind kind;
-    bool masks =
-        init_mentions(file->name, MASK_WORDS) || (!named && init_kind_by_name(file->name, &kind));
     double size = (double)loam_file_stat(path).size * (file->tiled ? 4 : 1);
-    double score = 8 + 2 * named - 4 * masks + bare * 0.5 + size / (size + 1e6) / 2 +
+    double score = 8 + 2 * named - doubt_in_name(project, file, named) + bare * 0.5 +
+                   size / (size + 1e6) / 2 +
                    (info.bits > 8 && !loam_path_has_extension(path, "r8"));
     if (bare)
         return score;
-    for (loam_role role = 0; role < LOAM_ROLE_HEIGHT; role++)
-        if (loam_path_has_role(file->name, role))
-            return 0;
+    if (is_other_map(project, file, &info))
+        return 0;
     if (loam_path_has_role(file->name, LOAM_ROLE_HEIGHT) &&
         init_sibling(project, file, LOAM_ROLE_COLOR))
         return score - 1 > best ? score_beside_color(project, file, score) : 0;
@@ -85,8 +127,7 @@ static double groundedness(const init_project *project, const init_file *file) {
     tool_run *tool = project->tool;
     loam_channel map;
     if (loam_file_stat(init_path(project, file->one)).size > 1 << 28 ||
-        loam_mask_read(tool->context, init_path(project, file->one), 0, NULL, &map, NULL) !=
-            LOAM_OK)
+        !read_grey(project, file, &map))
         return 1;
     map_statistics found = measure_statistics(&map);
     /* For a map of the same shapes, grain falls with the square of its side. */
@@ -202,6 +243,28 @@ static void mark_used(init_project *project, const loam_elevation *elevation) {
     }
 }
 
+/* Exporters start every file's name with the project's, and "Rocky Hills" says nothing of rock. */
+static void find_subjects(init_project *project) {
+    const char *title = loam_path_name(project->heightmap);
+    const char *end = init_last_mention(title, HEIGHT_WORDS " disp out.");
+    size_t length = end ? (size_t)(end - title) : strcspn(title, ".{");
+    for (init_file *file = project->files; file < project->files + project->file_count; file++)
+        file->subject = init_after_title(file->name, title, length);
+}
+
+/* Tiles with one number each, as UDIMs have, do not say how they lie. */
+static void warn_of_loose_tiles(const init_project *project) {
+    int alike = 0;
+    for (const init_file *file = project->files; file < project->files + project->file_count;
+         file++)
+        alike += init_numbered_alike(file->path, project->heightmap);
+    if (alike >= 3)
+        tool_warn(project->tool,
+                  "%s: %d more files are numbered like it; if they are tiles of one terrain, "
+                  "rename them like height_x0_y0 to have them joined",
+                  project->heightmap, alike);
+}
+
 loam_status init_read_heightmap(init_project *project) {
     tool_run *tool = project->tool;
     loam_elevation_desc *desc = &project->asked;
@@ -222,6 +285,9 @@ loam_status init_read_heightmap(init_project *project) {
     loam_elevation_terrain(elevation, &terrain);
     project->southern = terrain.latitude[0] < 0;
     mark_used(project, elevation);
+    find_subjects(project);
+    if (!tool_given(tool, "heightmap"))
+        warn_of_loose_tiles(project);
     loam_status status = measure_ground(project, elevation);
     loam_elevation_destroy(elevation);
     if (ground->terraced)

@@ -28,6 +28,7 @@ typedef struct init_file {
     const char *one;           /* the file, or the set's first */
     const char *folder, *name; /* of `one` */
     const char *family;        /* see init_family */
+    const char *subject;       /* `name`, less the terrain's own name if it starts with that */
     bool tiled;
     bool terrains; /* it shows the whole terrain, so it is no material's map */
     bool mask;     /* and its name says where some kind of ground lies */
@@ -89,6 +90,11 @@ const char *init_path(const init_project *project, const char *inner);
 /* Whether a word of `name` starts with one of `words`, which are in lower case with spaces between.
  */
 bool init_mentions(const char *name, const char *words);
+/* Where the last such word starts; NULL if there is none. */
+const char *init_last_mention(const char *name, const char *words);
+/* What follows the first `length` letters of `title` in `name`, if it starts with those words and
+ * has more; else all of it. */
+const char *init_after_title(const char *name, const char *title, size_t length);
 /* Whether a recipe can name this path. */
 bool init_is_nameable(const char *path);
 bool init_is_readable(const char *name);
@@ -104,6 +110,8 @@ const init_file *init_sibling(const init_project *project, const init_file *file
 loam_status init_find(init_project *project);
 /* Makes one entry of each set of tiles among the files from `first` on. */
 void init_join_tiles(init_project *project, int first);
+/* Whether two paths differ, but only in their numbers. */
+bool init_numbered_alike(const char *a, const char *b);
 loam_status init_choose_heightmap(init_project *project);
 loam_status init_read_heightmap(init_project *project);
 loam_status init_find_pictures(init_project *project);

@@ -12,7 +12,7 @@ static bool is_color_map(const init_file *file) {
         other = other || loam_path_has_role(file->name, role);
     return !file->terrains && !file->tiled && init_is_readable(file->name) &&
            (loam_path_has_role(file->name, LOAM_ROLE_COLOR) ||
-            (!other && init_kind_by_name(file->name, &kind)));
+            (!other && init_kind_by_name(file->subject, &kind)));
 }
 
 static bool is_within(const char *path, const char *folder) {

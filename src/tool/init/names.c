@@ -26,7 +26,8 @@ static bool starts_word(const char *name, size_t at) {
 }
 
 /* A word that ends in a dot must end there. */
-bool init_mentions(const char *name, const char *words) {
+const char *init_last_mention(const char *name, const char *words) {
+    const char *last = NULL;
     for (size_t length; (length = strcspn(words, " ")); words += length + (words[length] != 0))
         for (size_t at = 0; name[at]; at++) {
             size_t same = 0, letters = length - (words[length - 1] == '.');
@@ -35,9 +36,25 @@ bool init_mentions(const char *name, const char *words) {
             const char *next = name + at + same;
             if (same == letters && starts_word(name, at) &&
                 (letters == length || !is_letter(*next) || starts_word(name, at + same)))
-                return true;
+                last = last && last > name + at ? last : name + at;
         }
-    return false;
+    return last;
+}
+
+bool init_mentions(const char *name, const char *words) {
+    return init_last_mention(name, words) != NULL;
+}
+
+const char *init_after_title(const char *name, const char *title, size_t length) {
+    while (length > 0 && strchr(" _-.", title[length - 1]))
+        length--;
+    if (strncmp(name, title, length) != 0 ||
+        (is_letter(name[length]) && !starts_word(name, length)))
+        return name;
+    for (const char *at = name + length; at + 1 < loam_path_extension(name); at++)
+        if (is_letter(*at))
+            return name + length;
+    return name;
 }
 
 /* The first row that fits is taken: "grassy_cobblestone" is paving, and "sandstone" rock. */

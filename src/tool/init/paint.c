@@ -20,8 +20,8 @@ static const char *label_of(const init_material *material) {
 
 static init_material *material_for(init_project *project, const init_file *mask) {
     init_kind kind = INIT_PAVING;
-    if (!init_mentions(mask->name, "path trail"))
-        init_kind_by_name(mask->name, &kind);
+    if (!init_mentions(mask->subject, "path trail"))
+        init_kind_by_name(mask->subject, &kind);
     init_material *first = NULL, *end = project->materials + project->material_count;
     for (init_material *material = project->materials; material < end; material++) {
         const char *family = init_family(project->tool, loam_path_name(label_of(material)));
@@ -196,7 +196,8 @@ loam_status init_paint(init_project *project) {
     for (int i = 0; i < project->splat_count; i++)
         paths[i] = init_path(project, init_tiles_path(project, project->splats[i]->path));
     loam_elevation_desc layout = {.struct_size = sizeof layout,
-                                  .flip_tiles = project->ground.flipped_tiles};
+                                  .flip_tiles = project->ground.flipped_tiles,
+                                  .progress = tool_progress(tool, "reading", 0, 1)};
     loam_splat_desc desc = {sizeof desc, paths, project->splat_count, .notes = tool_notes(tool),
                             .layout = &layout};
     loam_splat *splat = NULL;

@@ -16,18 +16,18 @@
 typedef struct look {
     bool grey, flat, tiles;
     bool weights; /* its channels sum to 1, and are far from equal */
+    bool normals; /* they are unit vectors that point up */
     double aspect;
     int channels;
 } look;
 
-static bool look_at(const init_project *project, const init_file *file, look *seen) {
+static loam_status look_at(const init_project *project, const init_file *file, look *seen) {
     tool_run *tool = project->tool;
     loam_image image;
-    if (loam_image_read(tool->context, init_path(project, file->one), &image, NULL, NULL) !=
-        LOAM_OK)
-        return false;
+    TOOL_TRY(
+        loam_image_read(tool->context, init_path(project, file->one), &image, NULL, tool->error));
     float *row = tool_allocate(tool, 4 * (size_t)image.width, sizeof *row);
-    double count = 0, colored = 0, summed = 0, pure = 0, deviation = 0;
+    double count = 0, colored = 0, summed = 0, pure = 0, upward = 0, deviation = 0;
     for (int y = 0; y < image.height && image.channels > 2; y += image.height / INIT_GRID + 1) {
         for (int c = 0; c < image.channels; c++)
             loam_channel_read_row(&(loam_channel){image, c, false}, y, row + c * image.width);
@@ -38,21 +38,20 @@ static bool look_at(const init_project *project, const init_file *file, look *se
             colored += most - fminf(red, fminf(green, blue)) > 0.01F;
             summed += fabsf(sum - 1) < 0.03F || fabsf(sum + at[3 * image.width] - 1) < 0.03F;
             pure += most > 0.7F * sum;
+            float length = 2 * hypotf(hypotf(red - 0.5F, green - 0.5F), blue - 0.5F);
+            upward += fabsf(length - 1) < 0.05F && blue > 0.5F;
         }
     }
     for (int c = 0; c < TOOL_MIN(image.channels, 3); c++)
         deviation += measure_statistics(&(loam_channel){image, c, false}).deviation;
-    *seen = (look){
-        .grey = colored == 0,
-        .flat = deviation<0.01,
-                          .tiles = measure_tiles(&(loam_channel){image, image.channels > 2, false}),
-                          .weights = summed> 0.95 *
-                    count &&
-                pure > 0.05 * count && deviation > 0.1,
-        .aspect = (double)image.width / image.height,
-        .channels = image.channels};
+    *seen = (look){.aspect = (double)image.width / image.height, .channels = image.channels};
+    seen->grey = colored == 0;
+    seen->flat = deviation < 0.01;
+    seen->tiles = measure_tiles(&(loam_channel){image, image.channels > 2, false});
+    seen->weights = summed > 0.95 * count && pure > 0.05 * count && deviation > 0.1;
+    seen->normals = upward > 0.95 * count;
     loam_image_release(tool->context, &image);
-    return true;
+    return LOAM_OK;
 }
 
 static bool has_role_from(const init_file *file, loam_role first) {
@@ -77,15 +76,15 @@ static bool is_among_maps(const init_project *project, const init_file *file) {
 
 static bool names_a_kind(const init_file *file) {
     init_kind kind;
-    return init_kind_by_name(file->name, &kind) || init_mentions(file->name, "path trail");
+    return init_kind_by_name(file->subject, &kind) || init_mentions(file->subject, "path trail");
 }
 
 static int color_score(const init_file *file, const init_file *height, const look *seen) {
     init_kind kind;
     bool color = loam_path_has_role(file->name, LOAM_ROLE_COLOR);
     bool near = height && file->folder == height->folder;
-    if (seen->flat || seen->channels < 3 ||
-        (!color && (seen->grey || init_mentions(file->name, OTHER_WORDS))))
+    if (seen->flat || seen->normals || seen->channels < 3 ||
+        (!color && (seen->grey || init_mentions(file->subject, OTHER_WORDS))))
         return 0;
     if (is_heightmaps_twin(file, height))
         return 4 + color;
@@ -112,7 +111,9 @@ static void add_splat(init_project *project, init_file *file) {
 
 static bool is_mask(const init_file *file, const look *seen) {
     bool called_so = init_mentions(file->name, "mask weight splat");
-    return called_so || (seen->grey && (seen->channels < 3 || !seen->tiles || file->tiled));
+    bool filed_so = init_mentions(loam_path_name(file->folder), "mask weight");
+    return called_so ||
+           (seen->grey && (seen->channels < 3 || !seen->tiles || file->tiled || filed_so));
 }
 
 loam_status init_find_pictures(init_project *project) {
@@ -133,8 +134,14 @@ loam_status init_find_pictures(init_project *project) {
         if (file->used ||
             (has_role_from(file, LOAM_ROLE_NORMAL) && !mask_map &&
              !(twin && init_mentions(file->name, "mask"))) ||
-            (!twin && is_among_maps(project, file)) ||
-            (!loam_path_is_elevation(file->name) && !look_at(project, file, &seen)))
+            (!twin && is_among_maps(project, file)))
+            continue;
+        loam_status status =
+            loam_path_is_elevation(file->name) ? LOAM_OK : look_at(project, file, &seen);
+        /* What the recipe holds must not depend on the memory that was free. */
+        if (status == LOAM_ERROR_MEMORY || status == LOAM_ERROR_CANCELLED)
+            return status;
+        if (status != LOAM_OK)
             continue;
         bool color = loam_path_has_role(file->name, LOAM_ROLE_COLOR);
         bool fits = file->tiled || fabs(log(seen.aspect * ground->rows / ground->columns)) < 0.1;

@@ -38,6 +38,7 @@ void inspect_elevation(tool_run *tool, const char *path, const loam_elevation *e
 
 loam_status inspect_open_heightmap(tool_run *tool, loam_elevation_desc *desc,
                                    loam_elevation **elevation) {
+    desc->progress = tool_progress(tool, "reading", 0, 1);
     desc->raw.type = tool_text(tool, "raw-type", NULL);
     desc->raw.offset = (uint64_t)tool_int(tool, "raw-offset", 0);
     const double *size = NULL;

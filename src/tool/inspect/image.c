@@ -34,7 +34,8 @@ static bool is_grey(tool_run *tool, const char *path) {
 }
 
 bool inspect_holds_altitudes(tool_run *tool, const char *path, loam_encoding *encoding) {
-    loam_elevation_desc desc = {.struct_size = sizeof desc, .path = path};
+    loam_elevation_desc desc = {sizeof desc, path,
+                                .progress = tool_progress(tool, "reading", 0, 1)};
     loam_elevation_info found = {.struct_size = sizeof found};
     loam_elevation *elevation;
     if (loam_elevation_open(tool->context, &desc, &elevation, NULL) != LOAM_OK)

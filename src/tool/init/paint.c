@@ -1,5 +1,6 @@
 /* Which material each mask and each channel of a splat map is for. */
 #include "init/init.h"
+#include "inspect/measure.h"
 
 #include <loam/io/splat.h>
 
@@ -43,18 +44,11 @@ static void deal_masks(init_project *project) {
     }
 }
 
-static float sample(const loam_channel *channel, int i, int j) {
+static double sample(const loam_channel *channel, int i, int j) {
     const loam_image *image = &channel->image;
-    size_t x = (size_t)((i + 0.5) * image->width / INIT_GRID);
-    size_t y = (size_t)((j + 0.5) * image->height / INIT_GRID);
-    loam_channel texel = *channel;
-    texel.image.width = 1;
-    texel.image.pixels =
-        (char *)image->pixels +
-        ((y * (size_t)image->width + x) * (size_t)image->channels << (unsigned)image->type);
-    float value = 0;
-    loam_channel_read_row(&texel, 0, &value);
-    return value > 0 ? fminf(value, 1) : 0;
+    double value = measure_texel(channel, (int)((i + 0.5) * image->width / INIT_GRID),
+                                 (int)((j + 0.5) * image->height / INIT_GRID));
+    return fmin(fmax(value, 0), 1);
 }
 
 static void standardise(float values[INIT_GRID][INIT_GRID]) {

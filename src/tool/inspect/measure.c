@@ -8,7 +8,7 @@
 #define SEAM_LINES 32
 #define SEAM_RUN 8 /* texels averaged along a line, which quiets the texture's own grain */
 
-static double texel(const loam_channel *channel, int x, int y) {
+double measure_texel(const loam_channel *channel, int x, int y) {
     const loam_image *image = &channel->image;
     size_t size = (size_t)image->channels << (unsigned)image->type;
     loam_channel one = *channel;
@@ -28,12 +28,12 @@ static void point(const loam_image *image, int i, int *x, int *y) {
 
 map_statistics measure_statistics(const loam_channel *channel) {
     const loam_image *image = &channel->image;
-    double first = texel(channel, 0, 0), sum = 0, squares = 0, steps = 0;
+    double first = measure_texel(channel, 0, 0), sum = 0, squares = 0, steps = 0;
     for (int i = 0, x = 0, y = 0; i < POINTS; i++) {
         point(image, i, &x, &y);
-        double value = texel(channel, x, y);
-        double step = value - texel(channel, TOOL_MIN(x + i % 2, image->width - 1),
-                                    TOOL_MIN(y + 1 - i % 2, image->height - 1));
+        double value = measure_texel(channel, x, y);
+        double step = value - measure_texel(channel, TOOL_MIN(x + i % 2, image->width - 1),
+                                            TOOL_MIN(y + 1 - i % 2, image->height - 1));
         sum += value - first;
         squares += (value - first) * (value - first);
         steps += step * step;
@@ -48,9 +48,9 @@ double measure_correlation(const loam_channel *a, const loam_channel *b) {
     double sum = 0, scale = first.deviation * second.deviation;
     for (int i = 0, x = 0, y = 0; i < POINTS; i++) {
         point(&a->image, i, &x, &y);
-        double value = texel(a, x, y) - first.mean;
+        double value = measure_texel(a, x, y) - first.mean;
         point(&b->image, i, &x, &y);
-        sum += value * (texel(b, x, y) - second.mean);
+        sum += value * (measure_texel(b, x, y) - second.mean);
     }
     return scale > 0 ? sum / POINTS / scale : 0;
 }
@@ -60,8 +60,8 @@ static double line_step(const loam_channel *channel, int axis, int from, int to)
     int length = axis ? channel->image.width : channel->image.height;
     double sum = 0, run = 0;
     for (int i = 0; i < length; i++) {
-        run += axis ? texel(channel, i, to) - texel(channel, i, from)
-                    : texel(channel, to, i) - texel(channel, from, i);
+        run += axis ? measure_texel(channel, i, to) - measure_texel(channel, i, from)
+                    : measure_texel(channel, to, i) - measure_texel(channel, from, i);
         if (i % SEAM_RUN == SEAM_RUN - 1 || i == length - 1) {
             sum += fabs(run);
             run = 0;
@@ -93,7 +93,8 @@ double measure_tilt(const loam_image *normal) {
     double sum[3] = {0};
     for (int i = 0, x = 0, y = 0; i < POINTS; i++) {
         point(normal, i, &x, &y);
-        double east = 2 * texel(&red, x, y) - 1, north = 2 * texel(&green, x, y) - 1;
+        double east = 2 * measure_texel(&red, x, y) - 1,
+               north = 2 * measure_texel(&green, x, y) - 1;
         sum[0] += east;
         sum[1] += north;
         sum[2] += sqrt(fmax(1 - east * east - north * north, 0));

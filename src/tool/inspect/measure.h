@@ -9,6 +9,8 @@ typedef struct map_statistics {
     double grain; /* the part of the variance that neighbouring texels do not share: 1 for noise */
 } map_statistics;
 
+/* 0 in place of NaN or infinity. */
+double measure_texel(const loam_channel *channel, int x, int y);
 map_statistics measure_statistics(const loam_channel *channel);
 /* From -1 to 1; 0 if either is flat. */
 double measure_correlation(const loam_channel *a, const loam_channel *b);

@@ -372,3 +372,25 @@ def test_an_ascii_grids_unit_is_in_its_prj(loam, system, corners, width):
 def test_a_raw_layout_that_gives_noise_is_pointed_out(loam):
     LAND[:16, :64].astype("<f4").tofile(loam.folder / "a.raw")
     assert "raw-noise" in codes(loam, "a.raw")
+
+
+@pytest.mark.parametrize("kind", ["digits.png", "green.png", "float.raw"])
+def test_a_set_whose_first_tile_is_level_sea(loam, kind):
+    land = np.rint(SHAPE[:64, :64] * 255) * (np.mgrid[:64, :64].max(0) >= 32)
+    if kind != "green.png":
+        land = np.rint(LAND[:64, :64] * 20) * (land > 0)
+    for x, y, tile in cut(land, 2, 2, 0):
+        path = loam.folder / f"x{x}_y{y}_{kind}"
+        if kind == "float.raw":
+            tile.astype("<f4").tofile(path)
+        else:
+            write(path, digits(tile * 256))
+    report = loam.json("inspect", "x{x}_y{y}_" + kind)
+    assert (report["width"], report["max"]) == (64, land.max())
+
+
+@pytest.mark.parametrize("last, warned", [(64, False), (96, True)])
+def test_a_tile_that_lies_elsewhere_than_its_number_says(loam, last, warned):
+    for x, west in enumerate([0, 32, last]):
+        write_asc(loam.folder / f"t_{x}_0.asc", LAND[:32, x:x + 32], corner=(30 * west, 0))
+    assert ("tile-place" in codes(loam, "t_{x}_{y}.asc")) == warned

@@ -171,6 +171,7 @@ static loam_status guess(elevation_file *file, const loam_elevation_desc *desc, 
                                          found.ranges[file->channels - 1].most > 0));
     if (desc->channel || file->named)
         return LOAM_OK;
+    file->blank = !varies(found.ranges[0]) && !varies(found.ranges[1]) && !varies(found.ranges[2]);
     if (desc->encoding == LOAM_ENCODING_AUTO)
         choice->encoding = guess_encoding(&found);
     if (choice->encoding == LOAM_ENCODING_PLAIN)

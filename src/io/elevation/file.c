@@ -147,7 +147,9 @@ static loam_status open_format(elevation_file *file, const loam_elevation_desc *
 static loam_status check_like(const elevation_file *file, const elevation_file *like,
                               loam_error *error) {
     if (file->columns != like->columns || file->rows != like->rows)
-        return io_invalid(error, "has %d x %d samples, but the first tile has %d x %d",
+        return io_invalid(error,
+                          "has %d x %d samples, but the first tile has %d x %d; export tiles of "
+                          "one size, or join them with `gdalwarp`",
                           file->columns, file->rows, like->columns, like->rows);
     /* Editors save a tile of few values in fewer bits, and those are read as 8. */
     if (file->number.kind != like->number.kind ||

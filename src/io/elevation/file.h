@@ -41,6 +41,7 @@ struct elevation_file {
     int columns, rows, channels;
     bool has_alpha;
     channel_choice choice;
+    bool blank; /* its channels or its layout had to be guessed, and it is too level to tell */
     int block_columns,
         block_rows; /* what is best read at once; windows start at a block's corner */
     double unit;    /* metres, if the format says so; else 0 */

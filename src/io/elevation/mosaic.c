@@ -11,6 +11,7 @@
 #define STRIP_CACHE_ROWS 1280
 #define MOST_CACHE_BYTES ((size_t)256 << 20U)
 #define MOST_BLOCKS 1024
+#define MOST_PROBED 64 /* tiles, when a set is opened */
 
 static loam_status open_tile(mosaic *grid, int tile, const loam_elevation_desc *desc, bool weights,
                              const elevation_file *like, loam_error *error) {
@@ -226,15 +227,59 @@ static loam_status make_cache(mosaic *grid, loam_error *error) {
     return grid->blocks && grid->lock ? LOAM_OK : io_no_memory(error);
 }
 
+/* A set's corner is often level sea, from which nothing can be guessed. */
+static loam_status find_telling_tile(mosaic *grid, const loam_elevation_desc *desc, int *tile,
+                                     loam_error *error) {
+    loam_elevation_desc quiet = *desc;
+    quiet.notes = (loam_notes){0};
+    int count = grid->tiles.across * grid->tiles.down;
+    for (*tile = 0; *tile < count && count > 1; *tile += count / MOST_PROBED + 1) {
+        IO_TRY(open_tile(grid, *tile, &quiet, false, NULL, error));
+        if (!grid->current.blank)
+            return LOAM_OK;
+    }
+    *tile = 0;
+    return LOAM_OK;
+}
+
 /* The first tile stays open, since it may have been decoded already; the copy has its facts. */
 static loam_status open_first(mosaic *grid, const loam_elevation_desc *desc, bool weights,
                               loam_error *error) {
-    IO_TRY(open_tile(grid, 0, desc, weights, NULL, error));
+    int telling = 0;
+    if (!weights)
+        IO_TRY(find_telling_tile(grid, desc, &telling, error));
+    IO_TRY(open_tile(grid, telling, desc, weights, NULL, error));
     elevation_file *first = &grid->first;
     *first = grid->current;
     first->input = first->valid_input = (io_input){.size = first->input.size};
     first->tiff = first->valid = (tiff_reader){0};
     first->decoded = (loam_image){0};
+    IO_TRY(loam_io_mosaic_use(grid, 0, error));
+    first->ground = grid->current.ground;
+    return LOAM_OK;
+}
+
+/* Tiles are laid by their numbers, which need not be where they say they lie. */
+static loam_status check_places(mosaic *grid, const loam_elevation_desc *desc, loam_error *error) {
+    const ground *first = &grid->first.ground;
+    int across = grid->tiles.across, count = across * grid->tiles.down;
+    if (first->cell[0] == 0 || desc->flip || desc->mirror || !desc->notes.report)
+        return LOAM_OK;
+    for (int tile = count - 1; tile > 0; tile -= count / MOST_PROBED + 1) {
+        IO_TRY(loam_io_mosaic_use(grid, tile, error));
+        const int laid[] = {tile % across * grid->step[0], tile / across * grid->step[1]};
+        const double *place = grid->current.ground.place;
+        double east = place[0] - first->place[0] - laid[0],
+               south = place[1] - first->place[1] - laid[1];
+        if (fabs(east) + fabs(south) < 1)
+            continue;
+        loam_io_note(
+            &desc->notes, LOAM_NOTE_WARNING, "tile-place",
+            "%s: says that it lies %.0f samples east and %.0f south of where its number puts it; "
+            "`gdalwarp` joins tiles by their places",
+            grid->tiles.files[tile].path, east, south);
+        break;
+    }
     return LOAM_OK;
 }
 
@@ -275,7 +320,7 @@ loam_status loam_io_mosaic_open(const loam_context *context, const loam_elevatio
                        (long long)columns, (long long)rows, LOAM_MAX_TERRAIN_SIDE);
     grid->columns = (int)columns;
     grid->rows = (int)rows;
-    return LOAM_OK;
+    return check_places(grid, desc, error);
 }
 
 void loam_io_mosaic_close(mosaic *grid) {

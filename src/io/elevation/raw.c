@@ -256,6 +256,9 @@ loam_status loam_io_raw_open(elevation_file *file, const loam_elevation_desc *de
     file->big_endian = shape.big_endian;
     file->columns = (int)shape.columns;
     file->rows = (int)shape.rows;
+    double step = 0;
+    roughness(file, &shape, &step);
+    file->blank = step == 0 && (!given->type || !given->columns);
     loam_io_raw_attach(file);
     report(file, desc, &shape);
     return LOAM_OK;

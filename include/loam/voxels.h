@@ -64,6 +64,8 @@ typedef struct loam_voxels_desc {
      * order. Within the previous bounds, the cost is that of what is given. */
     const loam_surface *previous;
     loam_box room; /* if not zeroed, the bounds take it in, as air: for chunks that come later */
+
+    loam_progress progress; /* called only while the surface is being made, on that thread */
 } loam_voxels_desc;
 
 LOAM_API loam_status loam_voxels_create(const loam_context *context, const loam_voxels_desc *desc,

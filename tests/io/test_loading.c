@@ -3,6 +3,7 @@
 
 #include <loam/io/elevation.h>
 #include <loam/io/recipe.h>
+#include <loam/voxels.h>
 
 static const char recipe[] = "loam: 1\nterrain: {heightmap: hills.tif, width: 100}\nlayers:\n"
                              "- {material: a.jpg}\n"
@@ -108,6 +109,25 @@ static void smoothing_can_be_cancelled(void **state) {
     }
 }
 
+static void voxels_can_be_cancelled(void **state) {
+    folder *in = *state;
+    static const uint8_t values[20 * 20 * 20] = {1, 2};
+    loam_chunk chunk = {{{0}, {20, 20, 20}}, .values = values};
+    loam_voxel voxel = {{30, 0, 0}, 1};
+    watch seen = {0};
+    loam_voxels_desc desc = {sizeof desc,      .chunks = &chunk, .chunk_count = 1,
+                             .voxels = &voxel, .voxel_count = 1, .progress = {report, &seen}};
+    loam_surface *made = NULL;
+    int last = 0;
+    while (!made) {
+        seen = (watch){.last_call = ++last};
+        loam_status status = loam_voxels_create(in->context, &desc, &made, &in->error);
+        assert_int_equal(status, seen.calls < last ? LOAM_OK : LOAM_ERROR_CANCELLED);
+    }
+    assert_true(last > 10 && !seen.fell);
+    loam_surface_destroy(made);
+}
+
 static void the_cache_survives_any_failed_allocation(void **state) {
     folder *in = *state;
     put_inputs(in, 4);
@@ -137,6 +157,7 @@ int main(void) {
         FOLDER_TEST(it_reports_all_along_and_can_be_cancelled_anywhere),
         FOLDER_TEST(a_planet_and_the_check_of_a_cover_can_be_cancelled),
         FOLDER_TEST(smoothing_can_be_cancelled),
+        FOLDER_TEST(voxels_can_be_cancelled),
         FOLDER_TEST(the_cache_survives_any_failed_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -44,10 +44,6 @@ loam_status loam_io_foreign_check(const io_input *input, bool bare, loam_error *
 loam_status loam_io_dds_decode(io_decoding *decoding, loam_error *error);
 /* Fills `decoding` from its first four fields. Errors do not name the file. */
 loam_status loam_io_decode(io_decoding *decoding, loam_error *error);
-/* loam_image_read, which `progress` may cancel. The error may then be any. */
-loam_status loam_io_image_read(const loam_context *context, const char *path,
-                               loam_progress progress, loam_image *image, loam_image_info *info,
-                               loam_error *error);
 
 /* One file being written. */
 typedef struct io_encoding {

@@ -1,6 +1,8 @@
 /* Reading an image of any format. */
+#include "base/watch.h"
 #include "image/codec.h"
 
+#include <loam/internal/readers.h>
 #include <loam/io/elevation.h>
 
 #include <math.h>
@@ -67,19 +69,21 @@ loam_status loam_io_decode(io_decoding *decoding, loam_error *error) {
 
 loam_status loam_image_read(const loam_context *context, const char *path, loam_image *image,
                             loam_image_info *info, loam_error *error) {
-    return loam_io_image_read(context, path, (loam_progress){0}, image, info, error);
+    return loam_image_read_watched(context, path, (loam_progress){0}, image, info, error);
 }
 
-loam_status loam_io_image_read(const loam_context *context, const char *path,
-                               loam_progress progress, loam_image *image, loam_image_info *info,
-                               loam_error *error) {
+loam_status loam_image_read_watched(const loam_context *context, const char *path,
+                                    loam_progress progress, loam_image *image,
+                                    loam_image_info *info, loam_error *error) {
     if (image)
         *image = (loam_image){0};
     io_input input;
     IO_TRY(loam_io_input_open(context, path, &input, error));
-    input.progress = progress;
+    io_watch watch = {.hook = progress};
+    input.progress = (loam_progress){loam_io_watch_report, &watch};
     io_decoding decoding = {.context = context, .input = &input, .header_only = !image};
     loam_status status = loam_io_input_verdict(&input, loam_io_decode(&decoding, error), error);
+    status = loam_io_watch_verdict(&watch, status, error);
     loam_io_input_close(&input);
     if (status != LOAM_OK) {
         loam_image_release(context, &decoding.image);

@@ -1,10 +1,12 @@
 /* Turns a source and the caller's choices into decoded maps. */
 #include "material/material_files.h"
 
+#include "base/watch.h"
 #include "image/codec.h"
 #include "material/folder.h"
 #include "material/normal_maps.h"
 
+#include <loam/internal/readers.h>
 #include <loam/io/upkeep.h>
 
 #include <math.h>
@@ -151,8 +153,8 @@ static void decode_file(void *data, int index) {
     loam_material_files *files = data;
     decoded *file = &files->files[index];
     file->info.struct_size = sizeof file->info;
-    loam_io_image_read(files->context, file->path, files->progress, &file->image, &file->info,
-                       &file->error);
+    loam_image_read_watched(files->context, file->path, files->progress, &file->image, &file->info,
+                            &file->error);
 }
 
 static void list_files(loam_material_files *files) {
@@ -379,13 +381,22 @@ loam_status loam_io_material_files_decode(loam_material_files *files,
 loam_status loam_material_files_read(const loam_context *context,
                                      const loam_material_files_desc *desc,
                                      loam_material_files **files, loam_error *error) {
+    return loam_material_files_read_watched(context, desc, (loam_progress){0}, files, error);
+}
+
+loam_status loam_material_files_read_watched(const loam_context *context,
+                                             const loam_material_files_desc *desc,
+                                             loam_progress progress, loam_material_files **files,
+                                             loam_error *error) {
     *files = NULL;
+    io_watch watch = {.hook = progress};
     loam_material_files_desc ours = {0};
     IO_TRY(loam_desc_read(&ours, sizeof ours, desc, "loam_material_files_desc", error));
     loam_material_files *made;
     loam_status status = loam_io_material_files_plan(context, &ours, &made, error);
     if (status == LOAM_OK)
-        status = loam_io_material_files_decode(made, &ours, (loam_progress){0}, error);
+        status = loam_io_material_files_decode(
+            made, &ours, (loam_progress){loam_io_watch_report, &watch}, error);
     if (status == LOAM_OK)
         *files = made;
     else

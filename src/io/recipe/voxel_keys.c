@@ -2,6 +2,7 @@
 #include "image/pixels.h"
 #include "recipe/plan.h"
 
+#include <loam/internal/readers.h>
 #include <loam/io/vox.h>
 
 #include <math.h>
@@ -68,10 +69,12 @@ static loam_status open_voxels(const recipe_opening *opening, const void *data,
         return io_no_memory(error);
     ground->file = plan->path;
     loam_vox *vox;
-    IO_TRY(loam_vox_read(opening->context, plan->path, &opening->notes, &vox, error));
+    IO_TRY(loam_vox_read_watched(opening->context, plan->path, &opening->notes, opening->progress,
+                                 &vox, error));
     loam_voxels_desc desc = {.struct_size = sizeof desc};
     loam_vox_voxels(vox, &desc);
     desc.size = plan->size;
+    desc.progress = opening->progress;
     kept->file.struct_size = sizeof kept->file;
     loam_vox_describe(vox, &kept->file);
     loam_status status = loam_voxels_create(opening->context, &desc, &ground->surface, error);

@@ -1,7 +1,9 @@
 /* Places the models of a .vox file by its scene graph. */
+#include "base/input.h"
+#include "base/watch.h"
 #include "vox/chunks.h"
 
-#include <loam/io/files.h>
+#include <loam/internal/readers.h>
 
 struct loam_vox {
     const loam_context *context;
@@ -15,6 +17,7 @@ typedef struct scene_walk {
     const vox_file *file;
     loam_voxel *voxels;
     uint64_t count;
+    io_watch *watch; /* with `voxels` */
     int visits, instances, hidden;
     loam_error *error;
 } scene_walk;
@@ -49,6 +52,8 @@ static loam_status place(scene_walk *walk, const vox_model *model, const vox_tra
             at[i] = (int)origin[i] + transform->sign[i] * voxel[transform->axis[i]];
         walk->voxels[walk->count + n] = (loam_voxel){{at[0], at[2], -at[1] - 1}, voxel[3]};
     }
+    if (walk->voxels && !loam_io_watch_report(walk->watch, 1))
+        return loam_io_watch_verdict(walk->watch, LOAM_OK, walk->error);
     walk->instances++;
     walk->count += model->count;
     if (walk->count > LOAM_MAX_VOX_VOXELS)
@@ -93,7 +98,7 @@ static loam_status walk_scene(scene_walk *walk) {
     return walk->file->info.models ? place(walk, walk->file->models, &VOX_IDENTITY) : LOAM_OK;
 }
 
-static loam_status build(loam_vox *vox, const vox_file *file, loam_error *error) {
+static loam_status build(loam_vox *vox, const vox_file *file, io_watch *watch, loam_error *error) {
     scene_walk count = {.file = file, .error = error};
     IO_TRY(walk_scene(&count));
     if (count.count == 0)
@@ -104,14 +109,15 @@ static loam_status build(loam_vox *vox, const vox_file *file, loam_error *error)
     vox->info.instances = count.instances;
     vox->info.hidden = count.hidden;
     vox->count = (size_t)count.count;
-    vox->voxels = loam_allocate_zeroed(vox->context, vox->count, sizeof *vox->voxels);
+    vox->voxels = loam_context_allocate(vox->context, vox->count * sizeof *vox->voxels);
     if (!vox->voxels)
         return io_fail(
             error, LOAM_ERROR_MEMORY,
             "out of memory: its %zu voxels need %zu MiB while they are placed; free some "
             "memory, or hide some of the scene",
             vox->count, (vox->count * sizeof *vox->voxels >> 20U) + 1);
-    return walk_scene(&(scene_walk){.file = file, .voxels = vox->voxels, .error = error});
+    return walk_scene(
+        &(scene_walk){.file = file, .voxels = vox->voxels, .watch = watch, .error = error});
 }
 
 static void report(const loam_vox *vox, const vox_file *file, const char *name,
@@ -132,9 +138,9 @@ static void report(const loam_vox *vox, const vox_file *file, const char *name,
                      "%s: it has no palette, so MagicaVoxel's default is used", name);
 }
 
-loam_status loam_vox_parse(const loam_context *context, const char *name, const void *bytes,
-                           size_t size, const loam_notes *notes, loam_vox **result,
-                           loam_error *error) {
+static loam_status parse(const loam_context *context, const char *name, const void *bytes,
+                         size_t size, const loam_notes *notes, io_watch *watch, loam_vox **result,
+                         loam_error *error) {
     *result = NULL;
     name = name ? name : "voxels";
     loam_vox *vox = loam_allocate_zeroed(context, 1, sizeof *vox);
@@ -144,7 +150,7 @@ loam_status loam_vox_parse(const loam_context *context, const char *name, const 
     vox_file file = {.context = context};
     loam_status status = loam_vox_file_parse(&file, bytes, bytes ? size : 0, error);
     if (status == LOAM_OK)
-        status = build(vox, &file, error);
+        status = build(vox, &file, watch, error);
     if (status == LOAM_OK) {
         report(vox, &file, name, notes);
         *result = vox;
@@ -156,13 +162,32 @@ loam_status loam_vox_parse(const loam_context *context, const char *name, const 
     return status;
 }
 
+loam_status loam_vox_parse(const loam_context *context, const char *name, const void *bytes,
+                           size_t size, const loam_notes *notes, loam_vox **vox,
+                           loam_error *error) {
+    return parse(context, name, bytes, size, notes, &(io_watch){.done = 0}, vox, error);
+}
+
 loam_status loam_vox_read(const loam_context *context, const char *path, const loam_notes *notes,
                           loam_vox **vox, loam_error *error) {
+    return loam_vox_read_watched(context, path, notes, (loam_progress){0}, vox, error);
+}
+
+loam_status loam_vox_read_watched(const loam_context *context, const char *path,
+                                  const loam_notes *notes, loam_progress progress, loam_vox **vox,
+                                  loam_error *error) {
     *vox = NULL;
     char *bytes;
-    size_t size;
-    IO_TRY(loam_file_read(context, path, LOAM_MAX_VOX_BYTES, &bytes, &size, error));
-    loam_status status = loam_vox_parse(context, path, bytes, size, notes, vox, error);
+    io_input input;
+    io_watch watch = {.hook = progress};
+    IO_TRY(loam_io_input_open(context, path, &input, error));
+    input.progress = (loam_progress){loam_io_watch_report, &watch};
+    loam_status status = loam_io_input_load(context, &input, LOAM_MAX_VOX_BYTES, &bytes, error);
+    loam_io_input_close(&input);
+    if (status == LOAM_OK)
+        status = parse(context, path, bytes, (size_t)input.size, notes, &watch, vox, error);
+    else
+        loam_error_prefix(error, "%s", path);
     loam_context_release(context, bytes);
     return status;
 }

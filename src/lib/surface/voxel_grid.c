@@ -16,6 +16,13 @@ loam_status loam_box_check(const loam_box *box, const char *name, loam_error *er
     return LOAM_OK;
 }
 
+#define REPORT_VOXELS (1 << 16)
+
+static loam_status report(const loam_voxels_desc *desc, double done, loam_error *error) {
+    const loam_progress *hook = &desc->progress;
+    return !hook->report || hook->report(hook->user, done) ? LOAM_OK : loam_cancelled(error);
+}
+
 /* The least corner and the greatest, past the last voxel. */
 typedef struct extent {
     int64_t least[3], most[3];
@@ -53,6 +60,8 @@ static loam_status find_bounds(voxel_grid *grid, const voxel_grid *before,
     }
     for (size_t i = 0; i < desc->voxel_count; i++) {
         const int *at = desc->voxels[i].position;
+        if (i % REPORT_VOXELS == 0)
+            LOAM_TRY(report(desc, 0, error));
         LOAM_TRY(
             include_box(&all, &(loam_box){{at[0], at[1], at[2]}, {1, 1, 1}}, "a voxel", error));
     }
@@ -217,16 +226,18 @@ static loam_box part_box(const voxel_grid *grid, const part_walk *walk) {
     return box;
 }
 
-static loam_status lay_chunk(voxel_grid *grid, loam_chunk chunk, loam_error *error) {
+static loam_status lay_chunk(voxel_grid *grid, loam_chunk chunk, const loam_voxels_desc *desc,
+                             loam_error *error) {
     if (!chunk.strides[0] && !chunk.strides[1] && !chunk.strides[2]) {
         chunk.strides[0] = 1;
         chunk.strides[1] = chunk.box.size[0];
         chunk.strides[2] = (ptrdiff_t)chunk.box.size[0] * chunk.box.size[1];
     }
     part_walk walk = first_part(grid, &chunk.box);
-    do
+    do {
+        LOAM_TRY(report(desc, 0, error));
         LOAM_TRY(lay_part(grid, &chunk, walk.least, walk.most, error));
-    while (next_part(&walk));
+    } while (next_part(&walk));
     return LOAM_OK;
 }
 
@@ -238,7 +249,7 @@ static loam_status lay_reads(voxel_grid *grid, const loam_voxels_desc *desc, loa
         loam_error reason = {0};
         LOAM_TRY(loam_reader_result(desc->read(desc->user, &chunk.box, values, &reason), &reason,
                                     error));
-        LOAM_TRY(lay_chunk(grid, chunk, error));
+        LOAM_TRY(lay_chunk(grid, chunk, desc, error));
     } while (next_part(&walk));
     return LOAM_OK;
 }
@@ -290,7 +301,8 @@ static void recount_brick(voxel_grid *grid, const voxel_node *old, int index) {
     }
 }
 
-static void recount(voxel_grid *grid, const voxel_node *old) {
+static loam_status recount(voxel_grid *grid, const voxel_node *old, const loam_voxels_desc *desc,
+                           loam_error *error) {
     for (int index = 0; index < LOAM_MAX_VOXEL_BRICKS;) {
         const voxel_node *a = old, *b = grid->root;
         int span = LOAM_MAX_VOXEL_BRICKS;
@@ -298,11 +310,14 @@ static void recount(voxel_grid *grid, const voxel_node *old) {
             span /= BRANCHES;
             b = b->branches[index / span % BRANCHES];
         }
-        if (a != b)
+        if (a != b) {
+            LOAM_TRY(report(desc, 0.75, error));
             recount_brick(grid, old, index);
+        }
         index += span;
     }
     grid->counts[0] = 0;
+    return LOAM_OK;
 }
 
 static loam_status fill_with_air(voxel_grid *grid, loam_error *error) {
@@ -321,7 +336,8 @@ static loam_status fill_with_air(voxel_grid *grid, loam_error *error) {
 }
 
 /* Bricks count from the corner of the bounds, so other bounds need other bricks. */
-static loam_status lay_grid(voxel_grid *grid, const voxel_grid *from, loam_error *error) {
+static loam_status lay_grid(voxel_grid *grid, const voxel_grid *from, const loam_voxels_desc *desc,
+                            loam_error *error) {
     part_walk walk = first_part(from, &from->bounds);
     do {
         const voxel_node *brick =
@@ -329,7 +345,7 @@ static loam_status lay_grid(voxel_grid *grid, const voxel_grid *from, loam_error
         loam_chunk chunk = {
             part_box(from, &walk), brick->values, {1, BRICK_SIDE, BRICK_VOXELS / BRICK_SIDE}};
         if (brick != from->plain[0])
-            LOAM_TRY(lay_chunk(grid, chunk, error));
+            LOAM_TRY(lay_chunk(grid, chunk, desc, error));
     } while (next_part(&walk));
     return LOAM_OK;
 }
@@ -337,14 +353,17 @@ static loam_status lay_grid(voxel_grid *grid, const voxel_grid *from, loam_error
 static loam_status lay_all(voxel_grid *grid, const voxel_grid *moved, const loam_voxels_desc *desc,
                            loam_error *error) {
     if (moved)
-        LOAM_TRY(lay_grid(grid, moved, error));
+        LOAM_TRY(lay_grid(grid, moved, desc, error));
     if (desc->read)
         LOAM_TRY(lay_reads(grid, desc, error));
     for (int i = 0; i < desc->chunk_count; i++)
-        LOAM_TRY(lay_chunk(grid, desc->chunks[i], error));
-    for (size_t i = 0; i < desc->voxel_count; i++)
+        LOAM_TRY(lay_chunk(grid, desc->chunks[i], desc, error));
+    for (size_t i = 0; i < desc->voxel_count; i++) {
+        if (i % REPORT_VOXELS == 0)
+            LOAM_TRY(report(desc, 0.75 * (double)i / (double)desc->voxel_count, error));
         if (desc->voxels[i].value || grid->digs)
             LOAM_TRY(lay_voxel(grid, &desc->voxels[i], error));
+    }
     return LOAM_OK;
 }
 
@@ -370,7 +389,7 @@ loam_status loam_grid_init(voxel_grid *grid, const voxel_grid *before, const loa
     voxel_node *old = hold(grid->root);
     loam_status status = lay_all(grid, shares ? NULL : before, desc, error);
     if (status == LOAM_OK)
-        recount(grid, old);
+        status = recount(grid, old, desc, error);
     release(grid, old, ROOT_LEVEL);
     return status;
 }

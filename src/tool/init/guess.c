@@ -1,6 +1,8 @@
 /* What a material is: by its name where that says, else by its colour. */
 #include "init/init.h"
 
+#include <loam/internal/readers.h>
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,7 +73,8 @@ static loam_status guess_material(const init_project *project, init_material *ma
         if (material->omitted >> role & 1U)
             choices[source.choice_count++] = (loam_map_choice){sizeof *choices, role, .omit = true};
     loam_material_files *files;
-    TOOL_TRY(loam_material_files_read(tool->context, &source, &files, tool->error));
+    TOOL_TRY(loam_material_files_read_watched(
+        tool->context, &source, tool_progress(tool, "reading", 0, 1), &files, tool->error));
     loam_material_desc maps = {.struct_size = sizeof maps};
     loam_map_source color = {.struct_size = sizeof color, .name = ""};
     loam_material_files_describe(files, &maps);
@@ -98,7 +101,7 @@ loam_status init_guess(init_project *project) {
     for (int i = 0; i < project->material_count; i++) {
         TOOL_TRY(tool_step(tool, "reading", (double)i / project->material_count));
         loam_status status = guess_material(project, &project->materials[i]);
-        if (status == LOAM_ERROR_MEMORY)
+        if (status == LOAM_ERROR_MEMORY || status == LOAM_ERROR_CANCELLED)
             return status;
         if (status == LOAM_OK)
             project->materials[kept++] = project->materials[i];

@@ -2,6 +2,7 @@
 #include "init/init.h"
 #include "inspect/measure.h"
 
+#include <loam/internal/readers.h>
 #include <loam/io/splat.h>
 
 #include <math.h>
@@ -200,8 +201,8 @@ loam_status init_paint(init_project *project) {
         tool_warn(tool, "%s; left out", tool->error->message);
     loam_image picture = {0};
     if (splat && project->color_map && !project->color_map->tiled)
-        loam_image_read(tool->context, init_path(project, project->color_map->one), &picture, NULL,
-                        NULL);
+        loam_image_read_watched(tool->context, init_path(project, project->color_map->one),
+                                tool_progress(tool, "reading", 0, 1), &picture, NULL, NULL);
     if (splat)
         deal_splat(project, splat, &picture);
     else

@@ -2,6 +2,8 @@
 #include "init/init.h"
 #include "inspect/measure.h"
 
+#include <loam/internal/readers.h>
+
 #include <math.h>
 #include <string.h>
 
@@ -24,8 +26,9 @@ typedef struct look {
 static loam_status look_at(const init_project *project, const init_file *file, look *seen) {
     tool_run *tool = project->tool;
     loam_image image;
-    TOOL_TRY(
-        loam_image_read(tool->context, init_path(project, file->one), &image, NULL, tool->error));
+    TOOL_TRY(loam_image_read_watched(tool->context, init_path(project, file->one),
+                                     tool_progress(tool, "reading", 0, 1), &image, NULL,
+                                     tool->error));
     float *row = tool_allocate(tool, 4 * (size_t)image.width, sizeof *row);
     double count = 0, colored = 0, summed = 0, pure = 0, upward = 0, deviation = 0;
     for (int y = 0; y < image.height && image.channels > 2; y += image.height / INIT_GRID + 1) {

@@ -16,7 +16,8 @@ static bool names_a_map(const char *path, loam_role first, loam_role last) {
 /* Editors often save a grey heightmap with three equal channels. */
 static bool is_grey(tool_run *tool, const char *path) {
     loam_image image;
-    if (loam_image_read(tool->context, path, &image, NULL, NULL) != LOAM_OK)
+    if (loam_image_read_watched(tool->context, path, tool_progress(tool, "reading", 0, 1), &image,
+                                NULL, NULL) != LOAM_OK)
         return false;
     float *rows = tool_allocate(tool, 2 * (size_t)image.width, sizeof *rows);
     bool grey = true;
@@ -133,7 +134,8 @@ static loam_status check_splat(tool_run *tool, const char *path) {
 static loam_status describe(tool_run *tool, const char *path, bool texture) {
     loam_image image;
     loam_image_info info = {.struct_size = sizeof info};
-    TOOL_TRY(loam_image_read(tool->context, path, &image, &info, tool->error));
+    TOOL_TRY(loam_image_read_watched(tool->context, path, tool_progress(tool, "reading", 0, 1),
+                                     &image, &info, tool->error));
     inspect_line(tool, "%s: an image (%s, %d x %d, %d bits)", path, loam_format_name(info.format),
                  info.width, info.height, info.bits);
     inspect_add(tool->json, json_pack("{s:s, s:i, s:i, s:i, s:i}", "format",

@@ -4,8 +4,8 @@
 
 #include "tool.h"
 
+#include <loam/internal/readers.h>
 #include <loam/io/elevation.h>
-#include <loam/io/material_files.h>
 
 /* A line of the report, on standard output, unless --json is there instead. */
 void inspect_line(tool_run *tool, const char *format, ...) LOAM_PRINTF(2, 3);

@@ -35,12 +35,14 @@ static void describe(tool_run *tool, const char *path, const loam_vox_info *file
 loam_status inspect_voxels(tool_run *tool, const char *path) {
     loam_notes notes = inspect_notes(tool);
     loam_vox *vox = NULL;
-    TOOL_TRY(loam_vox_read(tool->context, path, &notes, &vox, tool->error));
+    TOOL_TRY(loam_vox_read_watched(tool->context, path, &notes,
+                                   tool_progress(tool, "reading", 0, 1), &vox, tool->error));
     loam_vox_info file = {.struct_size = sizeof file};
     loam_voxels_desc desc = {.struct_size = sizeof desc};
     loam_voxels_info voxels = {.struct_size = sizeof voxels};
     loam_vox_describe(vox, &file);
     loam_vox_voxels(vox, &desc);
+    desc.progress = tool_progress(tool, "reading", 0, 1);
     loam_surface *surface = NULL;
     loam_status status = loam_voxels_create(tool->context, &desc, &surface, tool->error);
     if (status == LOAM_OK)

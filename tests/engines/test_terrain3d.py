@@ -18,7 +18,7 @@ layers:
   - {{name: rock, material: {0}, repeat: 16, firmness: 1}}
   - {{name: snow, material: {2}, repeat: 9, over: true,
       where: {{altitude: {{above: 108, fade: 2, season: -3}}}}}}
-  - {{name: grass, material: {1}, repeat: 12, {3}}}
+  - {{name: grass, material: {1}, repeat: 12, firmness: 0.5, {3}}}
 """
 # The samples are 0.5 m apart. These are the pixels from 8 m to 56 m.
 SQUARE = ["from_above", 8, 8, 48, 192]
@@ -38,7 +38,7 @@ def drawn(tmp_path_factory, materials):
     cases = [("painted", "amount: 0.4", 0), ("winter", rule, 1), ("plain", rule, 0)]
     for name, grass, season in cases:
         lines = RECIPE.format(*materials, grass).splitlines(keepends=True)
-        # In a bake the snow must come last to lie on top.
+        # In a bake the snow must come last to lie on top. Firmness keeps the order of settling.
         (loam.folder / "last.yaml").write_text("".join(lines[:4] + lines[6:] + lines[4:6]))
         loam("bake", "last.yaml", "--region", "8,8,48,48", "--size", 192, "--backend", "cpu",
              "--season", season, "-o", name)

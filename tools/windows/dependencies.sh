@@ -14,7 +14,7 @@ export PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig
 
 # Each after those that it uses.
 packages=(zlib libdeflate libzstd lerc libspng libisal libjpeg-turbo tiff imath openexr libwebp
-    libzip libsquish libstb libyaml jansson libsdl2)
+    libzip libsquish libstb libyaml jansson minizip assimp libsdl2)
 
 # These run in the package's source folder.
 
@@ -125,6 +125,21 @@ build_jansson() {
     with_cmake . -DJANSSON_{BUILD_DOCS,EXAMPLES}=OFF -DJANSSON_WITHOUT_TESTS=ON
 }
 
+build_minizip() {
+    compile minizip -DNOUNCRYPT ioapi.c unzip.c
+    install -Dm644 -t "$prefix/include/minizip" ioapi.h unzip.h
+    describe minizip "-lminizip -lz" "-I$prefix/include/minizip"
+}
+
+# Debian's patches ask for Draco, which is left out, so it gets an empty package.
+build_assimp() {
+    touch draco-config.cmake
+    with_cmake . -DASSIMP_{BUILD_{TESTS,ZLIB,ALL_IMPORTERS_BY_DEFAULT},WARNINGS_AS_ERRORS}=OFF \
+        -DASSIMP_{NO_EXPORT,BUILD_{GLTF,OBJ,FBX}_IMPORTER}=ON -Ddraco_DIR="$PWD" \
+        -DCMAKE_CXX_FLAGS="-I$prefix/include"
+    describe assimp "-lassimp -lminizip -lz -lstdc++"
+}
+
 # `view` needs a window and its events. It draws with Vulkan, and hands SDL finished pictures.
 build_libsdl2() {
     with_cmake . -DSDL_SHARED=ON -DSDL_{STATIC,TEST,AUDIO,JOYSTICK,HAPTIC,HIDAPI,POWER,SENSOR}=OFF \
@@ -132,9 +147,10 @@ build_libsdl2() {
         -DCMAKE_SHARED_LINKER_FLAGS="-static -s"
 }
 
-# Vulkan's headers and volk are the same on every system.
+# Vulkan's headers, volk and Assimp's UTF-8 headers are the same on every system.
 mkdir -p "$prefix"/{include,licences,lib/pkgconfig}
 cp -au /usr/include/{vulkan,vk_video,volk.[ch]} "$prefix/include"
+cp -rLu /usr/include/utf8{,.h} "$prefix/include"
 
 (($#)) || set -- "${packages[@]}"
 for package in "$@"; do

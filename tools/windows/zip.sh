@@ -14,7 +14,7 @@ PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig cmake -S . -B "$work/build" -G Ninja --l
     --toolchain "$PWD/cmake/toolchains/windows.cmake" -DCMAKE_FIND_ROOT_PATH="$prefix" \
     -DCMAKE_PREFIX_PATH=/ -DCMAKE_{EXE,SHARED}_LINKER_FLAGS=-static -DBUILD_SHARED_LIBS=ON \
     -DLOAM_BUILD_TESTS=OFF -DLOAM_WERROR=ON -DCMAKE_INSTALL_PREFIX="$top" \
-    -DCMAKE_INSTALL_{BINDIR,DOCDIR}=. -DLOAM_WITH_ASSIMP=OFF
+    -DCMAKE_INSTALL_{BINDIR,DOCDIR}=.
 cmake --build "$work/build" --parallel "$jobs"
 rm -rf "$top" "build/$name.zip"
 cmake --install "$work/build" --strip >/dev/null
@@ -24,8 +24,8 @@ cd "$top"
 rm -r lib/pkgconfig copyright.* # the first names this machine's folders
 mv copyright LICENSE
 cp -r "$prefix/licences" .
-# These are linked in too: the font, the Vulkan loader, and the compiler's own libraries.
-for package in fonts-dejavu-core libvulkan-volk-dev libvulkan-dev mingw-w64-common \
+# These are linked in too: the font, the Vulkan loader, UTF-8 headers, and the compiler's own libraries.
+for package in fonts-dejavu-core libvulkan-volk-dev libvulkan-dev libutfcpp-dev mingw-w64-common \
     gcc-mingw-w64-base; do
     cp "/usr/share/doc/$package/copyright" "licences/$package.txt"
 done

@@ -271,32 +271,32 @@ struct LoamSample {
 // Small functions that the operators share. The polynomials are least-squares fits, used in place
 // of library functions so that every processor gives the same bits.
 
-float loam_saturate(float x) {
+float loam_saturate(const float x) {
     return clamp(x, 0.0, 1.0);
 }
 
 // Rec. 709 brightness of a linear colour.
-float loam_luma(float red, float green, float blue) {
+float loam_luma(const float red, const float green, const float blue) {
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
 }
 
 // The standard normal distribution function, to within 0.004. It reaches exactly 0 and 1 at 2.75
 // deviations, so that layers can be skipped beyond.
-float loam_normal_cdf(float z) {
+float loam_normal_cdf(const float z) {
     float x = clamp(z * 0.36363636, -1.0, 1.0);
     float k = 1.0 - x * x;
     return 0.5 + x * (0.5 + k * (0.25 + k * (0.02541574 + k * (0.28928531 + k * 0.02595307))));
 }
 
 // The inverse of loam_normal_cdf: going there and back is right to within 0.0014.
-float loam_normal_quantile(float p) {
+float loam_normal_quantile(const float p) {
     float q = 2.0 * p - 1.0;
     float r = sqrt(sqrt(loam_saturate(1.0 - q * q)));
     return q * (2.75 + r * (0.79885022 + r * (-5.2797101 + r * 3.0112854)));
 }
 
 // The sine of an angle in turns, to within 2e-6.
-float loam_sine(float turns) {
+float loam_sine(const float turns) {
     float shifted = turns + 0.25;
     float a = 0.25 - abs(shifted - floor(shifted) - 0.5);
     float b = a * a;
@@ -304,7 +304,7 @@ float loam_sine(float turns) {
 }
 
 // The angle of (x, y) from the x axis, in degrees from 0 to 180, for y >= 0. Right to 0.0003.
-float loam_angle(float x, float y) {
+float loam_angle(const float x, const float y) {
     float t = min(abs(x), y) / max(max(abs(x), y), 1e-30);
     float s = t * t;
     float high = -6.7424259 + s * (3.0975327 - s * 0.7042304);
@@ -315,37 +315,37 @@ float loam_angle(float x, float y) {
 
 // What turns a unit normal's x and y into slopes. One that lies in the surface would have an
 // endless slope: 16 is the steepest.
-float loam_normal_per_z(float x, float y) {
+float loam_normal_per_z(const float x, const float y) {
     return 1.0 / sqrt(max(1.0 - x * x - y * y, 0.00390625));
 }
 
 // Where the `histogram` tiling's table keeps a brightness that is d deviations from the mean. It
 // resolves both the long tail of a few white pebbles and the narrow range of a coarse mip.
-float loam_table_place(float d) {
+float loam_table_place(const float d) {
     return 0.5 + 0.5 * d / (1.0 + abs(d));
 }
 
 // Amid four texels a bilinear tap averages as much as a texel of the next mip does, so it hides more
 // of the ranks' variance than its texels say. From mip to mip its odds about triple.
-float loam_variance_amid(float inside, float amid) {
+float loam_variance_amid(const float inside, const float amid) {
     float growth = 2.0 * amid * inside;
     return inside + growth * max(1.0 - inside, 0.0) / (1.0 + growth);
 }
 
 // Chris Wellons's "lowbias32" integer hash.
-uint loam_hash(uint key) {
+uint loam_hash(const uint key) {
     uint a = (key ^ (key >> 16u)) * 0x7feb352du;
     uint b = (a ^ (a >> 15u)) * 0x846ca68bu;
     return b ^ (b >> 16u);
 }
 
 // The low byte of a hash, spread evenly from -1 to 1.
-float loam_signed_byte(uint bits) {
+float loam_signed_byte(const uint bits) {
     return float(bits & 255u) * 0.007843137 - 1.0;
 }
 
 // Linear light to sRGB, to within 0.09 of an 8-bit step.
-float loam_srgb(float light) {
+float loam_srgb(const float light) {
     float x = loam_saturate(light);
     float root = sqrt(x);
     float odd = 1.5179757 + x * (2.031805 + x * 0.51736505);
@@ -401,7 +401,7 @@ LoamSample loam_chart_slopes(const LoamLayer layer, const LoamSample flat_sample
 
 // Internal: a mesh's rise along an axis, from its unit normal's part along that and upward. What
 // faces downward is a wall, even straight down.
-float loam_mesh_rise(float along, float up) {
+float loam_mesh_rise(const float along, const float up) {
     return (up > 0.0 ? -along : 1e-3 - along) / max(up, 1e-7);
 }
 #endif
@@ -411,7 +411,7 @@ float loam_mesh_rise(float along, float up) {
 // Points on the surfaces that are baked from above.
 
 // A point of level ground, under pixels of the given size in metres.
-LoamPoint loam_point_flat(float x, float z, float pixel_x, float pixel_z) {
+LoamPoint loam_point_flat(const float x, const float z, const float pixel_x, const float pixel_z) {
     LoamPoint at;
     at.x = x;
     at.y = 0.0;
@@ -435,7 +435,8 @@ LoamPoint loam_point_flat(float x, float z, float pixel_x, float pixel_z) {
 }
 
 // The same point lifted onto a terrain that rises by rise_x and rise_z per metre east and south.
-LoamPoint loam_point_lift(const LoamPoint level, float altitude, float rise_x, float rise_z) {
+LoamPoint loam_point_lift(const LoamPoint level, const float altitude, const float rise_x,
+        const float rise_z) {
     LoamPoint at = level;
     at.y = altitude;
     at.right_y = level.right_x * rise_x;
@@ -470,7 +471,7 @@ LoamSample loam_sample_zero() {
 }
 
 // sum + weight * term, for every map. Rank and variance stay those of the sum.
-LoamSample loam_sample_add(const LoamSample sum, const LoamSample term, float weight) {
+LoamSample loam_sample_add(const LoamSample sum, const LoamSample term, const float weight) {
     LoamSample s = sum;
     s.red += term.red * weight;
     s.green += term.green * weight;
@@ -485,7 +486,7 @@ LoamSample loam_sample_add(const LoamSample sum, const LoamSample term, float we
 }
 
 // Every map times a factor.
-LoamSample loam_sample_scale(const LoamSample term, float factor) {
+LoamSample loam_sample_scale(const LoamSample term, const float factor) {
     LoamSample s = term;
     s.red *= factor;
     s.green *= factor;
@@ -500,7 +501,7 @@ LoamSample loam_sample_scale(const LoamSample term, float factor) {
 }
 
 // Turns the slopes anticlockwise, to follow a texture that is turned.
-LoamSample loam_sample_turn(const LoamSample term, float cosine, float sine) {
+LoamSample loam_sample_turn(const LoamSample term, const float cosine, const float sine) {
     LoamSample s = term;
     s.slope_x = cosine * term.slope_x - sine * term.slope_y;
     s.slope_y = sine * term.slope_x + cosine * term.slope_y;
@@ -509,7 +510,7 @@ LoamSample loam_sample_turn(const LoamSample term, float cosine, float sine) {
 
 // Internal: turns the colour about the grey axis and scales its distance from it, at the same
 // brightness. `cosine` is less 1, so that zeros change nothing.
-LoamSample loam_sample_recolor(const LoamSample term, float cosine, float sine) {
+LoamSample loam_sample_recolor(const LoamSample term, const float cosine, const float sine) {
     float luma = loam_luma(term.red, term.green, term.blue);
     float red = (term.blue - term.green) * 0.57735027;
     float green = (term.red - term.blue) * 0.57735027;
@@ -562,7 +563,7 @@ LoamMix loam_mix_begin() {
     return m;
 }
 
-LoamMix loam_mix_add(const LoamMix so_far, const LoamSample term, float weight) {
+LoamMix loam_mix_add(const LoamMix so_far, const LoamSample term, const float weight) {
     LoamMix m = so_far;
     m.sum = loam_sample_add(m.sum, term, weight);
     m.sum.rank += term.rank * weight;
@@ -588,7 +589,7 @@ float loam_mix_stretch(const LoamMix m) {
 }
 
 // Stretches every map but roughness, whose mean depends on the mip.
-LoamSample loam_sample_stretch(const LoamLayer layer, const LoamSample mean, float stretch) {
+LoamSample loam_sample_stretch(const LoamLayer layer, const LoamSample mean, const float stretch) {
     LoamSample s = mean;
     s.red += (mean.red - layer.mean_red) * stretch;
     s.green += (mean.green - layer.mean_green) * stretch;
@@ -622,13 +623,14 @@ LoamSample loam_mix_crisp(const LoamLayer layer, const LoamMix m) {
 // Rules: from what is known of the ground to how much of a layer lies there. No taps.
 
 // Degrees from level, for ground that rises this much per metre east and south.
-float loam_rule_slope(float rise_x, float rise_z) {
+float loam_rule_slope(const float rise_x, const float rise_z) {
     return loam_angle(1.0, sqrt(rise_x * rise_x + rise_z * rise_z));
 }
 
 // Degrees between downhill and a unit direction, given by its parts east and south. Ground flatter
 // than 1 in 100 faces nowhere, and tends to 90.
-float loam_rule_aspect(float rise_x, float rise_z, float east, float south) {
+float loam_rule_aspect(const float rise_x, const float rise_z, const float east,
+        const float south) {
     float along = -(rise_x * east + rise_z * south);
     float across = abs(rise_x * south - rise_z * east);
     float steep = loam_saturate(sqrt(rise_x * rise_x + rise_z * rise_z) * 100.0);
@@ -637,13 +639,14 @@ float loam_rule_aspect(float rise_x, float rise_z, float east, float south) {
 
 // 0 below the threshold and 1 above, with a linear ramp of full width `fade` centred on it. For
 // "below", swap the value and the threshold.
-float loam_rule_above(float value, float threshold, float fade) {
+float loam_rule_above(const float value, const float threshold, const float fade) {
     return loam_saturate((value - threshold) / max(fade, 1e-12) + 0.5);
 }
 
 // The mean of loam_rule_above under normal noise with the deviation `blur`: what is seen of noise
 // that is finer than a pixel. A ramp of width w has the variance w^2 / 12.
-float loam_rule_above_blurred(float value, float threshold, float fade, float blur) {
+float loam_rule_above_blurred(const float value, const float threshold, const float fade,
+        const float blur) {
     float variance = max(fade * fade * 0.083333336 + blur * blur, 1e-24);
     float ramp = loam_rule_above(value, threshold, sqrt(12.0 * variance));
     float bell = loam_normal_cdf((value - threshold) / sqrt(variance));
@@ -652,19 +655,19 @@ float loam_rule_above_blurred(float value, float threshold, float fade, float bl
 
 // One straight piece of a curve: how much it adds as x goes from x0 to x1. A curve is its first
 // point's output plus all its pieces.
-float loam_rule_curve(float x, float x0, float x1, float rise) {
+float loam_rule_curve(const float x, const float x0, const float x1, const float rise) {
     return loam_saturate((x - x0) / max(x1 - x0, 1e-12)) * rise;
 }
 
 // The opacity of a soft mask for a Laplacian band: steeper by `factor` about its middle.
-float loam_rule_steepen(float opacity, float factor) {
+float loam_rule_steepen(const float opacity, const float factor) {
     return loam_saturate(0.5 + (opacity - 0.5) * factor);
 }
 
 // Internal: noise repeats when it is mixed with a copy of itself from one period before. This is
 // the weight of the noise (`copy` 0) or of the copy (1), at a part of the period from 0 to 1. Their
 // squares sum to 1, which keeps the contrast.
-float loam_noise_copy_weight(float part, int copy) {
+float loam_noise_copy_weight(const float part, const int copy) {
     float later = part * part * (3.0 - 2.0 * part);
     float weight = 1.0 - later;
     if (copy == 1) {
@@ -674,12 +677,12 @@ float loam_noise_copy_weight(float part, int copy) {
 }
 
 // What a cell of the noise's lattice adds to the key that is hashed.
-uint loam_noise_key(uint a, uint b, uint c) {
+uint loam_noise_key(const uint a, const uint b, const uint c) {
     return a * 501125321u + b * 1136930381u + c * 1720413743u;
 }
 
 // The contribution of one corner to loam_rule_noise_octave, at (x, y, z) from it.
-float loam_noise_corner(uint key, float x, float y, float z) {
+float loam_noise_corner(const uint key, const float x, const float y, const float z) {
     uint bits = loam_hash(key);
     float reach = max(0.5 - x * x - y * y - z * z, 0.0);
     return reach * reach * reach * (x * loam_signed_byte(bits) + y * loam_signed_byte(bits >> 8u) +
@@ -689,7 +692,7 @@ float loam_noise_corner(uint key, float x, float y, float z) {
 // Gradient noise on a simplex lattice (after Perlin 2001), with mean 0, mostly within -1 to 1.
 // (a, b, c) are skewed coordinates: a position plus a third of the sum of its parts. `key` is the
 // seed plus the loam_noise_key of any whole cells that were taken off them.
-float loam_rule_noise_octave(float a, float b, float c, uint key) {
+float loam_rule_noise_octave(const float a, const float b, const float c, const uint key) {
     uint first = key + loam_noise_key(uint(int(floor(a))), uint(int(floor(b))),
             uint(int(floor(c))));
     float in_a = a - floor(a);
@@ -722,7 +725,7 @@ float loam_rule_noise_octave(float a, float b, float c, uint key) {
 
 // Internal: the test of a condition, as every rule program makes it. No taps.
 
-LoamTest loam_test_between(float above, float below, float fade) {
+LoamTest loam_test_between(const float above, const float below, const float fade) {
     LoamTest test;
     test.has_above = 1;
     test.has_below = 1;
@@ -732,20 +735,20 @@ LoamTest loam_test_between(float above, float below, float fade) {
     return test;
 }
 
-LoamTest loam_test_above(float threshold, float fade) {
+LoamTest loam_test_above(const float threshold, const float fade) {
     LoamTest test = loam_test_between(threshold, threshold, fade);
     test.has_below = 0;
     return test;
 }
 
-LoamTest loam_test_below(float threshold, float fade) {
+LoamTest loam_test_below(const float threshold, const float fade) {
     LoamTest test = loam_test_between(threshold, threshold, fade);
     test.has_above = 0;
     return test;
 }
 
 // The field itself, from 0 at its lowest to 1 at its highest.
-LoamTest loam_test_range(float lowest, float highest) {
+LoamTest loam_test_range(const float lowest, const float highest) {
     LoamTest test = loam_test_between(lowest, highest, 0.0);
     test.has_above = 0;
     test.has_below = 0;
@@ -753,14 +756,14 @@ LoamTest loam_test_range(float lowest, float highest) {
 }
 
 // Thresholds move by `shift` as the season goes from 0 to 1.
-LoamTest loam_test_season(const LoamTest start, float shift, float season) {
+LoamTest loam_test_season(const LoamTest start, const float shift, const float season) {
     LoamTest test = start;
     test.above += shift * season;
     test.below += shift * season;
     return test;
 }
 
-float loam_test_side(float value, float threshold, float fade, float blur) {
+float loam_test_side(const float value, const float threshold, const float fade, const float blur) {
     if (blur > 0.0) {
         return loam_rule_above_blurred(value, threshold, fade, blur);
     }
@@ -768,7 +771,7 @@ float loam_test_side(float value, float threshold, float fade, float blur) {
 }
 
 // How much of a pixel passes. `value` is the field's mean there, and `blur` its deviation.
-float loam_test_passes(const LoamTest test, float value, float blur) {
+float loam_test_passes(const LoamTest test, const float value, const float blur) {
     float width = test.below - test.above;
     if (test.has_above + test.has_below == 0) {
         if (width <= 0.0) {
@@ -792,7 +795,8 @@ float loam_test_passes(const LoamTest test, float value, float blur) {
 }
 
 // Noise is dear, and matters only where it can carry a value onto a ramp.
-bool loam_test_needs_breakup(const LoamTest test, float value, float blur, float breakup) {
+bool loam_test_needs_breakup(const LoamTest test, const float value, const float blur,
+        const float breakup) {
     float reach = 1.01 * (breakup + test.fade + 3.0 * blur) + 1e-6 * abs(value);
     return test.has_above + test.has_below == 0 ||
             (test.has_above != 0 && abs(value - test.above) <= reach) ||
@@ -800,7 +804,7 @@ bool loam_test_needs_breakup(const LoamTest test, float value, float blur, float
 }
 
 // How much passes one of two unrelated tests, or both.
-float loam_test_either(float first, float second) {
+float loam_test_either(const float first, const float second) {
     return 1.0 - (1.0 - first) * (1.0 - second);
 }
 
@@ -815,7 +819,7 @@ struct LoamStack {
     float taken; // by the last layer
 };
 
-LoamStack loam_stack_begin(float whole) {
+LoamStack loam_stack_begin(const float whole) {
     LoamStack stack;
     stack.left = whole;
     stack.aside = 0.0;
@@ -823,7 +827,7 @@ LoamStack loam_stack_begin(float whole) {
     return stack;
 }
 
-LoamStack loam_stack_lay(const LoamStack so_far, float opacity) {
+LoamStack loam_stack_lay(const LoamStack so_far, const float opacity) {
     LoamStack stack = so_far;
     stack.taken = opacity * stack.left;
     stack.left -= stack.taken;
@@ -831,7 +835,7 @@ LoamStack loam_stack_lay(const LoamStack so_far, float opacity) {
 }
 
 // A group is laid as one layer, and its own layers share what it takes.
-LoamStack loam_stack_enter(const LoamStack so_far, float opacity) {
+LoamStack loam_stack_enter(const LoamStack so_far, const float opacity) {
     LoamStack stack = loam_stack_lay(so_far, opacity);
     stack.aside = stack.left;
     stack.left = stack.taken;
@@ -844,19 +848,20 @@ LoamStack loam_stack_leave(const LoamStack so_far) {
 
 // What one of several layers takes that lie side by side. Once their `total` reaches `full` they
 // take all: that is 1 for paint, and next to 0 for splat weights.
-float loam_stack_share(const LoamStack stack, float opacity, float total, float full) {
+float loam_stack_share(const LoamStack stack, const float opacity, const float total,
+        const float full) {
     return opacity / max(total, full) * stack.left;
 }
 
 // The stack after all of them.
-LoamStack loam_stack_shared(const LoamStack so_far, float total, float full) {
+LoamStack loam_stack_shared(const LoamStack so_far, const float total, const float full) {
     LoamStack stack = so_far;
     stack.left *= total < full ? 1.0 - total / full : 0.0;
     return stack;
 }
 
 // The opacity that gives a layer this weight, where those under it have `under`.
-float loam_stack_opacity(float weight, float under) {
+float loam_stack_opacity(const float weight, const float under) {
     return under > 0.0 ? weight / max(weight + under, 1e-30) : (weight > 0.0 ? 1.0 : 0.0);
 }
 
@@ -870,7 +875,7 @@ struct LoamAway {
 };
 
 // From the nearest point of a segment to (x, y). Both count from the segment's start.
-LoamAway loam_line_away(float x, float y, float end_x, float end_y) {
+LoamAway loam_line_away(const float x, const float y, const float end_x, const float end_y) {
     float along = (x * end_x + y * end_y) / max(end_x * end_x + end_y * end_y, 1e-30);
     LoamAway away;
     away.x = x - loam_saturate(along) * end_x;
@@ -880,7 +885,8 @@ LoamAway loam_line_away(float x, float y, float end_x, float end_y) {
 
 // A pixel may reach across a line, so the far side is tested too, which keeps a band's mean width
 // at any blur. `value` is `metres` from the line, plus any breakup.
-float loam_line_passes(const LoamTest test, float value, float metres, float blur) {
+float loam_line_passes(const LoamTest test, const float value, const float metres,
+        const float blur) {
     float passes = loam_test_passes(test, value, blur);
     if (test.has_above + test.has_below == 0) {
         return passes;
@@ -927,11 +933,11 @@ LoamStrongest loam_strongest_begin() {
 }
 
 // Equal weights would all drop out together, so earlier slots get a slight lead.
-float loam_strongest_lead(float weight, int slot) {
+float loam_strongest_lead(const float weight, const int slot) {
     return weight * (1.0 - float(uint(slot)) * 0.000015258789);
 }
 
-LoamStrongest loam_strongest_add(const LoamStrongest so_far, float weight, int slot) {
+LoamStrongest loam_strongest_add(const LoamStrongest so_far, const float weight, const int slot) {
     float w = loam_strongest_lead(weight, slot);
     LoamStrongest s;
     s.first = max(so_far.first, w);
@@ -947,7 +953,7 @@ LoamStrongest loam_strongest_add(const LoamStrongest so_far, float weight, int s
 }
 
 // The strongest weight that is dropped if `count` are kept, from 1 to 8.
-float loam_strongest_cut(const LoamStrongest s, int count) {
+float loam_strongest_cut(const LoamStrongest s, const int count) {
     if (count <= 1) {
         return s.second;
     }
@@ -973,7 +979,7 @@ float loam_strongest_cut(const LoamStrongest s, int count) {
 }
 
 // What is left of a slot's weight: exactly 0 if it is dropped. The methods normalise the rest.
-float loam_strongest_weight(float weight, int slot, float cut) {
+float loam_strongest_weight(const float weight, const int slot, const float cut) {
     float w = loam_strongest_lead(weight, slot);
     // The margin absorbs the rounding of a fused multiply-add.
     return w > cut * 1.000001 ? w - cut : 0.0;
@@ -987,14 +993,14 @@ float loam_strongest_weight(float weight, int slot, float cut) {
 // is the field's mean over the pixel, and `range` how far the field runs across the pixel (3.46
 // deviations), which widens the fade so that a distant edge neither flickers nor changes what it
 // covers. For "below", take 1 minus this.
-float loam_season_above(float value, float range, float threshold, float shift, float fade,
-        float season) {
+float loam_season_above(const float value, const float range, const float threshold,
+        const float shift, const float fade, const float season) {
     return loam_rule_above(value, threshold + shift * season, sqrt(fade * fade + range * range));
 }
 
 // A seasonal layer is left out when the other weights are worked out, and laid in afterwards: it
 // takes its opacity times the sum of the weights under it, and each of those becomes this.
-float loam_season_under(float weight, float opacity) {
+float loam_season_under(const float weight, const float opacity) {
     return weight * (1.0 - opacity);
 }
 
@@ -1010,7 +1016,8 @@ struct LoamNoise {
 
 // Five octaves with blobs up to `size` metres across, for a pixel that is `footprint` metres wide.
 // A `noise` condition looks at 0.5 + 0.5 * value.
-LoamNoise loam_rule_noise(float x, float y, float z, float footprint, float size, int seed) {
+LoamNoise loam_rule_noise(const float x, const float y, const float z, const float footprint,
+        const float size, const int seed) {
     float skew = (x + y + z) / 3.0;
     float frequency = 0.6 / size;
     float amplitude = 1.08;
@@ -1037,13 +1044,14 @@ LoamNoise loam_rule_noise(float x, float y, float z, float footprint, float size
 }
 
 // What `breakup` multiplies and adds to a field. It is unrelated to the noise with the same seed.
-LoamNoise loam_rule_breakup(float x, float y, float z, float footprint, float size, int seed) {
+LoamNoise loam_rule_breakup(const float x, const float y, const float z, const float footprint,
+        const float size, const int seed) {
     return loam_rule_noise(x, y, z, footprint, size, seed ^ 1540483477);
 }
 
 // Internal: the same on a seamless canvas of `width` by `depth` metres. It costs four times as much.
-LoamNoise loam_rule_noise_seamless(float x, float z, float footprint, float size, int seed,
-        float width, float depth) {
+LoamNoise loam_rule_noise_seamless(const float x, const float z, const float footprint,
+        const float size, const int seed, const float width, const float depth) {
     float across = x / width - floor(x / width);
     float down = z / depth - floor(z / depth);
     LoamNoise found;
@@ -1068,7 +1076,7 @@ LoamNoise loam_rule_noise_seamless(float x, float z, float footprint, float size
 
 // A point from its position in metres (+X east, +Y up, +Z south), the position's derivatives along
 // the screen, and a normal of any length. Take the derivatives outside any branch.
-LoamPoint loam_point(vec3 position, vec3 right, vec3 down, vec3 normal) {
+LoamPoint loam_point(const vec3 position, const vec3 right, const vec3 down, const vec3 normal) {
     vec3 n = normalize(normal);
     // East, as it climbs the slope. A wall that faces east or west has no such line.
     vec3 tangent = vec3(n.y, -n.x, 0.0);
@@ -1130,7 +1138,7 @@ LoamTap loam_tap_spread(const LoamTap tap) {
     return t;
 }
 
-LoamTexel loam_texel(vec4 value) {
+LoamTexel loam_texel(const vec4 value) {
     LoamTexel texel;
     texel.r = value.r;
     texel.g = value.g;
@@ -1178,7 +1186,8 @@ struct LoamStrides {
     vec3 second_v;
 };
 
-LoamOrigin loam_origin_move(const LoamOrigin origin, float cells, vec3 stride_u, vec3 stride_v) {
+LoamOrigin loam_origin_move(const LoamOrigin origin, const float cells, const vec3 stride_u,
+        const vec3 stride_v) {
     float u = cells * stride_u.y;
     float v = cells * stride_v.y;
     LoamOrigin moved;
@@ -1189,14 +1198,14 @@ LoamOrigin loam_origin_move(const LoamOrigin origin, float cells, vec3 stride_u,
     return moved;
 }
 
-LoamOrigin loam_origin_rebase(const LoamOrigin origin, float first, float second,
+LoamOrigin loam_origin_rebase(const LoamOrigin origin, const float first, const float second,
         const LoamStrides strides) {
     LoamOrigin moved = loam_origin_move(origin, first, strides.first_u, strides.first_v);
     return loam_origin_move(moved, second, strides.second_u, strides.second_v);
 }
 
 // The layer for points that count from `cell`, three whole numbers.
-LoamLayer loam_layer_rebase(const LoamLayer layer, vec3 cell, const LoamStrides strides) {
+LoamLayer loam_layer_rebase(const LoamLayer layer, const vec3 cell, const LoamStrides strides) {
     LoamLayer moved = layer;
     moved.top = loam_origin_rebase(layer.top, cell.x, cell.z, strides);
     moved.side = loam_origin_rebase(layer.side, -cell.z, -cell.y, strides);
@@ -1227,40 +1236,72 @@ void loam_scale_shares(int pixel, float factor);
 // ---- Fetch --------------------------------------------------------------------------------------
 
 // How far a tap is from a texel's centre in the mip that is `texels` wide: 0 on one, 1 amid four.
-float loam_tap_amid(const LoamLayer layer, const LoamTap tap, float texels) {
+float loam_tap_amid(const LoamLayer layer, const LoamTap tap, const float texels) {
     float x = tap.u * floor(texels);
     float y = tap.v * floor(texels / layer.aspect);
-    float across = x - floor(x) - 0.5;
-    float down = y - floor(y) - 0.5;
-    return 2.0 * (abs(across) + abs(down) - across * across - down * down);
+    float across = x - floor(x + 0.5);
+    float down = y - floor(y + 0.5);
+    return 1.0 - 2.0 * (across * across + down * down);
 }
 
-// The variance of the ranks under a minified tap, from that inside its texels. The first mips lose
-// too little to be worth the arithmetic.
-float loam_tap_variance(const LoamLayer layer, const LoamTap tap, float inside) {
+// Internal: the same between a minified tap's two mips. The first mips lose too little to be worth
+// the arithmetic.
+float loam_tap_amid_mips(const LoamLayer layer, const LoamTap tap) {
+    float level = floor(tap.lod);
+    float texels = layer.texels * exp2(-level);
+    float amid = loam_tap_amid(layer, tap, texels);
+    amid += (loam_tap_amid(layer, tap, texels * 0.5) - amid) * (tap.lod - level);
+    return amid * loam_saturate(tap.lod - 1.0);
+}
+
+// The variance of the ranks under a minified tap, from that inside its texels.
+float loam_tap_variance(const LoamLayer layer, const LoamTap tap, const float inside) {
     if (tap.lod > 1.0) {
-        float level = floor(tap.lod);
-        float texels = layer.texels * exp2(-level);
-        float amid = loam_tap_amid(layer, tap, texels);
-        amid += (loam_tap_amid(layer, tap, texels * 0.5) - amid) * (tap.lod - level);
-        return loam_variance_amid(inside, amid * loam_saturate(tap.lod - 1.0));
+        return loam_variance_amid(inside, loam_tap_amid_mips(layer, tap));
     }
     return inside;
+}
+
+// Internal: the CPU finds a tap's texels as it reads the colour, so that comes first. A generated
+// material replaces this: the relief's own gradients need registers that the colour would hold.
+bool loam_relief_leads() {
+    return false;
 }
 
 // Reads a material at one place: 1 to 3 taps. The slopes come back without the material's mean
 // tilt, which would otherwise show every turned tile under a low sun.
 LoamSample loam_fetch(const LoamLayer layer, const LoamTap tap) {
+    // No texel is used until all are asked for, so that a GPU waits once. What needs none comes
+    // first, while there are registers to spare.
+    bool distant = layer.reads_relief != 0 && tap.lod > 1.0;
+    float amid = 0.0;
+    if (distant) {
+        amid = loam_tap_amid_mips(layer, tap);
+    }
+    LoamTexel color;
+    if (!loam_relief_leads()) {
+        color = loam_read_color(layer.material, tap);
+    }
     LoamSample s = loam_sample_zero();
-    LoamTexel color = loam_read_color(layer.material, tap);
-    s.red = color.r;
-    s.green = color.g;
-    s.blue = color.b;
-    s.rank = color.a * 6.0 - 3.0117648;
     s.roughness = layer.mean_roughness;
     s.occlusion = layer.mean_occlusion;
     s.metalness = layer.mean_metalness;
     s.height = layer.mean_height;
+    float spread = 0.0;
+    if (layer.reads_relief == 2 || (layer.reads_relief == 1 && tap.lod > 0.0)) {
+        LoamTexel relief = loam_read_relief(layer.material, tap);
+        spread = relief.b;
+        if (layer.reads_relief == 2) {
+            s.height = relief.r;
+            s.metalness = relief.g;
+            if (layer.tiling != LOAM_TILING_REPEAT) {
+                s.height = relief.a;
+            }
+        }
+    }
+    if (loam_relief_leads()) {
+        color = loam_read_color(layer.material, tap);
+    }
     if (layer.reads_surface != 0) {
         LoamTexel surface = loam_read_surface(layer.material, tap);
         float x = surface.r * 2.0 - 1.0;
@@ -1271,16 +1312,13 @@ LoamSample loam_fetch(const LoamLayer layer, const LoamTap tap) {
         s.roughness = surface.b;
         s.occlusion = surface.a;
     }
-    if (layer.reads_relief == 2 || (layer.reads_relief == 1 && tap.lod > 0.0)) {
-        LoamTexel relief = loam_read_relief(layer.material, tap);
-        s.variance = loam_tap_variance(layer, tap, relief.b * relief.b * 2.25);
-        if (layer.reads_relief == 2) {
-            s.height = relief.r;
-            s.metalness = relief.g;
-            if (layer.tiling != LOAM_TILING_REPEAT) {
-                s.height = relief.a;
-            }
-        }
+    s.red = color.r;
+    s.green = color.g;
+    s.blue = color.b;
+    s.rank = color.a * 6.0 - 3.0117648;
+    s.variance = spread * spread * 2.25;
+    if (distant) {
+        s.variance = loam_variance_amid(s.variance, amid);
     }
     return s;
 }
@@ -1296,7 +1334,8 @@ struct LoamPlane {
 };
 
 // Turns a tap's position and gradients so that the texture appears turned anticlockwise.
-LoamTap loam_tap_turn(const LoamLayer layer, const LoamTap tap, float cosine, float sine) {
+LoamTap loam_tap_turn(const LoamLayer layer, const LoamTap tap, const float cosine,
+        const float sine) {
     float u_from_v = sine / layer.aspect;
     float v_from_u = sine * layer.aspect;
     LoamTap t = tap;
@@ -1310,7 +1349,7 @@ LoamTap loam_tap_turn(const LoamLayer layer, const LoamTap tap, float cosine, fl
 }
 
 // The same place with its footprint `factor` times as wide. `levels` is log2(factor).
-LoamTap loam_tap_widen(const LoamTap tap, float factor, float levels) {
+LoamTap loam_tap_widen(const LoamTap tap, const float factor, const float levels) {
     LoamTap t = tap;
     t.right_u *= factor;
     t.right_v *= factor;
@@ -1323,7 +1362,7 @@ LoamTap loam_tap_widen(const LoamTap tap, float factor, float levels) {
 // Internal: moves a coordinate to the centre of its texel, but for a ramp one pixel wide at the
 // texel's edge. A linear filter then gives square texels, anti-aliased. It does nothing once a
 // texel is smaller than a pixel.
-float loam_texel_snap(float u, float right, float down, float texels) {
+float loam_texel_snap(const float u, const float right, const float down, const float texels) {
     float pixel = clamp(sqrt(right * right + down * down) * texels, 1e-4, 1.0);
     float edge = floor(u * texels + 0.5);
     return (edge + clamp((u * texels - edge) / pixel, -0.5, 0.5)) / texels;
@@ -1331,7 +1370,7 @@ float loam_texel_snap(float u, float right, float down, float texels) {
 
 // Projects a point along one axis: 0 is Y, 1 is X and 2 is Z. Textures on the sides stand upright.
 // The footprint is widened to at least `least` metres.
-LoamPlane loam_plane(const LoamLayer layer, const LoamPoint at, int axis, float least) {
+LoamPlane loam_plane(const LoamLayer layer, const LoamPoint at, const int axis, const float least) {
     LoamOrigin origin = layer.top;
     LoamTap t;
     t.u = at.x;
@@ -1409,7 +1448,7 @@ LoamPlane loam_plane(const LoamLayer layer, const LoamPoint at, int axis, float 
 }
 
 // The same point in a texture that is 2^shift times as large. `scale` is 2^-shift.
-LoamPlane loam_plane_enlarge(const LoamPlane plane, int shift, float scale) {
+LoamPlane loam_plane_enlarge(const LoamPlane plane, const int shift, const float scale) {
     uint bits = uint(shift);
     LoamPlane p;
     p.tap = loam_tap_widen(plane.tap, scale, -float(bits));
@@ -1479,7 +1518,7 @@ LoamLattice loam_lattice(const LoamLayer layer, const LoamPlane plane) {
     return lattice;
 }
 
-LoamCorner loam_lattice_corner(const LoamLattice lattice, int index) {
+LoamCorner loam_lattice_corner(const LoamLattice lattice, const int index) {
     if (index == 0) {
         return lattice.first;
     }
@@ -1575,10 +1614,10 @@ float loam_histogram_weight(const LoamCorner corner) {
     return x * x;
 }
 
-// The table's row for a mip, at x from 0 to 1.
-LoamTexel loam_histogram_table(const LoamLayer layer, float x, float lod) {
-    return loam_read_table(layer.material, (loam_saturate(x) * 127.0 + 0.5) * 0.0078125,
-            (clamp(lod, 0.0, 15.0) + 0.5) * 0.0625);
+// The table's row for a mip, at x from 0 to 1: between the centres of 128 by 16 texels.
+LoamTexel loam_histogram_table(const LoamLayer layer, const float x, const float lod) {
+    return loam_read_table(layer.material, loam_saturate(x) * 0.9921875 + 0.00390625,
+            clamp(lod, 0.0, 15.0) * 0.0625 + 0.03125);
 }
 
 float loam_histogram_mean(const LoamLayer layer) {
@@ -1586,13 +1625,13 @@ float loam_histogram_mean(const LoamLayer layer) {
 }
 
 // A sample's brightness as a normal variable with deviation 1/8.
-float loam_histogram_forward(const LoamLayer layer, const LoamSample s, float lod) {
+float loam_histogram_forward(const LoamLayer layer, const LoamSample s, const float lod) {
     float d = (loam_luma(s.red, s.green, s.blue) - loam_histogram_mean(layer)) * layer.luma_scale;
     return loam_histogram_table(layer, loam_table_place(d), lod).r - 0.5;
 }
 
-LoamSample loam_histogram_restore(const LoamLayer layer, const LoamMix tiles, float gaussian,
-        float lod) {
+LoamSample loam_histogram_restore(const LoamLayer layer, const LoamMix tiles, const float gaussian,
+        const float lod) {
     LoamTexel entry = loam_histogram_table(layer, 0.5 + gaussian / sqrt(tiles.squares), lod);
     float e = 2.0 * entry.g - 1.0;
     float mean_luma = loam_histogram_mean(layer);
@@ -1613,37 +1652,52 @@ LoamSample loam_histogram_restore(const LoamLayer layer, const LoamMix tiles, fl
     return loam_sample_limit(s, mean);
 }
 
+// Internal: how many tiles show. As a loop's bound it keeps a compiler from writing the loop out
+// three times.
+int loam_histogram_count(const LoamLattice lattice) {
+    int count = 1;
+    if (lattice.second.weight > 0.0) {
+        count = 2;
+    }
+    if (lattice.third.weight > 0.0) {
+        count = 3;
+    }
+    return count;
+}
+
 LoamSample loam_tile_histogram(const LoamLayer layer, const LoamPlane plane) {
     LoamLattice lattice = loam_lattice(layer, plane);
     // In the last mip all tiles are the same, and the nearest will do.
     float last = log2(layer.texels * max(1.0 / layer.aspect, 1.0));
-    lattice.second.weight = plane.tap.lod < last ? lattice.second.weight : 0.0;
-    lattice.third.weight = min(lattice.third.weight, lattice.second.weight);
-    // A count that is not known beforehand keeps a compiler from writing the loop out three times.
-    int count = 1;
-    if (loam_histogram_weight(lattice.second) > 0.0) {
-        count = 2;
-    }
-    if (loam_histogram_weight(lattice.third) > 0.0) {
-        count = 3;
-    }
+    float second = plane.tap.lod < last ? loam_histogram_weight(lattice.second) : 0.0;
+    float third = min(loam_histogram_weight(lattice.third), second);
+    lattice.second.weight = second;
+    lattice.third.weight = third;
+    // A GPU has few registers to spare in this loop, so one number holds all three codes.
+    uint codes = uint(int(lattice.first.code + 4.0 * lattice.second.code +
+            16.0 * lattice.third.code));
     LoamMix tiles = loam_mix_begin();
     float gaussian = 0.0;
-    for (int index = 0; index < count; index++) {
-        LoamCorner corner = loam_lattice_corner(lattice, index);
-        float weight = loam_histogram_weight(corner);
+    for (int index = 0; index < loam_histogram_count(lattice); index++) {
+        LoamCorner corner = lattice.first;
+        corner.code = float((codes >> uint(2 * index)) & 3u);
         LoamVertex vertex = loam_lattice_vertex(layer, plane, lattice, corner);
         LoamSample s = loam_tile_fetch(layer, plane.tap, vertex);
+        float weight = loam_lattice_corner(lattice, index).weight;
         tiles = loam_mix_add(tiles, s, weight);
-        if (count > 1) {
+        if (second > 0.0) {
             gaussian += weight * loam_histogram_forward(layer, s, plane.tap.lod);
         }
-        LOAM_LOOP_END(index + 1 < count);
+        LOAM_LOOP_END(index + 1 < loam_histogram_count(lattice));
     }
-    if (count > 1) {
-        return loam_histogram_restore(layer, tiles, gaussian, plane.tap.lod);
+    LoamSample mixed = tiles.sum;
+    if (second > 0.0) {
+        // Summed anew, so that the loop need not carry them.
+        tiles.total = 1.0 + second + third;
+        tiles.squares = 1.0 + second * second + third * third;
+        mixed = loam_histogram_restore(layer, tiles, gaussian, plane.tap.lod);
     }
-    return tiles.sum;
+    return mixed;
 }
 
 // ---- Tilings: laplacian -------------------------------------------------------------------------
@@ -1653,12 +1707,12 @@ LoamSample loam_tile_histogram(const LoamLayer layer, const LoamPlane plane) {
 // 1 fetch inside a tile, up to 9 where three meet.
 
 // How much of a corner a band takes, if it fades over `width` of the way to the corner's far edge.
-float loam_band_weight(const LoamCorner corner, float width) {
+float loam_band_weight(const LoamCorner corner, const float width) {
     float x = loam_saturate(1.0 - (1.0 - corner.weight) / width);
     return x * x * (3.0 - 2.0 * x);
 }
 
-float loam_band_share(const LoamLattice lattice, const LoamCorner corner, float width) {
+float loam_band_share(const LoamLattice lattice, const LoamCorner corner, const float width) {
     return loam_band_weight(corner, width) / (1.0 + loam_band_weight(lattice.second, width) +
             loam_band_weight(lattice.third, width));
 }
@@ -1795,14 +1849,19 @@ float loam_far_weight(const LoamLayer layer, const LoamPlane plane) {
     return 0.0;
 }
 
+// Internal: how many scales show.
+int loam_far_count(const LoamLayer layer, const float distant) {
+    if (layer.far_amount > 0.0 && distant > 0.0) {
+        return 2;
+    }
+    return 1;
+}
+
 // The tiled material, with a larger copy mixed in from where a pixel spans 1/256 of the texture to
 // where it spans 1/16. Up close the larger copy costs nothing; from afar it doubles the fetches.
 LoamSample loam_tile_scales(const LoamLayer layer, const LoamPlane plane) {
     float distant = loam_far_weight(layer, plane);
-    int count = 1;
-    if (distant > 0.0) {
-        count = 2;
-    }
+    int count = loam_far_count(layer, distant);
     LoamMix scales = loam_mix_begin();
     LoamPlane current = plane;
     float weight = 1.0 - distant;
@@ -1824,7 +1883,7 @@ LoamSample loam_tile_scales(const LoamLayer layer, const LoamPlane plane) {
 
 // How much of the projection along an axis shows. An axis that faces the point less than 0.7 times
 // as squarely as the best one gets none, so ground flatter than 35 degrees pays for one projection.
-float loam_triplanar_weight(const LoamPoint at, int axis) {
+float loam_triplanar_weight(const LoamPoint at, const int axis) {
     float facing = abs(at.normal_y);
     if (axis == 1) {
         facing = abs(at.normal_x);
@@ -1840,7 +1899,7 @@ float loam_triplanar_weight(const LoamPoint at, int axis) {
 // Takes a projection's slopes into the point's own frame, as the gradient of a height that fills
 // space (Mikkelsen, "Surface Gradient-Based Bump Mapping Framework", JCGT 9(3), 2020). That is
 // right on both sides of every axis with no special cases.
-LoamSample loam_triplanar_slopes(const LoamSample projected, const LoamPoint at, int axis) {
+LoamSample loam_triplanar_slopes(const LoamSample projected, const LoamPoint at, const int axis) {
     float x = projected.slope_x;
     float y = projected.slope_y;
     float z = 0.0;
@@ -1904,54 +1963,87 @@ LoamSample loam_layer_mean(const LoamLayer layer) {
     return loam_layer_adjust(layer, s);
 }
 
+// Internal: how many axes may show. Ground well under 35 degrees need not ask about the sides.
+int loam_layer_axes(const LoamLayer layer, const LoamPoint at) {
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR &&
+            max(abs(at.normal_x), abs(at.normal_z)) > 0.69 * abs(at.normal_y)) {
+        return 3;
+    }
+    return 1;
+}
+
 // Internal: how much of the projection along an axis a layer shows.
-float loam_layer_facing(const LoamLayer layer, const LoamPoint at, int axis) {
+float loam_layer_facing(const LoamLayer layer, const LoamPoint at, const int axis) {
     if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
         return loam_triplanar_weight(at, axis);
     }
     return 1.0;
 }
 
+// Internal: one projection's sample with its slopes in the point's own frame.
+LoamSample loam_layer_slopes(const LoamLayer layer, const LoamSample tiled, const LoamPoint at,
+        const int axis) {
+    LoamSample s = loam_layer_orient(layer, tiled);
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        s = loam_triplanar_slopes(s, at, axis);
+    }
+    return s;
+}
+
 // Internal: adds one projection, at each scale that shows. The scales' weights have length 1, so one
 // sum serves both mixes, and a GPU keeps one sample fewer in its registers.
-LoamMix loam_layer_project(const LoamLayer layer, const LoamPoint at, int axis, float least,
-        const LoamMix so_far, float facing) {
+LoamMix loam_layer_project(const LoamLayer layer, const LoamPoint at, const int axis,
+        const float least, const LoamMix so_far, const float facing) {
     LoamPlane plane = loam_plane(layer, at, axis, least);
     float distant = loam_far_weight(layer, plane);
-    float shrink = 1.0;
-    int count = 1;
-    if (layer.far_amount > 0.0 && distant > 0.0) {
-        shrink = sqrt((1.0 - distant) * (1.0 - distant) + distant * distant);
-        count = 2;
-    }
     LoamMix m = so_far;
-    float weight = 1.0 - distant;
-    for (int index = 0; index < count; index++) {
+    for (int index = 0; index < loam_far_count(layer, distant); index++) {
         LoamSample s = loam_tile(layer, plane);
-        if (layer.far_amount > 0.0 && layer.rotate == 0) {
-            // The tilt is the same at both scales, and must not be stretched.
-            s.slope_x += layer.tilt_x * (shrink - 1.0);
-            s.slope_y += layer.tilt_y * (shrink - 1.0);
+        float weight = 1.0 - distant;
+        if (index == 1) {
+            weight = distant;
         }
-        s = loam_layer_orient(layer, s);
-        if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
-            s = loam_triplanar_slopes(s, at, axis);
+        if (layer.far_amount > 0.0) {
+            float shrink = sqrt((1.0 - distant) * (1.0 - distant) + distant * distant);
+            weight /= shrink;
+            if (layer.rotate == 0) {
+                // The tilt is the same at both scales, and must not be stretched.
+                s.slope_x += layer.tilt_x * (shrink - 1.0);
+                s.slope_y += layer.tilt_y * (shrink - 1.0);
+            }
         }
-        m = loam_mix_add(m, s, facing * weight / shrink);
+        m = loam_mix_add(m, loam_layer_slopes(layer, s, at, axis), facing * weight);
         plane = loam_plane_enlarge(plane, layer.far_shift, layer.far_scale);
-        weight = distant;
-        LOAM_LOOP_END(index + 1 < count);
+        LOAM_LOOP_END(index + 1 < loam_far_count(layer, distant));
+    }
+    return m;
+}
+
+// Internal: works out anew those sums of a mix's weights that follow from the normal. A GPU then
+// need not carry them through the taps.
+LoamMix loam_layer_recount(const LoamLayer layer, const LoamPoint at, const LoamMix planes) {
+    float top = loam_layer_facing(layer, at, 0);
+    float side = 0.0;
+    float front = 0.0;
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        side = loam_triplanar_weight(at, 1);
+        front = loam_triplanar_weight(at, 2);
+    }
+    LoamMix m = planes;
+    m.squares = top * top + side * side + front * front;
+    if (layer.far_amount <= 0.0) {
+        m.total = top + side + front;
     }
     return m;
 }
 
 // Internal: the macro variation, as a mean over the projections.
-LoamMacro loam_layer_macro(const LoamLayer layer, const LoamPoint at, int axes, float least) {
+LoamMacro loam_layer_macro(const LoamLayer layer, const LoamPoint at, const float least) {
     LoamMacro noise;
     noise.light = 0.0;
     noise.warmth = 0.0;
     float total = 0.0;
-    for (int axis = 0; axis < axes; axis++) {
+    for (int axis = 0; axis < loam_layer_axes(layer, at); axis++) {
         float facing = loam_layer_facing(layer, at, axis);
         if (facing > 0.0) {
             LoamMacro here = loam_macro_noise(layer, loam_plane(layer, at, axis, least));
@@ -1959,7 +2051,7 @@ LoamMacro loam_layer_macro(const LoamLayer layer, const LoamPoint at, int axes, 
             noise.warmth += here.warmth * facing;
             total += facing;
         }
-        LOAM_LOOP_END(axis + 1 < axes);
+        LOAM_LOOP_END(axis + 1 < loam_layer_axes(layer, at));
     }
     noise.light /= total;
     noise.warmth /= total;
@@ -1968,25 +2060,22 @@ LoamMacro loam_layer_macro(const LoamLayer layer, const LoamPoint at, int axes, 
 
 // Samples a layer with a footprint of at least `least` metres; pass 0 for the pixel's own. Costs one
 // tiling per projection that shows: 1 if planar, 1 to 3 if triplanar.
-LoamSample loam_layer_sample(const LoamLayer layer, const LoamPoint at, float least) {
-    int axes = 1;
-    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
-        axes = 3;
-    }
+LoamSample loam_layer_sample(const LoamLayer layer, const LoamPoint at, const float least) {
     LoamMix planes = loam_mix_begin();
-    for (int axis = 0; axis < axes; axis++) {
+    for (int axis = 0; axis < loam_layer_axes(layer, at); axis++) {
         float facing = loam_layer_facing(layer, at, axis);
         if (facing > 0.0) {
             planes = loam_layer_project(layer, at, axis, least, planes, facing);
         }
-        LOAM_LOOP_END(axis + 1 < axes);
+        LOAM_LOOP_END(axis + 1 < loam_layer_axes(layer, at));
     }
+    planes = loam_layer_recount(layer, at, planes);
     LoamSample s = planes.sum;
     if (abs(planes.total - 1.0) + abs(planes.squares - 1.0) > 0.0) {
         s = loam_mix_crisp(layer, planes);
     }
     if (layer.macro_tint > 0.0 || layer.macro_roughness > 0.0) {
-        s = loam_macro_apply(layer, s, loam_layer_macro(layer, at, axes, least));
+        s = loam_macro_apply(layer, s, loam_layer_macro(layer, at, least));
     }
     s = loam_layer_adjust(layer, s);
 #ifdef LOAM_MESHES
@@ -2013,14 +2102,15 @@ struct LoamPatches {
 };
 
 // A lattice vertex's value, with variance 1/6. Two numbers summed are nearer to normal than one.
-float loam_patch_vertex(uint a, uint b, uint seed) {
+float loam_patch_vertex(const uint a, const uint b, const uint seed) {
     uint bits = loam_hash(((a & 65535u) | (b << 16u)) + seed);
     return float((bits & 65535u) + (bits >> 16u)) * 0.000015259022 - 1.0;
 }
 
 // Value noise in a cell of a triangle lattice. The weights have length 1, so the variance is 1 at
 // every point, and not only at the vertices.
-float loam_patch_octave(uint a, uint b, float in_a, float in_b, uint seed) {
+float loam_patch_octave(const uint a, const uint b, const float in_a, const float in_b,
+        const uint seed) {
     float beyond = in_a + in_b - 1.0;
     uint far = uint(int(beyond > 0.0 ? 1.0 : 0.0));
     float tip = abs(beyond);
@@ -2075,20 +2165,13 @@ LoamPatches loam_patch_plane(const LoamLayer layer, const LoamPlane plane) {
 }
 
 // A layer's noise, with a footprint of at least `least` metres.
-LoamPatches loam_layer_patches(const LoamLayer layer, const LoamPoint at, float least) {
-    int axes = 1;
-    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
-        axes = 3;
-    }
+LoamPatches loam_layer_patches(const LoamLayer layer, const LoamPoint at, const float least) {
     LoamPatches sum;
     sum.value = 0.0;
     sum.variance = 0.0;
     float squares = 0.0;
-    for (int axis = 0; axis < axes; axis++) {
-        float weight = 1.0;
-        if (axes == 3) {
-            weight = loam_triplanar_weight(at, axis);
-        }
+    for (int axis = 0; axis < loam_layer_axes(layer, at); axis++) {
+        float weight = loam_layer_facing(layer, at, axis);
         if (weight > 0.0) {
             LoamPatches seen = loam_patch_plane(layer, loam_plane(layer, at, axis, least));
             sum.value += seen.value * weight;
@@ -2102,7 +2185,7 @@ LoamPatches loam_layer_patches(const LoamLayer layer, const LoamPoint at, float 
 }
 
 // What the part p becomes under noise of this strength, from 0 to 1. Its mean is p.
-float loam_patch_part(float p, const LoamPatches noise, float strength) {
+float loam_patch_part(const float p, const LoamPatches noise, const float strength) {
     float rest = max(1.0 - strength * strength * (1.0 - noise.variance), 1e-4);
     float part = loam_normal_cdf((loam_normal_quantile(p) + strength * noise.value) / sqrt(rest));
     return clamp(part, loam_saturate(p * 256.0 - 255.0), loam_saturate(p * 256.0));
@@ -2119,7 +2202,7 @@ float loam_point_footprint(const LoamPoint at) {
 }
 
 // The point moved by so many metres along the axes that its slopes are given in.
-LoamPoint loam_point_step(const LoamPoint at, float x, float y) {
+LoamPoint loam_point_step(const LoamPoint at, const float x, const float y) {
     LoamPoint moved = at;
     float up = y;
 #ifdef LOAM_MESHES
@@ -2133,8 +2216,8 @@ LoamPoint loam_point_step(const LoamPoint at, float x, float y) {
     return moved;
 }
 
-LoamSample loam_layer_beside(const LoamLayer layer, const LoamPoint at, float x, float y,
-        float least) {
+LoamSample loam_layer_beside(const LoamLayer layer, const LoamPoint at, const float x,
+        const float y, const float least) {
     return loam_layer_sample(layer, loam_point_step(at, x, y), least);
 }
 
@@ -2144,7 +2227,7 @@ LoamSample loam_layer_beside(const LoamLayer layer, const LoamPoint at, float x,
 // that `settle` wants them firmest first. Weights need not sum to 1. A method only passes its
 // point on to loam_layer_sample.
 
-float loam_total_weight(int pixel, int band) {
+float loam_total_weight(const int pixel, const int band) {
     float total = 0.0;
     for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
         total += loam_slot_weight(pixel, slot, band);
@@ -2153,7 +2236,7 @@ float loam_total_weight(int pixel, int band) {
 }
 
 // A slot's weight over the total. Where nothing is painted, the first slot has it all.
-float loam_weight(int pixel, int slot, int band, float total) {
+float loam_weight(const int pixel, const int slot, const int band, const float total) {
     float weight = loam_slot_weight(pixel, slot, band) / max(total, 1e-30);
     if (slot == 0) {
         return total > 0.0 ? weight : 1.0;
@@ -2162,7 +2245,7 @@ float loam_weight(int pixel, int slot, int band, float total) {
 }
 
 // The footprint of the Laplacian band after the one with this footprint, which is 0 for band 0.
-float loam_next_band(const LoamBlend blend, float footprint) {
+float loam_next_band(const LoamBlend blend, const float footprint) {
     return min(max(footprint, blend.texel) * blend.band_ratio, blend.coarsest);
 }
 
@@ -2195,12 +2278,13 @@ LoamSample loam_clamp_bands(const LoamBlend blend, const LoamSample sum) {
 
 // How wide an edge is, as a deviation of ranks, squared. 1.447 makes the step as steep at the
 // median as a linear ramp over twice `softness` of the texels.
-float loam_settle_edge(float softness) {
+float loam_settle_edge(const float softness) {
     return max(softness * softness * 2.094, 1e-8);
 }
 
 // The part of a pixel that a layer keeps, if it is to keep the part p on average.
-float loam_settle_keep(float rank, float variance, float p, float softness) {
+float loam_settle_keep(const float rank, const float variance, const float p,
+        const float softness) {
     float edge = loam_settle_edge(softness);
     float threshold = loam_normal_quantile(p) * sqrt(1.0 + edge);
     float keep = loam_normal_cdf((rank + threshold) / sqrt(variance + edge));
@@ -2210,7 +2294,7 @@ float loam_settle_keep(float rank, float variance, float p, float softness) {
 
 // What shows of a partly covered pixel is its tops, which differ from its mean. For normal ranks the
 // shift is an inverse Mills ratio, which is close to 1.6 (1 - keep).
-LoamSample loam_settle_tops(const LoamLayer layer, const LoamSample whole, float keep) {
+LoamSample loam_settle_tops(const LoamLayer layer, const LoamSample whole, const float keep) {
     float edge = loam_settle_edge(layer.softness);
     float shift = 1.6 * (1.0 - keep) * whole.variance / sqrt(whole.variance + edge);
     LoamSample s = whole;
@@ -2225,7 +2309,7 @@ LoamSample loam_settle_tops(const LoamLayer layer, const LoamSample whole, float
 }
 
 // A slot's weight over the sum of its own and the later ones', which is `rest`.
-float loam_settle_part(float weight, float rest, float total) {
+float loam_settle_part(const float weight, const float rest, const float total) {
     float p = rest - weight > total * 4e-6 ? weight / max(rest, 1e-30) : 1.0;
     return weight > 0.0 ? p : (total > 0.0 ? 0.0 : 1.0);
 }
@@ -2259,7 +2343,7 @@ struct LoamSettling {
     float under; // the same with a wide edge, for the depth and the damp rim
 };
 
-LoamSettling loam_settle_begin(int pixel) {
+LoamSettling loam_settle_begin(const int pixel) {
     float zero = 0.0;
     float one = 1.0;
     LoamSettling state;
@@ -2293,13 +2377,13 @@ LoamSettling loam_settle_begin(int pixel) {
 }
 
 // Internal: an edge is as patchy as the less patchy of its sides.
-float loam_settle_patches(const LoamLayer layer, float patchy, float rest) {
+float loam_settle_patches(const LoamLayer layer, const float patchy, const float rest) {
     return clamp(patchy / max(rest, 1e-6), 0.0, layer.patches);
 }
 
 // Internal: the part that a layer is to keep around this point, if it is to keep p on average.
-float loam_settle_patch(const LoamLayer layer, const LoamPoint at, float p, float strength,
-        float least) {
+float loam_settle_patch(const LoamLayer layer, const LoamPoint at, const float p,
+        const float strength, const float least) {
     float asked = p * (1.0 - p) * strength;
     if (layer.patches > 0.0 && asked > 0.0) {
         float part = loam_patch_part(p, loam_layer_patches(layer, at, least), strength);
@@ -2309,7 +2393,7 @@ float loam_settle_patch(const LoamLayer layer, const LoamPoint at, float p, floa
 }
 
 // Internal: the colour map's work on a sample.
-LoamSample loam_settle_gain(const LoamSettling state, const LoamSample plain, float amount) {
+LoamSample loam_settle_gain(const LoamSettling state, const LoamSample plain, const float amount) {
     LoamSample s = plain;
     s.red *= 1.0 + (state.gain_red - 1.0) * amount;
     s.green *= 1.0 + (state.gain_green - 1.0) * amount;
@@ -2320,15 +2404,16 @@ LoamSample loam_settle_gain(const LoamSettling state, const LoamSample plain, fl
 // Internal: adds a layer's height. What settles into it lies level with its edge, or on the relief
 // that it buries where that is higher. So it starts flat, and gains its own relief as the layer's
 // part p nears 0. The layer sinks by as much as the filling raises it, which keeps the mean.
+// `level` is the rank at the edge.
 LoamSettling loam_settle_fill(const LoamSettling so_far, const LoamLayer layer,
-        const LoamSample whole, float p, float keep, bool contested) {
+        const LoamSample whole, const float p, const float level, const float keep,
+        const bool contested) {
     float mean = loam_layer_mean(layer).height;
     float height = keep * whole.height;
     float open = 1.0;
     if (contested && layer.reads_relief == 2 && layer.has_height > 0.0) {
         float edge = loam_settle_edge(layer.softness);
         float spread = 1.6 * whole.variance / sqrt(whole.variance + edge);
-        float level = -loam_normal_quantile(p);
         float depth = max(level - whole.rank + keep * spread, 0.0);
         float low = whole.height - layer.lean_height * keep * spread;
         float filled = min(low + layer.lean_height * depth,
@@ -2352,7 +2437,7 @@ LoamSettling loam_settle_fill(const LoamSettling so_far, const LoamLayer layer,
 // Internal: the lip where a layer meets later ones of another thickness. It is the shape of the
 // edge blurred, from three rank reads around the point. Those stop once a pixel is far wider.
 LoamSettling loam_settle_lip(const LoamSettling so_far, const LoamLayer layer, const LoamPoint at,
-        const LoamSample shown, float p, float keep) {
+        const LoamSample shown, const float p, const float keep) {
     float rise = so_far.thick / max(so_far.rest, 1e-6) - layer.thickness;
     rise = p * (1.0 - p) > 0.0 ? clamp(rise, -layer.lip, layer.lip) : 0.0;
     float close = loam_saturate(1.5 - 0.5 * loam_point_footprint(at) / layer.lip);
@@ -2393,7 +2478,7 @@ LoamSettling loam_settle_lip(const LoamSettling so_far, const LoamLayer layer, c
 // Internal: a twin's ranks are those that the layers before it have already taken the tops of, so
 // it keeps the band down to the threshold for all of them together.
 float loam_settle_twin(const LoamSettling state, const LoamLayer layer, const LoamSample whole,
-        float p) {
+        const float p) {
     float part = state.twin_part + (1.0 - state.twin_part) * p;
     float keep = loam_settle_keep(whole.rank, whole.variance, part, layer.softness);
     keep = loam_saturate((keep - state.twin_keep) / max(1.0 - state.twin_keep, 1e-6));
@@ -2403,40 +2488,52 @@ float loam_settle_twin(const LoamSettling state, const LoamLayer layer, const Lo
 // Internal: water is softer than any layer. It drowns the last ones first, and each from its cracks
 // up. This counts the wet part of what a layer keeps, and adds the height of the rest.
 LoamSettling loam_settle_drown(const LoamSettling so_far, const LoamLayer layer,
-        const LoamSample whole, float p, float keep, bool contested) {
+        const LoamSample whole, const float p, const float level, const float keep,
+        const bool contested) {
     LoamSettling state = so_far;
     bool rains = state.water > 0.0;
-    float above = 1.0 - state.water;
     float dry = keep;
+    float dry_part = p;
+    float dry_level = level;
     if (rains) {
+        float above = 1.0 - state.water;
         float softness = layer.softness;
         float sunken = 1.0 - loam_settle_keep(whole.rank, whole.variance, above, 0.5);
         dry = min(keep, loam_settle_keep(whole.rank, whole.variance, above, softness));
+        dry_part = min(p, above);
+        dry_level = -loam_normal_quantile(dry_part);
         state.wet += state.left * (keep - dry);
         state.under += state.left * keep * sunken;
         state.water = min(state.water / max(1.0 - p, 1e-6), 1.0);
     }
-    return loam_settle_fill(state, layer, whole, min(p, above), dry, contested || rains);
+    return loam_settle_fill(state, layer, whole, dry_part, dry_level, dry, contested || rains);
 }
 
-// Internal: samples a layer, and lays it so that it keeps the part p of what is left, on average.
-LoamSettling loam_settle_lay(int pixel, const LoamPoint at, const LoamSettling so_far, int slot,
-        const LoamLayer given, float p, bool contested) {
-    LoamSettling state = so_far;
+// Internal: a layer's sample. The spread of its ranks is read only if something contests them.
+LoamSample loam_settle_sample(const LoamPoint at, const LoamSettling state, const LoamLayer given,
+        const bool contested) {
     LoamLayer layer = given;
-    bool rains = state.water > 0.0;
-    if (!contested && !rains && layer.reads_relief == 1) {
+    if (!contested && !(state.water > 0.0) && layer.reads_relief == 1) {
         layer.reads_relief = 0;
     }
-    LoamSample whole = loam_layer_sample(layer, at, 0.0);
+    return loam_layer_sample(layer, at, 0.0);
+}
+
+// Internal: lays a layer's sample so that it keeps the part p of what is left, on average.
+LoamSettling loam_settle_lay(const int pixel, const LoamPoint at, const LoamSettling so_far,
+        const int slot, const LoamLayer layer, const LoamSample whole, const float p,
+        const bool contested) {
+    LoamSettling state = so_far;
     LoamSample s = whole;
     float keep = p;
+    float level = 0.0;
     if (layer.twin != 0 && layer.twin != state.twin) {
         state.twin = layer.twin;
         state.twin_part = 0.0;
         state.twin_keep = 0.0;
     }
     if (contested) {
+        level = -loam_normal_quantile(p); // here it is free: `keep` needs it too
         keep = loam_settle_keep(whole.rank, whole.variance, p, layer.softness);
         if (layer.twin != 0) {
             keep = loam_settle_twin(state, layer, whole, p);
@@ -2453,7 +2550,7 @@ LoamSettling loam_settle_lay(int pixel, const LoamPoint at, const LoamSettling s
     s.occlusion *= state.shade;
     state.sum = loam_sample_add(state.sum, s, state.left * keep);
     state.sum.height = so_far.sum.height;
-    state = loam_settle_drown(state, layer, whole, p, keep, contested);
+    state = loam_settle_drown(state, layer, whole, p, level, keep, contested);
     if (contested && layer.lip > 0.0) {
         state = loam_settle_lip(state, layer, at, s, p, keep);
     }
@@ -2462,39 +2559,60 @@ LoamSettling loam_settle_lay(int pixel, const LoamPoint at, const LoamSettling s
     return state;
 }
 
-// Lays the next slot. Called with a literal, it lets a compiler fold that layer's constants. An
-// `eager` slot is sampled whether it shows or not, so that its reads need not wait for the weights.
-LoamSettling loam_settle_slot(int pixel, const LoamPoint at, const LoamSettling so_far, int slot,
-        bool eager) {
+// Internal: a slot's weight, but that the first takes a pixel where nothing is painted.
+float loam_settle_present(const int pixel, const LoamSettling state, const int slot) {
+    float weight = loam_slot_weight(pixel, slot, 0);
+    if (slot == 0) {
+        return state.total > 0.0 ? weight : 1.0;
+    }
+    return weight;
+}
+
+// Internal: whether the next slot is painted, and has anything left for it.
+bool loam_settle_shows(const int pixel, const LoamSettling state, const int slot) {
+    return min(loam_settle_present(pixel, state, slot), state.left) > 0.0;
+}
+
+// Internal: lays the next slot, whose layer this is.
+LoamSettling loam_settle_next(const int pixel, const LoamPoint at, const LoamSettling so_far,
+        const int slot, const LoamLayer layer, const bool eager) {
     LoamSettling state = so_far;
     float weight = loam_slot_weight(pixel, slot, 0);
+    float present = loam_settle_present(pixel, so_far, slot);
     state.rest -= weight;
-    float present = weight;
-    if (slot == 0) {
-        present = state.total > 0.0 ? weight : 1.0;
+    state.patchy -= weight * layer.patches;
+    state.thick -= weight * layer.thickness;
+    float p = present > 0.0 ? 1.0 : 0.0;
+    bool contested = false;
+    if (slot + 1 < loam_slot_count(pixel)) {
+        p = loam_settle_part(present, so_far.rest, state.total);
+        if (layer.patches > 0.0) {
+            float strength = loam_settle_patches(layer, state.patchy, state.rest);
+            p = loam_settle_patch(layer, at, p, strength, 0.0);
+        }
+        contested = p * (1.0 - p) > 0.0;
     }
-    if (eager || min(present, state.left) > 0.0) {
-        LoamLayer layer = loam_slot_layer(pixel, slot);
-        state.patchy -= weight * layer.patches;
-        state.thick -= weight * layer.thickness;
-        float p = present > 0.0 ? 1.0 : 0.0;
-        bool contested = false;
-        if (slot + 1 < loam_slot_count(pixel)) {
-            p = loam_settle_part(present, so_far.rest, state.total);
-            if (layer.patches > 0.0) {
-                float strength = loam_settle_patches(layer, state.patchy, state.rest);
-                p = loam_settle_patch(layer, at, p, strength, 0.0);
-            }
-            contested = p * (1.0 - p) > 0.0;
-        }
-        if (eager || layer.patches <= 0.0 || p > 0.0) {
-            state = loam_settle_lay(pixel, at, state, slot, layer, p, contested);
-        }
+    if (eager || layer.patches <= 0.0 || p > 0.0) {
+        LoamSample whole = loam_settle_sample(at, state, layer, contested);
+        state = loam_settle_lay(pixel, at, state, slot, layer, whole, p, contested);
     }
     return state;
 }
 
-LoamSample loam_blend_settle(int pixel, const LoamPoint at) {
+// Lays the next slot. Called with a literal, it lets a compiler fold that layer's constants. An
+// `eager` slot is sampled whether it shows or not, so that its reads need not wait for the weights.
+LoamSettling loam_settle_slot(const int pixel, const LoamPoint at, const LoamSettling so_far,
+        const int slot, const bool eager) {
+    LoamSettling state = so_far;
+    if (eager || loam_settle_shows(pixel, so_far, slot)) {
+        state = loam_settle_next(pixel, at, so_far, slot, loam_slot_layer(pixel, slot), eager);
+    } else {
+        state.rest -= loam_slot_weight(pixel, slot, 0);
+    }
+    return state;
+}
+
+LoamSample loam_blend_settle(const int pixel, const LoamPoint at) {
     LoamSettling state = loam_settle_begin(pixel);
     for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
         state = loam_settle_slot(pixel, at, state, slot, false);
@@ -2506,7 +2624,7 @@ LoamSample loam_blend_settle(int pixel, const LoamPoint at) {
 // `settle` with Laplacian bands on top: each band is blended with the shares of its own mip. That
 // joins materials of like brightness more gently, and blurs the edges of contrasting ones.
 // 1 + 2 bands layer samples per painted layer where there are several.
-LoamSample loam_blend_settle_bands(const LoamBlend blend, int pixel, const LoamPoint at) {
+LoamSample loam_blend_settle_bands(const LoamBlend blend, const int pixel, const LoamPoint at) {
     LoamSample sum = loam_blend_settle(pixel, at);
     LoamSettling begun = loam_settle_begin(pixel);
     float total = begun.total;
@@ -2550,7 +2668,7 @@ LoamSample loam_blend_settle_bands(const LoamBlend blend, int pixel, const LoamP
 // ---- Methods: linear ----------------------------------------------------------------------------
 
 // The cross-fade: share = weight. One layer sample per painted layer.
-LoamSample loam_blend_linear(int pixel, const LoamPoint at) {
+LoamSample loam_blend_linear(const int pixel, const LoamPoint at) {
     float total = loam_total_weight(pixel, 0);
     LoamSample sum = loam_sample_zero();
     for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
@@ -2574,17 +2692,18 @@ LoamSample loam_blend_linear(int pixel, const LoamPoint at) {
 // Two layer samples per painted layer where there are several, else one.
 
 // `strongest` is the pixel's largest weight: among many layers, all may be under 0.1.
-float loam_height_score(float height, float weight, float strongest, float depth) {
+float loam_height_score(const float height, const float weight, const float strongest,
+        const float depth) {
     float present = min(weight / min(strongest, 0.1), 1.0);
     return height + weight - (1.0 - present) * (1.0 + depth);
 }
 
 // A layer's share before normalising.
-float loam_height_term(float score, float best, float depth) {
+float loam_height_term(const float score, const float best, const float depth) {
     return max(score - best + depth, 0.0);
 }
 
-LoamSample loam_blend_height(const LoamBlend blend, int pixel, const LoamPoint at) {
+LoamSample loam_blend_height(const LoamBlend blend, const int pixel, const LoamPoint at) {
     float depth = max(blend.depth, 0.0001);
     float total = loam_total_weight(pixel, 0);
     float strongest = 0.0;
@@ -2641,16 +2760,16 @@ LoamSample loam_blend_height(const LoamBlend blend, int pixel, const LoamPoint a
 // those before it, with its opacity as the phase. One layer sample per painted layer.
 
 // The plain alpha: the upper layer fills the lower one's cracks first.
-float loam_heightlerp_alpha(float height_below, float phase) {
+float loam_heightlerp_alpha(const float height_below, const float phase) {
     return loam_saturate(2.0 * phase - height_below);
 }
 
 // The alpha with contrast.
-float loam_heightlerp_contrast(float alpha, float contrast) {
+float loam_heightlerp_contrast(const float alpha, const float contrast) {
     return loam_saturate((alpha - 0.5) * (1.0 + 2.0 * contrast) + 0.5);
 }
 
-LoamSample loam_blend_heightlerp(const LoamBlend blend, int pixel, const LoamPoint at) {
+LoamSample loam_blend_heightlerp(const LoamBlend blend, const int pixel, const LoamPoint at) {
     float total = loam_total_weight(pixel, 0);
     float so_far = 0.0;
     LoamSample sum = loam_sample_zero();
@@ -2677,11 +2796,11 @@ LoamSample loam_blend_heightlerp(const LoamBlend blend, int pixel, const LoamPoi
 // Loam shows the weights. One layer sample per painted layer.
 
 // A height-mode layer's share before normalising.
-float loam_landscape_term(float weight, float height) {
+float loam_landscape_term(const float weight, const float height) {
     return loam_saturate(2.0 * weight - 1.0 + height);
 }
 
-LoamSample loam_blend_landscape(int pixel, const LoamPoint at) {
+LoamSample loam_blend_landscape(const int pixel, const LoamPoint at) {
     float total = loam_total_weight(pixel, 0);
     float below = 0.0; // the weight that is not in alpha mode
     for (int slot = 0; slot < loam_slot_count(pixel); slot++) {
@@ -2732,7 +2851,7 @@ LoamSample loam_blend_landscape(int pixel, const LoamPoint at) {
 // which holds for any number of layers and needs a sample only where two mask levels differ. Bands
 // finer than the pixel have equal masks, and so drop out by themselves with distance.
 // One layer sample away from edges; up to 1 + bands per layer on them.
-LoamSample loam_blend_laplacian(const LoamBlend blend, int pixel, const LoamPoint at) {
+LoamSample loam_blend_laplacian(const LoamBlend blend, const int pixel, const LoamPoint at) {
     LoamSample sum = loam_sample_zero();
     float footprint = 0.0;
     float finer_total = 0.0;
@@ -2761,7 +2880,7 @@ LoamSample loam_blend_laplacian(const LoamBlend blend, int pixel, const LoamPoin
 // The same for exactly two slots. What one gains in a band the other loses, so a band is one test,
 // and a GPU has both of its reads under way at once. Two layer samples for band 0 and for each band
 // whose mask differs from the one before.
-LoamSample loam_blend_laplacian_pair(const LoamBlend blend, int pixel, const LoamPoint at) {
+LoamSample loam_blend_laplacian_pair(const LoamBlend blend, const int pixel, const LoamPoint at) {
     LoamSample sum = loam_sample_zero();
     float footprint = 0.0;
     float finer = 0.0;
@@ -2798,20 +2917,21 @@ LoamSample loam_blend_laplacian_pair(const LoamBlend blend, int pixel, const Loa
 // times the weights from loam_voxel_neighbours. One layer sample per layer in any band.
 
 // How much of a neighbour shows, at a weight of 0 to 0.5.
-float loam_voxel_alpha(float own_height, float height, float weight, float sharpness) {
+float loam_voxel_alpha(const float own_height, const float height, const float weight,
+        const float sharpness) {
     float bias = 0.5 - weight;
     float alpha = loam_saturate(((height - bias) - (own_height + bias)) * sharpness + 0.5);
     return alpha * min(weight * 20.0, 1.0);
 }
 
 // One neighbour's share. It is the mean of laying it over the other one and under it.
-float loam_voxel_share(float alpha, float other_alpha) {
+float loam_voxel_share(const float alpha, const float other_alpha) {
     return alpha * (1.0 - 0.5 * other_alpha);
 }
 
 // Adds a layer to a face. Its variance says how much of the face's relief the footprint hides.
 LoamSample loam_voxel_add(const LoamSample sum, const LoamLayer layer, const LoamSample term,
-        float weight) {
+        const float weight) {
     LoamSample s = loam_sample_add(sum, term, weight);
     s.variance += weight * layer.has_height * min(term.variance, 1.0);
     return s;
@@ -2819,13 +2939,13 @@ LoamSample loam_voxel_add(const LoamSample sum, const LoamLayer layer, const Loa
 
 // Heights deviate by about 0.1, and a ramp of width w has the variance w^2 / 12.
 float loam_voxel_contest(const LoamBlend blend, const LoamSample own, const LoamSample other,
-        float weight) {
+        const float weight) {
     float hidden = 0.12 * (own.variance + other.variance);
     float sharpness = blend.sharpness / sqrt(1.0 + hidden * blend.sharpness * blend.sharpness);
     return loam_voxel_alpha(own.height, other.height, weight, sharpness);
 }
 
-LoamSample loam_blend_voxel(const LoamBlend blend, int pixel, const LoamPoint at) {
+LoamSample loam_blend_voxel(const LoamBlend blend, const int pixel, const LoamPoint at) {
     float total = loam_total_weight(pixel, 0);
     float u_total = loam_total_weight(pixel, 1);
     float v_total = loam_total_weight(pixel, 2);
@@ -2864,7 +2984,7 @@ LoamSample loam_blend_voxel(const LoamBlend blend, int pixel, const LoamPoint at
 // ---- Methods ------------------------------------------------------------------------------------
 
 // Blends a pixel's layers with the method that `blend` names.
-LoamSample loam_blend(const LoamBlend blend, int pixel, const LoamPoint at) {
+LoamSample loam_blend(const LoamBlend blend, const int pixel, const LoamPoint at) {
     if (blend.method == LOAM_METHOD_LINEAR) {
         return loam_blend_linear(pixel, at);
     }
@@ -2927,8 +3047,8 @@ LoamExpected loam_expected_begin(const LoamSettling state) {
 
 // `settle` as the colour map's own pixels see it. Patches larger than those are its to tint, and
 // finer ones keep their contrast.
-LoamExpected loam_expected_slot(const LoamBlend blend, int pixel, const LoamPoint at,
-        const LoamSettling state, const LoamExpected so_far, int slot) {
+LoamExpected loam_expected_slot(const LoamBlend blend, const int pixel, const LoamPoint at,
+        const LoamSettling state, const LoamExpected so_far, const int slot) {
     LoamExpected mean = so_far;
     float weight = loam_slot_weight(pixel, slot, 0);
     mean.rest -= weight;
@@ -2950,7 +3070,8 @@ LoamExpected loam_expected_slot(const LoamBlend blend, int pixel, const LoamPoin
     return mean;
 }
 
-float loam_overlay_gain(const LoamBlend blend, float srgb, float mean, float tinted) {
+float loam_overlay_gain(const LoamBlend blend, const float srgb, const float mean,
+        const float tinted) {
     float light = srgb < 0.04045 ? srgb * 0.07739938 :
             exp2(2.4 * log2(srgb * 0.9478673 + 0.0521327));
     float gain = clamp(light * tinted / max(mean, 1e-12), 0.125, 8.0);
@@ -2970,7 +3091,7 @@ LoamSettling loam_overlay_tint(const LoamBlend blend, const LoamSettling begun,
 
 // Gathers the water into puddles with slow noise, which lies in the plane of the world's first slot.
 LoamSettling loam_overlay_rain(const LoamBlend blend, const LoamLayer first, const LoamPoint at,
-        const LoamSettling begun, float water) {
+        const LoamSettling begun, const float water) {
     LoamSettling state = begun;
     state.water = water;
     if (blend.puddle_octaves > 0 && water * (1.0 - water) > 0.0) {
@@ -3011,7 +3132,7 @@ LoamSettling loam_overlay_flood(const LoamSettling settled) {
 
 // Puts another method's result in the place of `settle`'s, which has found the puddles. The weights
 // stand in for the shares.
-LoamSettling loam_overlay_replace(int pixel, const LoamSettling settled, const LoamSample s) {
+LoamSettling loam_overlay_replace(const int pixel, const LoamSettling settled, const LoamSample s) {
     float height = 0.0;
     float relief = 0.0;
     float mapped = 0.0;
@@ -3029,7 +3150,7 @@ LoamSettling loam_overlay_replace(int pixel, const LoamSettling settled, const L
     return state;
 }
 
-LoamSettling loam_overlay_begin(const LoamBlend blend, int pixel, const LoamPoint at,
+LoamSettling loam_overlay_begin(const LoamBlend blend, const int pixel, const LoamPoint at,
         const LoamLayer first, const LoamOverlay overlay) {
     LoamSettling state = loam_overlay_rain(blend, first, at, loam_settle_begin(pixel),
             overlay.water);
@@ -3049,7 +3170,7 @@ bool loam_overlay_settles(const LoamBlend blend) {
 }
 
 // All of `settle`'s pass. Under another method it is made only where there is water.
-LoamSettling loam_overlay_settle(const LoamBlend blend, int pixel, const LoamPoint at,
+LoamSettling loam_overlay_settle(const LoamBlend blend, const int pixel, const LoamPoint at,
         const LoamLayer first, const LoamOverlay overlay) {
     LoamSettling state = loam_overlay_begin(blend, pixel, at, first, overlay);
     if (loam_overlay_settles(blend) || state.water > 0.0) {
@@ -3085,7 +3206,7 @@ const int LOAM_DEBUG_METALNESS = 13;
 const int LOAM_DEBUG_HEIGHT = 14;
 
 // The linear colour that a screen shows as about these values.
-LoamTexel loam_debug_shown(float red, float green, float blue) {
+LoamTexel loam_debug_shown(const float red, const float green, const float blue) {
     LoamTexel c;
     c.r = red * (0.0125 + red * (0.6822 + red * 0.3053));
     c.g = green * (0.0125 + green * (0.6822 + green * 0.3053));
@@ -3094,28 +3215,28 @@ LoamTexel loam_debug_shown(float red, float green, float blue) {
     return c;
 }
 
-LoamTexel loam_debug_hue(float turns, float light) {
+LoamTexel loam_debug_hue(const float turns, const float light) {
     return loam_debug_shown(light * (0.58 + 0.42 * loam_sine(turns + 0.25)),
             light * (0.58 + 0.42 * loam_sine(turns - 0.0833)),
             light * (0.58 + 0.42 * loam_sine(turns - 0.4167)));
 }
 
 // A layer's own colour. Steps of the golden angle keep any number of them apart.
-LoamTexel loam_debug_layer(int layer) {
+LoamTexel loam_debug_layer(const int layer) {
     uint index = uint(layer);
     return loam_debug_hue(float(index) * 0.381966, 1.0 - 0.3 * float((index >> 2u) & 1u));
 }
 
 // The scale of every view that shows a number, for x from 0 to 1: dark blue, green, yellow, red.
 // Draw a legend with it.
-LoamTexel loam_debug_scale(float x) {
+LoamTexel loam_debug_scale(const float x) {
     float t = loam_saturate(x);
     return loam_debug_shown(clamp(1.5 - abs(4.0 * t - 3.0), 0.1, 0.95),
             clamp(1.5 - abs(4.0 * t - 2.0), 0.1, 0.9), clamp(1.5 - abs(4.0 * t - 1.0), 0.1, 0.9));
 }
 
 // The scale in `steps` flat bands.
-LoamTexel loam_debug_bands(float x, float steps) {
+LoamTexel loam_debug_bands(const float x, const float steps) {
     return loam_debug_scale((min(floor(x * steps), steps - 1.0) + 0.5) / steps);
 }
 
@@ -3147,7 +3268,7 @@ LoamDebug loam_debug_begin() {
     return d;
 }
 
-LoamTexel loam_debug_sum(const LoamTexel sum, const LoamTexel term, float weight) {
+LoamTexel loam_debug_sum(const LoamTexel sum, const LoamTexel term, const float weight) {
     LoamTexel c = sum;
     c.r += term.r * weight;
     c.g += term.g * weight;
@@ -3157,7 +3278,8 @@ LoamTexel loam_debug_sum(const LoamTexel sum, const LoamTexel term, float weight
 }
 
 // Call it for each slot, after the blend.
-LoamDebug loam_debug_add(const LoamDebug so_far, int layer, float weight, float share) {
+LoamDebug loam_debug_add(const LoamDebug so_far, const int layer, const float weight,
+        const float share) {
     LoamTexel color = loam_debug_layer(layer);
     LoamDebug d = so_far;
     d.weights = loam_debug_sum(d.weights, color, weight);
@@ -3205,7 +3327,7 @@ LoamTexel loam_debug_lattice(const LoamLayer layer, const LoamPlane plane) {
 }
 
 // One channel of a sample, looking as it would in a baked file.
-LoamTexel loam_debug_channel(int view, const LoamSample s) {
+LoamTexel loam_debug_channel(const int view, const LoamSample s) {
     if (view == LOAM_DEBUG_NORMAL) {
         LoamTexel n = loam_sample_normal(s);
         return loam_debug_shown(n.r, n.g, n.b);
@@ -3232,7 +3354,7 @@ LoamTexel loam_debug_channel(int view, const LoamSample s) {
 
 // Any view; `layer` is the one that d.top_layer names. The bands are tenths of the altitude range,
 // 10 degrees of slope up to 90, mips 0 to 11, and pairs of taps up to 24.
-LoamTexel loam_debug(int view, const LoamDebug d, const LoamLayer layer, const LoamPoint at,
+LoamTexel loam_debug(const int view, const LoamDebug d, const LoamLayer layer, const LoamPoint at,
         const LoamSample s) {
     if (view == LOAM_DEBUG_WEIGHTS) {
         return loam_debug_sum(loam_debug_begin().weights, d.weights, 1.0 / d.weights.a);
@@ -3277,7 +3399,7 @@ struct LoamProp {
 
 // Internal: where to sample the ground's layers, triplanar. At the very foot that is as the ground
 // itself does, so the two meet without a line. `ground` is its normal, and the height above it.
-LoamPoint loam_seat_point(const LoamPoint at, vec4 ground, float reach) {
+LoamPoint loam_seat_point(const LoamPoint at, const vec4 ground, const float reach) {
     float risen = loam_saturate(ground.w / (0.1 * reach));
     vec3 facing = vec3(at.normal_x, at.normal_y, at.normal_z) * risen +
             ground.xyz * (1.001 - risen);
@@ -3286,7 +3408,7 @@ LoamPoint loam_seat_point(const LoamPoint at, vec4 ground, float reach) {
 }
 
 // Internal: the normal that the soil is lit by, which turns from the ground's to the prop's.
-vec3 loam_seat_fillet(const LoamPoint at, vec4 ground, float reach) {
+vec3 loam_seat_fillet(const LoamPoint at, const vec4 ground, const float reach) {
     float risen = loam_saturate(ground.w / reach);
     float turned = risen * (2.0 - risen);
     return normalize(vec3(at.normal_x, at.normal_y, at.normal_z) * turned +
@@ -3294,8 +3416,8 @@ vec3 loam_seat_fillet(const LoamPoint at, vec4 ground, float reach) {
 }
 
 // Internal: `soil` is the ground's surface at loam_seat_point.
-LoamProp loam_seat_blend(const LoamProp prop, const LoamProp soil, const LoamPoint at, vec4 ground,
-        float reach) {
+LoamProp loam_seat_blend(const LoamProp prop, const LoamProp soil, const LoamPoint at,
+        const vec4 ground, const float reach) {
     float mean = prop.rank.x * 6.0 - 3.0;
     float variance = max(prop.rank.y * 9.0 - mean * mean, 0.0);
     float weight = loam_saturate(ground.w / reach * 1.1 - 0.1);

@@ -1221,37 +1221,69 @@ void loam_scale_shares(int pixel, float factor);
 float loam_tap_amid(LoamLayer layer, LoamTap tap, float texels) {
     float x = tap.u * floor(texels);
     float y = tap.v * floor(texels / layer.aspect);
-    float across = x - floor(x) - 0.5;
-    float down = y - floor(y) - 0.5;
-    return 2.0 * (abs(across) + abs(down) - across * across - down * down);
+    float across = x - floor(x + 0.5);
+    float down = y - floor(y + 0.5);
+    return 1.0 - 2.0 * (across * across + down * down);
 }
 
-// The variance of the ranks under a minified tap, from that inside its texels. The first mips lose
-// too little to be worth the arithmetic.
+// Internal: the same between a minified tap's two mips. The first mips lose too little to be worth
+// the arithmetic.
+float loam_tap_amid_mips(LoamLayer layer, LoamTap tap) {
+    float level = floor(tap.lod);
+    float texels = layer.texels * exp2(-level);
+    float amid = loam_tap_amid(layer, tap, texels);
+    amid += (loam_tap_amid(layer, tap, texels * 0.5) - amid) * (tap.lod - level);
+    return amid * loam_saturate(tap.lod - 1.0);
+}
+
+// The variance of the ranks under a minified tap, from that inside its texels.
 float loam_tap_variance(LoamLayer layer, LoamTap tap, float inside) {
     if (tap.lod > 1.0) {
-        float level = floor(tap.lod);
-        float texels = layer.texels * exp2(-level);
-        float amid = loam_tap_amid(layer, tap, texels);
-        amid += (loam_tap_amid(layer, tap, texels * 0.5) - amid) * (tap.lod - level);
-        return loam_variance_amid(inside, amid * loam_saturate(tap.lod - 1.0));
+        return loam_variance_amid(inside, loam_tap_amid_mips(layer, tap));
     }
     return inside;
+}
+
+// Internal: the CPU finds a tap's texels as it reads the colour, so that comes first. A generated
+// material replaces this: the relief's own gradients need registers that the colour would hold.
+bool loam_relief_leads() {
+    return false;
 }
 
 // Reads a material at one place: 1 to 3 taps. The slopes come back without the material's mean
 // tilt, which would otherwise show every turned tile under a low sun.
 LoamSample loam_fetch(LoamLayer layer, LoamTap tap) {
+    // No texel is used until all are asked for, so that a GPU waits once. What needs none comes
+    // first, while there are registers to spare.
+    bool distant = layer.reads_relief != 0 && tap.lod > 1.0;
+    float amid = 0.0;
+    if (distant) {
+        amid = loam_tap_amid_mips(layer, tap);
+    }
+    LoamTexel color;
+    [branch] if (!loam_relief_leads()) {
+        color = loam_read_color(layer.material, tap);
+    }
     LoamSample s = loam_sample_zero();
-    LoamTexel color = loam_read_color(layer.material, tap);
-    s.red = color.r;
-    s.green = color.g;
-    s.blue = color.b;
-    s.rank = color.a * 6.0 - 3.0117648;
     s.roughness = layer.mean_roughness;
     s.occlusion = layer.mean_occlusion;
     s.metalness = layer.mean_metalness;
     s.height = layer.mean_height;
+    float spread = 0.0;
+    [branch] if (layer.reads_relief == 2 || (layer.reads_relief == 1 && tap.lod > 0.0)) {
+        LoamTexel relief = loam_read_relief(layer.material, tap);
+        spread = relief.b;
+        if (layer.reads_relief == 2) {
+            s.height = relief.r;
+            s.metalness = relief.g;
+            if (layer.tiling != LOAM_TILING_REPEAT) {
+                s.height = relief.a;
+            }
+        }
+    }
+    [branch] if (loam_relief_leads()) {
+        color = loam_read_color(layer.material, tap);
+    }
     [branch] if (layer.reads_surface != 0) {
         LoamTexel surface = loam_read_surface(layer.material, tap);
         float x = surface.r * 2.0 - 1.0;
@@ -1262,16 +1294,13 @@ LoamSample loam_fetch(LoamLayer layer, LoamTap tap) {
         s.roughness = surface.b;
         s.occlusion = surface.a;
     }
-    [branch] if (layer.reads_relief == 2 || (layer.reads_relief == 1 && tap.lod > 0.0)) {
-        LoamTexel relief = loam_read_relief(layer.material, tap);
-        s.variance = loam_tap_variance(layer, tap, relief.b * relief.b * 2.25);
-        if (layer.reads_relief == 2) {
-            s.height = relief.r;
-            s.metalness = relief.g;
-            if (layer.tiling != LOAM_TILING_REPEAT) {
-                s.height = relief.a;
-            }
-        }
+    s.red = color.r;
+    s.green = color.g;
+    s.blue = color.b;
+    s.rank = color.a * 6.0 - 3.0117648;
+    s.variance = spread * spread * 2.25;
+    if (distant) {
+        s.variance = loam_variance_amid(s.variance, amid);
     }
     return s;
 }
@@ -1565,10 +1594,10 @@ float loam_histogram_weight(LoamCorner corner) {
     return x * x;
 }
 
-// The table's row for a mip, at x from 0 to 1.
+// The table's row for a mip, at x from 0 to 1: between the centres of 128 by 16 texels.
 LoamTexel loam_histogram_table(LoamLayer layer, float x, float lod) {
-    return loam_read_table(layer.material, (loam_saturate(x) * 127.0 + 0.5) * 0.0078125,
-            (clamp(lod, 0.0, 15.0) + 0.5) * 0.0625);
+    return loam_read_table(layer.material, loam_saturate(x) * 0.9921875 + 0.00390625,
+            clamp(lod, 0.0, 15.0) * 0.0625 + 0.03125);
 }
 
 float loam_histogram_mean(LoamLayer layer) {
@@ -1602,36 +1631,51 @@ LoamSample loam_histogram_restore(LoamLayer layer, LoamMix tiles, float gaussian
     return loam_sample_limit(s, mean);
 }
 
+// Internal: how many tiles show. As a loop's bound it keeps a compiler from writing the loop out
+// three times.
+int loam_histogram_count(LoamLattice lattice) {
+    int count = 1;
+    if (lattice.second.weight > 0.0) {
+        count = 2;
+    }
+    if (lattice.third.weight > 0.0) {
+        count = 3;
+    }
+    return count;
+}
+
 LoamSample loam_tile_histogram(LoamLayer layer, LoamPlane plane) {
     LoamLattice lattice = loam_lattice(layer, plane);
     // In the last mip all tiles are the same, and the nearest will do.
     float last = log2(layer.texels * max(1.0 / layer.aspect, 1.0));
-    lattice.second.weight = plane.tap.lod < last ? lattice.second.weight : 0.0;
-    lattice.third.weight = min(lattice.third.weight, lattice.second.weight);
-    // A count that is not known beforehand keeps a compiler from writing the loop out three times.
-    int count = 1;
-    if (loam_histogram_weight(lattice.second) > 0.0) {
-        count = 2;
-    }
-    if (loam_histogram_weight(lattice.third) > 0.0) {
-        count = 3;
-    }
+    float second = plane.tap.lod < last ? loam_histogram_weight(lattice.second) : 0.0;
+    float third = min(loam_histogram_weight(lattice.third), second);
+    lattice.second.weight = second;
+    lattice.third.weight = third;
+    // A GPU has few registers to spare in this loop, so one number holds all three codes.
+    uint codes = uint(int(lattice.first.code + 4.0 * lattice.second.code +
+            16.0 * lattice.third.code));
     LoamMix tiles = loam_mix_begin();
     float gaussian = 0.0;
-    [loop] for (int index = 0; index < count; index++) {
-        LoamCorner corner = loam_lattice_corner(lattice, index);
-        float weight = loam_histogram_weight(corner);
+    [loop] for (int index = 0; index < loam_histogram_count(lattice); index++) {
+        LoamCorner corner = lattice.first;
+        corner.code = float((codes >> uint(2 * index)) & 3u);
         LoamVertex vertex = loam_lattice_vertex(layer, plane, lattice, corner);
         LoamSample s = loam_tile_fetch(layer, plane.tap, vertex);
+        float weight = loam_lattice_corner(lattice, index).weight;
         tiles = loam_mix_add(tiles, s, weight);
-        [branch] if (count > 1) {
+        [branch] if (second > 0.0) {
             gaussian += weight * loam_histogram_forward(layer, s, plane.tap.lod);
         }
     }
-    [branch] if (count > 1) {
-        return loam_histogram_restore(layer, tiles, gaussian, plane.tap.lod);
+    LoamSample mixed = tiles.sum;
+    [branch] if (second > 0.0) {
+        // Summed anew, so that the loop need not carry them.
+        tiles.total = 1.0 + second + third;
+        tiles.squares = 1.0 + second * second + third * third;
+        mixed = loam_histogram_restore(layer, tiles, gaussian, plane.tap.lod);
     }
-    return tiles.sum;
+    return mixed;
 }
 
 // ---- Tilings: laplacian -------------------------------------------------------------------------
@@ -1781,14 +1825,19 @@ float loam_far_weight(LoamLayer layer, LoamPlane plane) {
     return 0.0;
 }
 
+// Internal: how many scales show.
+int loam_far_count(LoamLayer layer, float distant) {
+    if (layer.far_amount > 0.0 && distant > 0.0) {
+        return 2;
+    }
+    return 1;
+}
+
 // The tiled material, with a larger copy mixed in from where a pixel spans 1/256 of the texture to
 // where it spans 1/16. Up close the larger copy costs nothing; from afar it doubles the fetches.
 LoamSample loam_tile_scales(LoamLayer layer, LoamPlane plane) {
     float distant = loam_far_weight(layer, plane);
-    int count = 1;
-    if (distant > 0.0) {
-        count = 2;
-    }
+    int count = loam_far_count(layer, distant);
     LoamMix scales = loam_mix_begin();
     LoamPlane current = plane;
     float weight = 1.0 - distant;
@@ -1889,6 +1938,15 @@ LoamSample loam_layer_mean(LoamLayer layer) {
     return loam_layer_adjust(layer, s);
 }
 
+// Internal: how many axes may show. Ground well under 35 degrees need not ask about the sides.
+int loam_layer_axes(LoamLayer layer, LoamPoint at) {
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR &&
+            max(abs(at.normal_x), abs(at.normal_z)) > 0.69 * abs(at.normal_y)) {
+        return 3;
+    }
+    return 1;
+}
+
 // Internal: how much of the projection along an axis a layer shows.
 float loam_layer_facing(LoamLayer layer, LoamPoint at, int axis) {
     if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
@@ -1897,45 +1955,68 @@ float loam_layer_facing(LoamLayer layer, LoamPoint at, int axis) {
     return 1.0;
 }
 
+// Internal: one projection's sample with its slopes in the point's own frame.
+LoamSample loam_layer_slopes(LoamLayer layer, LoamSample tiled, LoamPoint at, int axis) {
+    LoamSample s = loam_layer_orient(layer, tiled);
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        s = loam_triplanar_slopes(s, at, axis);
+    }
+    return s;
+}
+
 // Internal: adds one projection, at each scale that shows. The scales' weights have length 1, so one
 // sum serves both mixes, and a GPU keeps one sample fewer in its registers.
 LoamMix loam_layer_project(LoamLayer layer, LoamPoint at, int axis, float least, LoamMix so_far,
         float facing) {
     LoamPlane plane = loam_plane(layer, at, axis, least);
     float distant = loam_far_weight(layer, plane);
-    float shrink = 1.0;
-    int count = 1;
-    if (layer.far_amount > 0.0 && distant > 0.0) {
-        shrink = sqrt((1.0 - distant) * (1.0 - distant) + distant * distant);
-        count = 2;
-    }
     LoamMix m = so_far;
-    float weight = 1.0 - distant;
-    [loop] for (int index = 0; index < count; index++) {
+    [loop] for (int index = 0; index < loam_far_count(layer, distant); index++) {
         LoamSample s = loam_tile(layer, plane);
-        if (layer.far_amount > 0.0 && layer.rotate == 0) {
-            // The tilt is the same at both scales, and must not be stretched.
-            s.slope_x += layer.tilt_x * (shrink - 1.0);
-            s.slope_y += layer.tilt_y * (shrink - 1.0);
+        float weight = 1.0 - distant;
+        if (index == 1) {
+            weight = distant;
         }
-        s = loam_layer_orient(layer, s);
-        if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
-            s = loam_triplanar_slopes(s, at, axis);
+        if (layer.far_amount > 0.0) {
+            float shrink = sqrt((1.0 - distant) * (1.0 - distant) + distant * distant);
+            weight /= shrink;
+            if (layer.rotate == 0) {
+                // The tilt is the same at both scales, and must not be stretched.
+                s.slope_x += layer.tilt_x * (shrink - 1.0);
+                s.slope_y += layer.tilt_y * (shrink - 1.0);
+            }
         }
-        m = loam_mix_add(m, s, facing * weight / shrink);
+        m = loam_mix_add(m, loam_layer_slopes(layer, s, at, axis), facing * weight);
         plane = loam_plane_enlarge(plane, layer.far_shift, layer.far_scale);
-        weight = distant;
+    }
+    return m;
+}
+
+// Internal: works out anew those sums of a mix's weights that follow from the normal. A GPU then
+// need not carry them through the taps.
+LoamMix loam_layer_recount(LoamLayer layer, LoamPoint at, LoamMix planes) {
+    float top = loam_layer_facing(layer, at, 0);
+    float side = 0.0;
+    float front = 0.0;
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        side = loam_triplanar_weight(at, 1);
+        front = loam_triplanar_weight(at, 2);
+    }
+    LoamMix m = planes;
+    m.squares = top * top + side * side + front * front;
+    if (layer.far_amount <= 0.0) {
+        m.total = top + side + front;
     }
     return m;
 }
 
 // Internal: the macro variation, as a mean over the projections.
-LoamMacro loam_layer_macro(LoamLayer layer, LoamPoint at, int axes, float least) {
+LoamMacro loam_layer_macro(LoamLayer layer, LoamPoint at, float least) {
     LoamMacro noise;
     noise.light = 0.0;
     noise.warmth = 0.0;
     float total = 0.0;
-    for (int axis = 0; axis < axes; axis++) {
+    for (int axis = 0; axis < loam_layer_axes(layer, at); axis++) {
         float facing = loam_layer_facing(layer, at, axis);
         if (facing > 0.0) {
             LoamMacro here = loam_macro_noise(layer, loam_plane(layer, at, axis, least));
@@ -1952,23 +2033,20 @@ LoamMacro loam_layer_macro(LoamLayer layer, LoamPoint at, int axes, float least)
 // Samples a layer with a footprint of at least `least` metres; pass 0 for the pixel's own. Costs one
 // tiling per projection that shows: 1 if planar, 1 to 3 if triplanar.
 LoamSample loam_layer_sample(LoamLayer layer, LoamPoint at, float least) {
-    int axes = 1;
-    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
-        axes = 3;
-    }
     LoamMix planes = loam_mix_begin();
-    [loop] for (int axis = 0; axis < axes; axis++) {
+    [loop] for (int axis = 0; axis < loam_layer_axes(layer, at); axis++) {
         float facing = loam_layer_facing(layer, at, axis);
         [branch] if (facing > 0.0) {
             planes = loam_layer_project(layer, at, axis, least, planes, facing);
         }
     }
+    planes = loam_layer_recount(layer, at, planes);
     LoamSample s = planes.sum;
     if (abs(planes.total - 1.0) + abs(planes.squares - 1.0) > 0.0) {
         s = loam_mix_crisp(layer, planes);
     }
     if (layer.macro_tint > 0.0 || layer.macro_roughness > 0.0) {
-        s = loam_macro_apply(layer, s, loam_layer_macro(layer, at, axes, least));
+        s = loam_macro_apply(layer, s, loam_layer_macro(layer, at, least));
     }
     s = loam_layer_adjust(layer, s);
 #ifdef LOAM_MESHES
@@ -2058,19 +2136,12 @@ LoamPatches loam_patch_plane(LoamLayer layer, LoamPlane plane) {
 
 // A layer's noise, with a footprint of at least `least` metres.
 LoamPatches loam_layer_patches(LoamLayer layer, LoamPoint at, float least) {
-    int axes = 1;
-    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
-        axes = 3;
-    }
     LoamPatches sum;
     sum.value = 0.0;
     sum.variance = 0.0;
     float squares = 0.0;
-    for (int axis = 0; axis < axes; axis++) {
-        float weight = 1.0;
-        if (axes == 3) {
-            weight = loam_triplanar_weight(at, axis);
-        }
+    for (int axis = 0; axis < loam_layer_axes(layer, at); axis++) {
+        float weight = loam_layer_facing(layer, at, axis);
         if (weight > 0.0) {
             LoamPatches seen = loam_patch_plane(layer, loam_plane(layer, at, axis, least));
             sum.value += seen.value * weight;
@@ -2300,15 +2371,15 @@ LoamSample loam_settle_gain(LoamSettling state, LoamSample plain, float amount) 
 // Internal: adds a layer's height. What settles into it lies level with its edge, or on the relief
 // that it buries where that is higher. So it starts flat, and gains its own relief as the layer's
 // part p nears 0. The layer sinks by as much as the filling raises it, which keeps the mean.
+// `level` is the rank at the edge.
 LoamSettling loam_settle_fill(LoamSettling so_far, LoamLayer layer, LoamSample whole, float p,
-        float keep, bool contested) {
+        float level, float keep, bool contested) {
     float mean = loam_layer_mean(layer).height;
     float height = keep * whole.height;
     float open = 1.0;
     if (contested && layer.reads_relief == 2 && layer.has_height > 0.0) {
         float edge = loam_settle_edge(layer.softness);
         float spread = 1.6 * whole.variance / sqrt(whole.variance + edge);
-        float level = -loam_normal_quantile(p);
         float depth = max(level - whole.rank + keep * spread, 0.0);
         float low = whole.height - layer.lean_height * keep * spread;
         float filled = min(low + layer.lean_height * depth,
@@ -2381,40 +2452,49 @@ float loam_settle_twin(LoamSettling state, LoamLayer layer, LoamSample whole, fl
 // Internal: water is softer than any layer. It drowns the last ones first, and each from its cracks
 // up. This counts the wet part of what a layer keeps, and adds the height of the rest.
 LoamSettling loam_settle_drown(LoamSettling so_far, LoamLayer layer, LoamSample whole, float p,
-        float keep, bool contested) {
+        float level, float keep, bool contested) {
     LoamSettling state = so_far;
     bool rains = state.water > 0.0;
-    float above = 1.0 - state.water;
     float dry = keep;
+    float dry_part = p;
+    float dry_level = level;
     if (rains) {
+        float above = 1.0 - state.water;
         float softness = layer.softness;
         float sunken = 1.0 - loam_settle_keep(whole.rank, whole.variance, above, 0.5);
         dry = min(keep, loam_settle_keep(whole.rank, whole.variance, above, softness));
+        dry_part = min(p, above);
+        dry_level = -loam_normal_quantile(dry_part);
         state.wet += state.left * (keep - dry);
         state.under += state.left * keep * sunken;
         state.water = min(state.water / max(1.0 - p, 1e-6), 1.0);
     }
-    return loam_settle_fill(state, layer, whole, min(p, above), dry, contested || rains);
+    return loam_settle_fill(state, layer, whole, dry_part, dry_level, dry, contested || rains);
 }
 
-// Internal: samples a layer, and lays it so that it keeps the part p of what is left, on average.
-LoamSettling loam_settle_lay(int pixel, LoamPoint at, LoamSettling so_far, int slot,
-        LoamLayer given, float p, bool contested) {
-    LoamSettling state = so_far;
+// Internal: a layer's sample. The spread of its ranks is read only if something contests them.
+LoamSample loam_settle_sample(LoamPoint at, LoamSettling state, LoamLayer given, bool contested) {
     LoamLayer layer = given;
-    bool rains = state.water > 0.0;
-    if (!contested && !rains && layer.reads_relief == 1) {
+    if (!contested && !(state.water > 0.0) && layer.reads_relief == 1) {
         layer.reads_relief = 0;
     }
-    LoamSample whole = loam_layer_sample(layer, at, 0.0);
+    return loam_layer_sample(layer, at, 0.0);
+}
+
+// Internal: lays a layer's sample so that it keeps the part p of what is left, on average.
+LoamSettling loam_settle_lay(int pixel, LoamPoint at, LoamSettling so_far, int slot,
+        LoamLayer layer, LoamSample whole, float p, bool contested) {
+    LoamSettling state = so_far;
     LoamSample s = whole;
     float keep = p;
+    float level = 0.0;
     if (layer.twin != 0 && layer.twin != state.twin) {
         state.twin = layer.twin;
         state.twin_part = 0.0;
         state.twin_keep = 0.0;
     }
     if (contested) {
+        level = -loam_normal_quantile(p); // here it is free: `keep` needs it too
         keep = loam_settle_keep(whole.rank, whole.variance, p, layer.softness);
         if (layer.twin != 0) {
             keep = loam_settle_twin(state, layer, whole, p);
@@ -2431,7 +2511,7 @@ LoamSettling loam_settle_lay(int pixel, LoamPoint at, LoamSettling so_far, int s
     s.occlusion *= state.shade;
     state.sum = loam_sample_add(state.sum, s, state.left * keep);
     state.sum.height = so_far.sum.height;
-    state = loam_settle_drown(state, layer, whole, p, keep, contested);
+    state = loam_settle_drown(state, layer, whole, p, level, keep, contested);
     [branch] if (contested && layer.lip > 0.0) {
         state = loam_settle_lip(state, layer, at, s, p, keep);
     }
@@ -2440,33 +2520,54 @@ LoamSettling loam_settle_lay(int pixel, LoamPoint at, LoamSettling so_far, int s
     return state;
 }
 
+// Internal: a slot's weight, but that the first takes a pixel where nothing is painted.
+float loam_settle_present(int pixel, LoamSettling state, int slot) {
+    float weight = loam_slot_weight(pixel, slot, 0);
+    if (slot == 0) {
+        return state.total > 0.0 ? weight : 1.0;
+    }
+    return weight;
+}
+
+// Internal: whether the next slot is painted, and has anything left for it.
+bool loam_settle_shows(int pixel, LoamSettling state, int slot) {
+    return min(loam_settle_present(pixel, state, slot), state.left) > 0.0;
+}
+
+// Internal: lays the next slot, whose layer this is.
+LoamSettling loam_settle_next(int pixel, LoamPoint at, LoamSettling so_far, int slot,
+        LoamLayer layer, bool eager) {
+    LoamSettling state = so_far;
+    float weight = loam_slot_weight(pixel, slot, 0);
+    float present = loam_settle_present(pixel, so_far, slot);
+    state.rest -= weight;
+    state.patchy -= weight * layer.patches;
+    state.thick -= weight * layer.thickness;
+    float p = present > 0.0 ? 1.0 : 0.0;
+    bool contested = false;
+    if (slot + 1 < loam_slot_count(pixel)) {
+        p = loam_settle_part(present, so_far.rest, state.total);
+        if (layer.patches > 0.0) {
+            float strength = loam_settle_patches(layer, state.patchy, state.rest);
+            p = loam_settle_patch(layer, at, p, strength, 0.0);
+        }
+        contested = p * (1.0 - p) > 0.0;
+    }
+    [branch] if (eager || layer.patches <= 0.0 || p > 0.0) {
+        LoamSample whole = loam_settle_sample(at, state, layer, contested);
+        state = loam_settle_lay(pixel, at, state, slot, layer, whole, p, contested);
+    }
+    return state;
+}
+
 // Lays the next slot. Called with a literal, it lets a compiler fold that layer's constants. An
 // `eager` slot is sampled whether it shows or not, so that its reads need not wait for the weights.
 LoamSettling loam_settle_slot(int pixel, LoamPoint at, LoamSettling so_far, int slot, bool eager) {
     LoamSettling state = so_far;
-    float weight = loam_slot_weight(pixel, slot, 0);
-    state.rest -= weight;
-    float present = weight;
-    if (slot == 0) {
-        present = state.total > 0.0 ? weight : 1.0;
-    }
-    [branch] if (eager || min(present, state.left) > 0.0) {
-        LoamLayer layer = loam_slot_layer(pixel, slot);
-        state.patchy -= weight * layer.patches;
-        state.thick -= weight * layer.thickness;
-        float p = present > 0.0 ? 1.0 : 0.0;
-        bool contested = false;
-        if (slot + 1 < loam_slot_count(pixel)) {
-            p = loam_settle_part(present, so_far.rest, state.total);
-            if (layer.patches > 0.0) {
-                float strength = loam_settle_patches(layer, state.patchy, state.rest);
-                p = loam_settle_patch(layer, at, p, strength, 0.0);
-            }
-            contested = p * (1.0 - p) > 0.0;
-        }
-        [branch] if (eager || layer.patches <= 0.0 || p > 0.0) {
-            state = loam_settle_lay(pixel, at, state, slot, layer, p, contested);
-        }
+    [branch] if (eager || loam_settle_shows(pixel, so_far, slot)) {
+        state = loam_settle_next(pixel, at, so_far, slot, loam_slot_layer(pixel, slot), eager);
+    } else {
+        state.rest -= loam_slot_weight(pixel, slot, 0);
     }
     return state;
 }

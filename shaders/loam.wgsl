@@ -1220,37 +1220,69 @@ fn loam_layer_rebase(layer: LoamLayer, cell: vec3f, strides: LoamStrides) -> Loa
 fn loam_tap_amid(layer: LoamLayer, tap: LoamTap, texels: f32) -> f32 {
     let x = tap.u * floor(texels);
     let y = tap.v * floor(texels / layer.aspect);
-    let across = x - floor(x) - 0.5;
-    let down = y - floor(y) - 0.5;
-    return 2.0 * (abs(across) + abs(down) - across * across - down * down);
+    let across = x - floor(x + 0.5);
+    let down = y - floor(y + 0.5);
+    return 1.0 - 2.0 * (across * across + down * down);
 }
 
-// The variance of the ranks under a minified tap, from that inside its texels. The first mips lose
-// too little to be worth the arithmetic.
+// Internal: the same between a minified tap's two mips. The first mips lose too little to be worth
+// the arithmetic.
+fn loam_tap_amid_mips(layer: LoamLayer, tap: LoamTap) -> f32 {
+    let level = floor(tap.lod);
+    let texels = layer.texels * exp2(-level);
+    var amid = loam_tap_amid(layer, tap, texels);
+    amid += (loam_tap_amid(layer, tap, texels * 0.5) - amid) * (tap.lod - level);
+    return amid * loam_saturate(tap.lod - 1.0);
+}
+
+// The variance of the ranks under a minified tap, from that inside its texels.
 fn loam_tap_variance(layer: LoamLayer, tap: LoamTap, inside: f32) -> f32 {
     if (tap.lod > 1.0) {
-        let level = floor(tap.lod);
-        let texels = layer.texels * exp2(-level);
-        var amid = loam_tap_amid(layer, tap, texels);
-        amid += (loam_tap_amid(layer, tap, texels * 0.5) - amid) * (tap.lod - level);
-        return loam_variance_amid(inside, amid * loam_saturate(tap.lod - 1.0));
+        return loam_variance_amid(inside, loam_tap_amid_mips(layer, tap));
     }
     return inside;
+}
+
+// Internal: the CPU finds a tap's texels as it reads the colour, so that comes first. A generated
+// material replaces this: the relief's own gradients need registers that the colour would hold.
+fn loam_relief_leads() -> bool {
+    return false;
 }
 
 // Reads a material at one place: 1 to 3 taps. The slopes come back without the material's mean
 // tilt, which would otherwise show every turned tile under a low sun.
 fn loam_fetch(layer: LoamLayer, tap: LoamTap) -> LoamSample {
+    // No texel is used until all are asked for, so that a GPU waits once. What needs none comes
+    // first, while there are registers to spare.
+    let distant = layer.reads_relief != 0 && tap.lod > 1.0;
+    var amid = 0.0;
+    if (distant) {
+        amid = loam_tap_amid_mips(layer, tap);
+    }
+    var color: LoamTexel;
+    if (!loam_relief_leads()) {
+        color = loam_read_color(layer.material, tap);
+    }
     var s = loam_sample_zero();
-    let color = loam_read_color(layer.material, tap);
-    s.red = color.r;
-    s.green = color.g;
-    s.blue = color.b;
-    s.rank = color.a * 6.0 - 3.0117648;
     s.roughness = layer.mean_roughness;
     s.occlusion = layer.mean_occlusion;
     s.metalness = layer.mean_metalness;
     s.height = layer.mean_height;
+    var spread = 0.0;
+    if (layer.reads_relief == 2 || (layer.reads_relief == 1 && tap.lod > 0.0)) {
+        let relief = loam_read_relief(layer.material, tap);
+        spread = relief.b;
+        if (layer.reads_relief == 2) {
+            s.height = relief.r;
+            s.metalness = relief.g;
+            if (layer.tiling != LOAM_TILING_REPEAT) {
+                s.height = relief.a;
+            }
+        }
+    }
+    if (loam_relief_leads()) {
+        color = loam_read_color(layer.material, tap);
+    }
     if (layer.reads_surface != 0) {
         let surface = loam_read_surface(layer.material, tap);
         let x = surface.r * 2.0 - 1.0;
@@ -1261,16 +1293,13 @@ fn loam_fetch(layer: LoamLayer, tap: LoamTap) -> LoamSample {
         s.roughness = surface.b;
         s.occlusion = surface.a;
     }
-    if (layer.reads_relief == 2 || (layer.reads_relief == 1 && tap.lod > 0.0)) {
-        let relief = loam_read_relief(layer.material, tap);
-        s.variance = loam_tap_variance(layer, tap, relief.b * relief.b * 2.25);
-        if (layer.reads_relief == 2) {
-            s.height = relief.r;
-            s.metalness = relief.g;
-            if (layer.tiling != LOAM_TILING_REPEAT) {
-                s.height = relief.a;
-            }
-        }
+    s.red = color.r;
+    s.green = color.g;
+    s.blue = color.b;
+    s.rank = color.a * 6.0 - 3.0117648;
+    s.variance = spread * spread * 2.25;
+    if (distant) {
+        s.variance = loam_variance_amid(s.variance, amid);
     }
     return s;
 }
@@ -1564,10 +1593,10 @@ fn loam_histogram_weight(corner: LoamCorner) -> f32 {
     return x * x;
 }
 
-// The table's row for a mip, at x from 0 to 1.
+// The table's row for a mip, at x from 0 to 1: between the centres of 128 by 16 texels.
 fn loam_histogram_table(layer: LoamLayer, x: f32, lod: f32) -> LoamTexel {
-    return loam_read_table(layer.material, (loam_saturate(x) * 127.0 + 0.5) * 0.0078125,
-            (clamp(lod, 0.0, 15.0) + 0.5) * 0.0625);
+    return loam_read_table(layer.material, loam_saturate(x) * 0.9921875 + 0.00390625,
+            clamp(lod, 0.0, 15.0) * 0.0625 + 0.03125);
 }
 
 fn loam_histogram_mean(layer: LoamLayer) -> f32 {
@@ -1601,36 +1630,51 @@ fn loam_histogram_restore(layer: LoamLayer, tiles: LoamMix, gaussian: f32, lod: 
     return loam_sample_limit(s, mean);
 }
 
+// Internal: how many tiles show. As a loop's bound it keeps a compiler from writing the loop out
+// three times.
+fn loam_histogram_count(lattice: LoamLattice) -> i32 {
+    var count = 1;
+    if (lattice.second.weight > 0.0) {
+        count = 2;
+    }
+    if (lattice.third.weight > 0.0) {
+        count = 3;
+    }
+    return count;
+}
+
 fn loam_tile_histogram(layer: LoamLayer, plane: LoamPlane) -> LoamSample {
     var lattice = loam_lattice(layer, plane);
     // In the last mip all tiles are the same, and the nearest will do.
     let last = log2(layer.texels * max(1.0 / layer.aspect, 1.0));
-    lattice.second.weight = select(0.0, lattice.second.weight, plane.tap.lod < last);
-    lattice.third.weight = min(lattice.third.weight, lattice.second.weight);
-    // A count that is not known beforehand keeps a compiler from writing the loop out three times.
-    var count = 1;
-    if (loam_histogram_weight(lattice.second) > 0.0) {
-        count = 2;
-    }
-    if (loam_histogram_weight(lattice.third) > 0.0) {
-        count = 3;
-    }
+    let second = select(0.0, loam_histogram_weight(lattice.second), plane.tap.lod < last);
+    let third = min(loam_histogram_weight(lattice.third), second);
+    lattice.second.weight = second;
+    lattice.third.weight = third;
+    // A GPU has few registers to spare in this loop, so one number holds all three codes.
+    let codes = u32(i32(lattice.first.code + 4.0 * lattice.second.code +
+            16.0 * lattice.third.code));
     var tiles = loam_mix_begin();
     var gaussian = 0.0;
-    for (var index = 0; index < count; index++) {
-        let corner = loam_lattice_corner(lattice, index);
-        let weight = loam_histogram_weight(corner);
+    for (var index = 0; index < loam_histogram_count(lattice); index++) {
+        var corner = lattice.first;
+        corner.code = f32((codes >> u32(2 * index)) & 3u);
         let vertex = loam_lattice_vertex(layer, plane, lattice, corner);
         let s = loam_tile_fetch(layer, plane.tap, vertex);
+        let weight = loam_lattice_corner(lattice, index).weight;
         tiles = loam_mix_add(tiles, s, weight);
-        if (count > 1) {
+        if (second > 0.0) {
             gaussian += weight * loam_histogram_forward(layer, s, plane.tap.lod);
         }
     }
-    if (count > 1) {
-        return loam_histogram_restore(layer, tiles, gaussian, plane.tap.lod);
+    var mixed = tiles.sum;
+    if (second > 0.0) {
+        // Summed anew, so that the loop need not carry them.
+        tiles.total = 1.0 + second + third;
+        tiles.squares = 1.0 + second * second + third * third;
+        mixed = loam_histogram_restore(layer, tiles, gaussian, plane.tap.lod);
     }
-    return tiles.sum;
+    return mixed;
 }
 
 // ---- Tilings: laplacian -------------------------------------------------------------------------
@@ -1780,14 +1824,19 @@ fn loam_far_weight(layer: LoamLayer, plane: LoamPlane) -> f32 {
     return 0.0;
 }
 
+// Internal: how many scales show.
+fn loam_far_count(layer: LoamLayer, distant: f32) -> i32 {
+    if (layer.far_amount > 0.0 && distant > 0.0) {
+        return 2;
+    }
+    return 1;
+}
+
 // The tiled material, with a larger copy mixed in from where a pixel spans 1/256 of the texture to
 // where it spans 1/16. Up close the larger copy costs nothing; from afar it doubles the fetches.
 fn loam_tile_scales(layer: LoamLayer, plane: LoamPlane) -> LoamSample {
     let distant = loam_far_weight(layer, plane);
-    var count = 1;
-    if (distant > 0.0) {
-        count = 2;
-    }
+    let count = loam_far_count(layer, distant);
     var scales = loam_mix_begin();
     var current = plane;
     var weight = 1.0 - distant;
@@ -1888,6 +1937,15 @@ fn loam_layer_mean(layer: LoamLayer) -> LoamSample {
     return loam_layer_adjust(layer, s);
 }
 
+// Internal: how many axes may show. Ground well under 35 degrees need not ask about the sides.
+fn loam_layer_axes(layer: LoamLayer, at: LoamPoint) -> i32 {
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR &&
+            max(abs(at.normal_x), abs(at.normal_z)) > 0.69 * abs(at.normal_y)) {
+        return 3;
+    }
+    return 1;
+}
+
 // Internal: how much of the projection along an axis a layer shows.
 fn loam_layer_facing(layer: LoamLayer, at: LoamPoint, axis: i32) -> f32 {
     if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
@@ -1896,45 +1954,68 @@ fn loam_layer_facing(layer: LoamLayer, at: LoamPoint, axis: i32) -> f32 {
     return 1.0;
 }
 
+// Internal: one projection's sample with its slopes in the point's own frame.
+fn loam_layer_slopes(layer: LoamLayer, tiled: LoamSample, at: LoamPoint, axis: i32) -> LoamSample {
+    var s = loam_layer_orient(layer, tiled);
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        s = loam_triplanar_slopes(s, at, axis);
+    }
+    return s;
+}
+
 // Internal: adds one projection, at each scale that shows. The scales' weights have length 1, so one
 // sum serves both mixes, and a GPU keeps one sample fewer in its registers.
 fn loam_layer_project(layer: LoamLayer, at: LoamPoint, axis: i32, least: f32, so_far: LoamMix,
         facing: f32) -> LoamMix {
     var plane = loam_plane(layer, at, axis, least);
     let distant = loam_far_weight(layer, plane);
-    var shrink = 1.0;
-    var count = 1;
-    if (layer.far_amount > 0.0 && distant > 0.0) {
-        shrink = sqrt((1.0 - distant) * (1.0 - distant) + distant * distant);
-        count = 2;
-    }
     var m = so_far;
-    var weight = 1.0 - distant;
-    for (var index = 0; index < count; index++) {
+    for (var index = 0; index < loam_far_count(layer, distant); index++) {
         var s = loam_tile(layer, plane);
-        if (layer.far_amount > 0.0 && layer.rotate == 0) {
-            // The tilt is the same at both scales, and must not be stretched.
-            s.slope_x += layer.tilt_x * (shrink - 1.0);
-            s.slope_y += layer.tilt_y * (shrink - 1.0);
+        var weight = 1.0 - distant;
+        if (index == 1) {
+            weight = distant;
         }
-        s = loam_layer_orient(layer, s);
-        if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
-            s = loam_triplanar_slopes(s, at, axis);
+        if (layer.far_amount > 0.0) {
+            let shrink = sqrt((1.0 - distant) * (1.0 - distant) + distant * distant);
+            weight /= shrink;
+            if (layer.rotate == 0) {
+                // The tilt is the same at both scales, and must not be stretched.
+                s.slope_x += layer.tilt_x * (shrink - 1.0);
+                s.slope_y += layer.tilt_y * (shrink - 1.0);
+            }
         }
-        m = loam_mix_add(m, s, facing * weight / shrink);
+        m = loam_mix_add(m, loam_layer_slopes(layer, s, at, axis), facing * weight);
         plane = loam_plane_enlarge(plane, layer.far_shift, layer.far_scale);
-        weight = distant;
+    }
+    return m;
+}
+
+// Internal: works out anew those sums of a mix's weights that follow from the normal. A GPU then
+// need not carry them through the taps.
+fn loam_layer_recount(layer: LoamLayer, at: LoamPoint, planes: LoamMix) -> LoamMix {
+    let top = loam_layer_facing(layer, at, 0);
+    var side = 0.0;
+    var front = 0.0;
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        side = loam_triplanar_weight(at, 1);
+        front = loam_triplanar_weight(at, 2);
+    }
+    var m = planes;
+    m.squares = top * top + side * side + front * front;
+    if (layer.far_amount <= 0.0) {
+        m.total = top + side + front;
     }
     return m;
 }
 
 // Internal: the macro variation, as a mean over the projections.
-fn loam_layer_macro(layer: LoamLayer, at: LoamPoint, axes: i32, least: f32) -> LoamMacro {
+fn loam_layer_macro(layer: LoamLayer, at: LoamPoint, least: f32) -> LoamMacro {
     var noise: LoamMacro;
     noise.light = 0.0;
     noise.warmth = 0.0;
     var total = 0.0;
-    for (var axis = 0; axis < axes; axis++) {
+    for (var axis = 0; axis < loam_layer_axes(layer, at); axis++) {
         let facing = loam_layer_facing(layer, at, axis);
         if (facing > 0.0) {
             let here = loam_macro_noise(layer, loam_plane(layer, at, axis, least));
@@ -1951,23 +2032,20 @@ fn loam_layer_macro(layer: LoamLayer, at: LoamPoint, axes: i32, least: f32) -> L
 // Samples a layer with a footprint of at least `least` metres; pass 0 for the pixel's own. Costs one
 // tiling per projection that shows: 1 if planar, 1 to 3 if triplanar.
 fn loam_layer_sample(layer: LoamLayer, at: LoamPoint, least: f32) -> LoamSample {
-    var axes = 1;
-    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
-        axes = 3;
-    }
     var planes = loam_mix_begin();
-    for (var axis = 0; axis < axes; axis++) {
+    for (var axis = 0; axis < loam_layer_axes(layer, at); axis++) {
         let facing = loam_layer_facing(layer, at, axis);
         if (facing > 0.0) {
             planes = loam_layer_project(layer, at, axis, least, planes, facing);
         }
     }
+    planes = loam_layer_recount(layer, at, planes);
     var s = planes.sum;
     if (abs(planes.total - 1.0) + abs(planes.squares - 1.0) > 0.0) {
         s = loam_mix_crisp(layer, planes);
     }
     if (layer.macro_tint > 0.0 || layer.macro_roughness > 0.0) {
-        s = loam_macro_apply(layer, s, loam_layer_macro(layer, at, axes, least));
+        s = loam_macro_apply(layer, s, loam_layer_macro(layer, at, least));
     }
     s = loam_layer_adjust(layer, s);
 //#ifdef LOAM_MESHES
@@ -2057,19 +2135,12 @@ fn loam_patch_plane(layer: LoamLayer, plane: LoamPlane) -> LoamPatches {
 
 // A layer's noise, with a footprint of at least `least` metres.
 fn loam_layer_patches(layer: LoamLayer, at: LoamPoint, least: f32) -> LoamPatches {
-    var axes = 1;
-    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
-        axes = 3;
-    }
     var sum: LoamPatches;
     sum.value = 0.0;
     sum.variance = 0.0;
     var squares = 0.0;
-    for (var axis = 0; axis < axes; axis++) {
-        var weight = 1.0;
-        if (axes == 3) {
-            weight = loam_triplanar_weight(at, axis);
-        }
+    for (var axis = 0; axis < loam_layer_axes(layer, at); axis++) {
+        let weight = loam_layer_facing(layer, at, axis);
         if (weight > 0.0) {
             let seen = loam_patch_plane(layer, loam_plane(layer, at, axis, least));
             sum.value += seen.value * weight;
@@ -2299,15 +2370,15 @@ fn loam_settle_gain(state: LoamSettling, plain: LoamSample, amount: f32) -> Loam
 // Internal: adds a layer's height. What settles into it lies level with its edge, or on the relief
 // that it buries where that is higher. So it starts flat, and gains its own relief as the layer's
 // part p nears 0. The layer sinks by as much as the filling raises it, which keeps the mean.
-fn loam_settle_fill(so_far: LoamSettling, layer: LoamLayer, whole: LoamSample, p: f32, keep: f32,
-        contested: bool) -> LoamSettling {
+// `level` is the rank at the edge.
+fn loam_settle_fill(so_far: LoamSettling, layer: LoamLayer, whole: LoamSample, p: f32, level: f32,
+        keep: f32, contested: bool) -> LoamSettling {
     let mean = loam_layer_mean(layer).height;
     var height = keep * whole.height;
     var open = 1.0;
     if (contested && layer.reads_relief == 2 && layer.has_height > 0.0) {
         let edge = loam_settle_edge(layer.softness);
         let spread = 1.6 * whole.variance / sqrt(whole.variance + edge);
-        let level = -loam_normal_quantile(p);
         let depth = max(level - whole.rank + keep * spread, 0.0);
         let low = whole.height - layer.lean_height * keep * spread;
         let filled = min(low + layer.lean_height * depth,
@@ -2379,41 +2450,51 @@ fn loam_settle_twin(state: LoamSettling, layer: LoamLayer, whole: LoamSample, p:
 
 // Internal: water is softer than any layer. It drowns the last ones first, and each from its cracks
 // up. This counts the wet part of what a layer keeps, and adds the height of the rest.
-fn loam_settle_drown(so_far: LoamSettling, layer: LoamLayer, whole: LoamSample, p: f32, keep: f32,
-        contested: bool) -> LoamSettling {
+fn loam_settle_drown(so_far: LoamSettling, layer: LoamLayer, whole: LoamSample, p: f32, level: f32,
+        keep: f32, contested: bool) -> LoamSettling {
     var state = so_far;
     let rains = state.water > 0.0;
-    let above = 1.0 - state.water;
     var dry = keep;
+    var dry_part = p;
+    var dry_level = level;
     if (rains) {
+        let above = 1.0 - state.water;
         let softness = layer.softness;
         let sunken = 1.0 - loam_settle_keep(whole.rank, whole.variance, above, 0.5);
         dry = min(keep, loam_settle_keep(whole.rank, whole.variance, above, softness));
+        dry_part = min(p, above);
+        dry_level = -loam_normal_quantile(dry_part);
         state.wet += state.left * (keep - dry);
         state.under += state.left * keep * sunken;
         state.water = min(state.water / max(1.0 - p, 1e-6), 1.0);
     }
-    return loam_settle_fill(state, layer, whole, min(p, above), dry, contested || rains);
+    return loam_settle_fill(state, layer, whole, dry_part, dry_level, dry, contested || rains);
 }
 
-// Internal: samples a layer, and lays it so that it keeps the part p of what is left, on average.
-fn loam_settle_lay(pixel: i32, at: LoamPoint, so_far: LoamSettling, slot: i32, given: LoamLayer,
-        p: f32, contested: bool) -> LoamSettling {
-    var state = so_far;
+// Internal: a layer's sample. The spread of its ranks is read only if something contests them.
+fn loam_settle_sample(at: LoamPoint, state: LoamSettling, given: LoamLayer,
+        contested: bool) -> LoamSample {
     var layer = given;
-    let rains = state.water > 0.0;
-    if (!contested && !rains && layer.reads_relief == 1) {
+    if (!contested && !(state.water > 0.0) && layer.reads_relief == 1) {
         layer.reads_relief = 0;
     }
-    let whole = loam_layer_sample(layer, at, 0.0);
+    return loam_layer_sample(layer, at, 0.0);
+}
+
+// Internal: lays a layer's sample so that it keeps the part p of what is left, on average.
+fn loam_settle_lay(pixel: i32, at: LoamPoint, so_far: LoamSettling, slot: i32, layer: LoamLayer,
+        whole: LoamSample, p: f32, contested: bool) -> LoamSettling {
+    var state = so_far;
     var s = whole;
     var keep = p;
+    var level = 0.0;
     if (layer.twin != 0 && layer.twin != state.twin) {
         state.twin = layer.twin;
         state.twin_part = 0.0;
         state.twin_keep = 0.0;
     }
     if (contested) {
+        level = -loam_normal_quantile(p); // here it is free: `keep` needs it too
         keep = loam_settle_keep(whole.rank, whole.variance, p, layer.softness);
         if (layer.twin != 0) {
             keep = loam_settle_twin(state, layer, whole, p);
@@ -2430,7 +2511,7 @@ fn loam_settle_lay(pixel: i32, at: LoamPoint, so_far: LoamSettling, slot: i32, g
     s.occlusion *= state.shade;
     state.sum = loam_sample_add(state.sum, s, state.left * keep);
     state.sum.height = so_far.sum.height;
-    state = loam_settle_drown(state, layer, whole, p, keep, contested);
+    state = loam_settle_drown(state, layer, whole, p, level, keep, contested);
     if (contested && layer.lip > 0.0) {
         state = loam_settle_lip(state, layer, at, s, p, keep);
     }
@@ -2439,34 +2520,55 @@ fn loam_settle_lay(pixel: i32, at: LoamPoint, so_far: LoamSettling, slot: i32, g
     return state;
 }
 
+// Internal: a slot's weight, but that the first takes a pixel where nothing is painted.
+fn loam_settle_present(pixel: i32, state: LoamSettling, slot: i32) -> f32 {
+    let weight = loam_slot_weight(pixel, slot, 0);
+    if (slot == 0) {
+        return select(1.0, weight, state.total > 0.0);
+    }
+    return weight;
+}
+
+// Internal: whether the next slot is painted, and has anything left for it.
+fn loam_settle_shows(pixel: i32, state: LoamSettling, slot: i32) -> bool {
+    return min(loam_settle_present(pixel, state, slot), state.left) > 0.0;
+}
+
+// Internal: lays the next slot, whose layer this is.
+fn loam_settle_next(pixel: i32, at: LoamPoint, so_far: LoamSettling, slot: i32, layer: LoamLayer,
+        eager: bool) -> LoamSettling {
+    var state = so_far;
+    let weight = loam_slot_weight(pixel, slot, 0);
+    let present = loam_settle_present(pixel, so_far, slot);
+    state.rest -= weight;
+    state.patchy -= weight * layer.patches;
+    state.thick -= weight * layer.thickness;
+    var p = select(0.0, 1.0, present > 0.0);
+    var contested = false;
+    if (slot + 1 < loam_slot_count(pixel)) {
+        p = loam_settle_part(present, so_far.rest, state.total);
+        if (layer.patches > 0.0) {
+            let strength = loam_settle_patches(layer, state.patchy, state.rest);
+            p = loam_settle_patch(layer, at, p, strength, 0.0);
+        }
+        contested = p * (1.0 - p) > 0.0;
+    }
+    if (eager || layer.patches <= 0.0 || p > 0.0) {
+        let whole = loam_settle_sample(at, state, layer, contested);
+        state = loam_settle_lay(pixel, at, state, slot, layer, whole, p, contested);
+    }
+    return state;
+}
+
 // Lays the next slot. Called with a literal, it lets a compiler fold that layer's constants. An
 // `eager` slot is sampled whether it shows or not, so that its reads need not wait for the weights.
 fn loam_settle_slot(pixel: i32, at: LoamPoint, so_far: LoamSettling, slot: i32,
         eager: bool) -> LoamSettling {
     var state = so_far;
-    let weight = loam_slot_weight(pixel, slot, 0);
-    state.rest -= weight;
-    var present = weight;
-    if (slot == 0) {
-        present = select(1.0, weight, state.total > 0.0);
-    }
-    if (eager || min(present, state.left) > 0.0) {
-        let layer = loam_slot_layer(pixel, slot);
-        state.patchy -= weight * layer.patches;
-        state.thick -= weight * layer.thickness;
-        var p = select(0.0, 1.0, present > 0.0);
-        var contested = false;
-        if (slot + 1 < loam_slot_count(pixel)) {
-            p = loam_settle_part(present, so_far.rest, state.total);
-            if (layer.patches > 0.0) {
-                let strength = loam_settle_patches(layer, state.patchy, state.rest);
-                p = loam_settle_patch(layer, at, p, strength, 0.0);
-            }
-            contested = p * (1.0 - p) > 0.0;
-        }
-        if (eager || layer.patches <= 0.0 || p > 0.0) {
-            state = loam_settle_lay(pixel, at, state, slot, layer, p, contested);
-        }
+    if (eager || loam_settle_shows(pixel, so_far, slot)) {
+        state = loam_settle_next(pixel, at, so_far, slot, loam_slot_layer(pixel, slot), eager);
+    } else {
+        state.rest -= loam_slot_weight(pixel, slot, 0);
     }
     return state;
 }

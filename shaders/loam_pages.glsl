@@ -57,7 +57,8 @@ struct LoamAtlasPlace {
 // The level for a pixel, from how the position changes to the right and down. Anisotropic filtering
 // may go up to the border's width; pass 1 without it. For trilinear filtering, read this level and
 // the next, and mix them by the fraction.
-float loam_page_level(float right_x, float right_y, float down_x, float down_y, float anisotropy) {
+float loam_page_level(const float right_x, const float right_y, const float down_x,
+        const float down_y, const float anisotropy) {
     float right = right_x * right_x + right_y * right_y;
     float down = down_x * down_x + down_y * down_y;
     float squared = max(min(right, down), max(right, down) / (anisotropy * anisotropy));
@@ -65,7 +66,8 @@ float loam_page_level(float right_x, float right_y, float down_x, float down_y, 
 }
 
 // One axis of a position, as a page number and a texel in it. They come back in x and texel_x.
-LoamPage loam_page_axis(const LoamCache cache, int origin, float position, float level) {
+LoamPage loam_page_axis(const LoamCache cache, const int origin, const float position,
+        const float level) {
     uint shift = uint(int(level));
     uint size = uint(cache.page_size);
     uint span = size << shift;
@@ -86,7 +88,7 @@ LoamPage loam_page_axis(const LoamCache cache, int origin, float position, float
 
 // The page that a position wants at a level, which is rounded down. Write it to a feedback buffer.
 // Positions outside the texture clamp to its edge. No taps.
-LoamPage loam_page_at(const LoamCache cache, float x, float y, float level) {
+LoamPage loam_page_at(const LoamCache cache, const float x, const float y, const float level) {
     float whole = clamp(floor(level), 0.0, float(uint(cache.levels - 1)));
     LoamPage page = loam_page_axis(cache, cache.origin_x, x, whole);
     LoamPage down = loam_page_axis(cache, cache.origin_y, y, whole);
@@ -97,7 +99,8 @@ LoamPage loam_page_at(const LoamCache cache, float x, float y, float level) {
 
 // Finds a position at a level or, while that page is pending, at the finest coarser one that is
 // there. One table read, and one more for each level that is missing.
-LoamAtlasPlace loam_page_find(const LoamCache cache, float x, float y, float level) {
+LoamAtlasPlace loam_page_find(const LoamCache cache, const float x, const float y,
+        const float level) {
     float border = float(uint(cache.border));
     float side = float(uint(cache.page_size)) + 2.0 * border;
     float per_width = 1.0 / float(uint(cache.atlas_width));

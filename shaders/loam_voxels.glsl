@@ -48,15 +48,15 @@ struct LoamVotes {
 };
 
 // The voxel that lies `u` and `v` steps along the face and `lift` steps out of it.
-float loam_voxel_near(int voxels, const LoamVoxelFace face, float u, float v, float lift,
-        float up) {
+float loam_voxel_near(const int voxels, const LoamVoxelFace face, const float u, const float v,
+        const float lift, const float up) {
     return loam_read_voxel(voxels, face.x + u * face.u_x + lift * face.normal_x,
             face.y + v * face.v_y + lift * face.normal_y,
             face.z + u * face.u_z + v * face.v_z + lift * face.normal_z, up);
 }
 
 // The kind of a face in the same plane; 0 if it is air or is covered. 2 reads.
-float loam_voxel_open(int voxels, const LoamVoxelFace face, float u, float v) {
+float loam_voxel_open(const int voxels, const LoamVoxelFace face, const float u, const float v) {
     float kind = loam_voxel_near(voxels, face, u, v, 0.0, face.normal_y);
     float cover = loam_voxel_near(voxels, face, u, v, 1.0, face.normal_y);
     return cover != 0.0 ? 0.0 : kind;
@@ -64,7 +64,8 @@ float loam_voxel_open(int voxels, const LoamVoxelFace face, float u, float v) {
 
 // Rounding and multisampling put pixels a little outside their quads, over air or over a buried
 // voxel. This mirrors such a point into the next face, if that one is open.
-LoamVoxelFace loam_voxel_rescue(int voxels, const LoamVoxelFace face, float u, float v) {
+LoamVoxelFace loam_voxel_rescue(const int voxels, const LoamVoxelFace face, const float u,
+        const float v) {
     float kind = face.kind != 0.0 ? 0.0 : loam_voxel_open(voxels, face, u, v);
     float step_u = kind != 0.0 ? u : 0.0;
     float step_v = kind != 0.0 ? v : 0.0;
@@ -81,8 +82,8 @@ LoamVoxelFace loam_voxel_rescue(int voxels, const LoamVoxelFace face, float u, f
 }
 
 // The face under a position in voxels, whose normal lies along an axis. 2 reads.
-LoamVoxelFace loam_voxel_face(int voxels, float x, float y, float z, float normal_x, float normal_y,
-        float normal_z) {
+LoamVoxelFace loam_voxel_face(const int voxels, const float x, const float y, const float z,
+        const float normal_x, const float normal_y, const float normal_z) {
     LoamVoxelFace face;
     face.normal_x = floor(normal_x + 0.5);
     face.normal_y = floor(normal_y + 0.5);
@@ -111,7 +112,7 @@ LoamVoxelFace loam_voxel_face(int voxels, float x, float y, float z, float norma
 }
 
 // A neighbour's weight: 0 until `zone` voxels from the border, and 0.5 on it.
-float loam_voxel_ramp(float edge, float zone) {
+float loam_voxel_ramp(const float edge, const float zone) {
     return 0.5 * loam_saturate(1.0 + (edge - 1.0) / max(2.0 * zone, 1e-6));
 }
 
@@ -132,7 +133,7 @@ LoamVotes loam_voxel_alone(const LoamVoxelFace face) {
 // around the nearest corner vote by distance, and air, buried and crisp voxels have no vote. Each of
 // the four sees the same votes, so borders and junctions of any number of materials are continuous.
 // No reads in the middle of a face, 2 along an edge and 6 at a corner.
-LoamVotes loam_voxel_votes(int voxels, const LoamVoxelFace face, float zone) {
+LoamVotes loam_voxel_votes(const int voxels, const LoamVoxelFace face, const float zone) {
     float zero = 0.0;
     float one = 1.0;
     float u = face.kind > 0.0 ? loam_voxel_ramp(face.edge_u, zone) : 0.0;
@@ -163,7 +164,7 @@ LoamVotes loam_voxel_votes(int voxels, const LoamVoxelFace face, float zone) {
 
 // What meets the face at an edge: the riser of a stair if there is one, else the face beside it.
 // Looking at the stair first keeps the voxel that is buried under it from showing.
-float loam_voxel_meets(int voxels, const LoamVoxelFace face, float u, float v) {
+float loam_voxel_meets(const int voxels, const LoamVoxelFace face, const float u, const float v) {
     float stair = loam_voxel_near(voxels, face, u, v, 1.0, -v * face.v_y);
     float beside = loam_voxel_near(voxels, face, u, v, 0.0, face.normal_y);
     float kind = stair != 0.0 ? stair : beside;
@@ -173,7 +174,8 @@ float loam_voxel_meets(int voxels, const LoamVoxelFace face, float u, float v) {
 // Weights for the `voxel` method, after the per-pixel neighbour lookup of the bvle-voxels engine.
 // Its own is 1, and each axis's neighbour has 0 to 0.5, less past `corner` along the other axis.
 // No reads in the middle of a face, 2 along an edge and 4 at a corner.
-LoamVotes loam_voxel_neighbours(int voxels, const LoamVoxelFace face, float zone, float corner) {
+LoamVotes loam_voxel_neighbours(const int voxels, const LoamVoxelFace face, const float zone,
+        const float corner) {
     float u = loam_voxel_ramp(face.edge_u - loam_saturate(face.edge_v - corner), zone);
     float v = loam_voxel_ramp(face.edge_v - loam_saturate(face.edge_u - corner), zone);
     LoamVotes votes = loam_voxel_alone(face);

@@ -121,17 +121,24 @@ LoamTexel loam_read_table(int material, float u, float v) {
 // $2
 LoamLayer $1() {
     LoamLayer layer;
-//: slot_layer_begin
+//: slot_layer_fit
 
-LoamLayer loam_slot_layer(int pixel, int slot) {
-    LoamLayer layer = $1();
+// A slot's layer as this pixel needs it.
+LoamLayer loam_layer_fit(const int pixel, const int slot, const LoamLayer own) {
+    LoamLayer layer = own;
 //: slot_layer_rebase
     layer = loam_layer_rebase(layer, loam_pixel.cell, loam_slot_strides(slot));
-//: slots
+//: slot_layer_begin
     if (loam_pixel.needs_height) {
         layer.reads_relief = 2;
     }
     return layer;
+}
+
+LoamLayer loam_slot_layer(int pixel, int slot) {
+    LoamLayer layer = $1();
+//: slots
+    return loam_layer_fit(pixel, slot, layer);
 }
 
 int loam_slot_count(int pixel) {
@@ -166,53 +173,62 @@ LoamBlend loam_material_blend() {
     LoamBlend blend;
 //: tile_begin
 LoamSample loam_tile(const LoamLayer layer, const LoamPlane plane) {
+//: relief_leads
+bool loam_relief_leads() {
+    return true;
+}
 //: no_macro_noise
-LoamMacro loam_layer_macro(const LoamLayer layer, const LoamPoint at, int axes, float least) {
+LoamMacro loam_layer_macro(const LoamLayer layer, const LoamPoint at, const float least) {
     LoamMacro noise;
     noise.light = 0.0;
     noise.warmth = 0.0;
     return noise;
 }
 //: no_tile_scales
-LoamMix loam_layer_project(const LoamLayer layer, const LoamPoint at, int axis, float least,
-        const LoamMix so_far, float facing) {
-    LoamSample s = loam_layer_orient(layer, loam_tile(layer, loam_plane(layer, at, axis, least)));
-    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
-        s = loam_triplanar_slopes(s, at, axis);
-    }
-    return loam_mix_add(so_far, s, facing);
+LoamMix loam_layer_project(const LoamLayer layer, const LoamPoint at, const int axis,
+        const float least, const LoamMix so_far, const float facing) {
+    LoamSample s = loam_tile(layer, loam_plane(layer, at, axis, least));
+    return loam_mix_add(so_far, loam_layer_slopes(layer, s, at, axis), facing);
 }
 //: no_recolor
-LoamSample loam_sample_recolor(const LoamSample term, float cosine, float sine) {
+LoamSample loam_sample_recolor(const LoamSample term, const float cosine, const float sine) {
     return term;
 }
 //: no_patches
-float loam_settle_patch(const LoamLayer layer, const LoamPoint at, float p, float strength,
-        float least) {
+float loam_settle_patch(const LoamLayer layer, const LoamPoint at, const float p,
+        const float strength, const float least) {
     return p;
 }
 //: no_lip
 LoamSettling loam_settle_lip(const LoamSettling so_far, const LoamLayer layer, const LoamPoint at,
-        const LoamSample shown, float p, float keep) {
+        const LoamSample shown, const float p, const float keep) {
     return so_far;
 }
 //: no_heights
 LoamSettling loam_settle_drown(const LoamSettling so_far, const LoamLayer layer,
-        const LoamSample whole, float p, float keep, bool contested) {
+        const LoamSample whole, const float p, const float level, const float keep,
+        const bool contested) {
     LoamSettling state = so_far;
     state.sum.height += state.left * keep * whole.height;
     return state;
 }
 //: no_gain
-LoamSample loam_settle_gain(const LoamSettling state, const LoamSample plain, float amount) {
+LoamSample loam_settle_gain(const LoamSettling state, const LoamSample plain, const float amount) {
     return plain;
 }
 //: no_triplanar
-float loam_triplanar_weight(const LoamPoint at, int axis) {
+int loam_layer_axes(const LoamLayer layer, const LoamPoint at) {
+    return 1;
+}
+float loam_layer_facing(const LoamLayer layer, const LoamPoint at, const int axis) {
     return 1.0;
 }
-LoamSample loam_triplanar_slopes(const LoamSample projected, const LoamPoint at, int axis) {
-    return projected;
+LoamSample loam_layer_slopes(const LoamLayer layer, const LoamSample tiled, const LoamPoint at,
+        const int axis) {
+    return loam_layer_orient(layer, tiled);
+}
+LoamMix loam_layer_recount(const LoamLayer layer, const LoamPoint at, const LoamMix planes) {
+    return planes;
 }
 //: ground
 
@@ -227,7 +243,8 @@ struct LoamGround {
     float latitude;
 };
 
-LoamGround loam_ground_facing(const LoamPoint at, vec3 normal, vec3 up, vec3 east) {
+LoamGround loam_ground_facing(const LoamPoint at, const vec3 normal, const vec3 up,
+        const vec3 east) {
     vec3 right = vec3(at.right_x, at.right_y, at.right_z);
     vec3 down = vec3(at.down_x, at.down_y, at.down_z);
     vec2 lean = vec2(dot(normal, east), dot(normal, cross(east, up)));
@@ -247,7 +264,7 @@ LoamGround loam_ground_facing(const LoamPoint at, vec3 normal, vec3 up, vec3 eas
 }
 //: ground_flat
 
-LoamGround loam_ground(const LoamPoint at, vec3 cell, vec3 normal) {
+LoamGround loam_ground(const LoamPoint at, const vec3 cell, const vec3 normal) {
     LoamGround ground = loam_ground_facing(at, normal, vec3(0.0, 1.0, 0.0), vec3(1.0, 0.0, 0.0));
     ground.place = vec3(at.x, at.y, at.z) + (cell * LOAM_CELL + LOAM_ANCHOR);
     ground.altitude = ground.place.y;
@@ -256,7 +273,7 @@ LoamGround loam_ground(const LoamPoint at, vec3 cell, vec3 normal) {
 }
 //: ground_planet
 
-LoamGround loam_ground(const LoamPoint at, vec3 cell, vec3 normal) {
+LoamGround loam_ground(const LoamPoint at, const vec3 cell, const vec3 normal) {
     vec3 own = vec3(at.x, at.y, at.z);
     vec3 origin = cell * LOAM_CELL + LOAM_ANCHOR;
     vec3 up = normalize(own + origin);
@@ -317,11 +334,11 @@ LoamGround loam_ground(const LoamPoint at, vec3 cell, vec3 normal) {
 
 // Each line has three slices of loam_lines: for each cell of a square around it, two runs of the
 // segments that may be nearest there; then its vertices, from 0 to 1 in that square.
-vec4 loam_line_texel(float x, float y, int slice) {
+vec4 loam_line_texel(const float x, const float y, const int slice) {
     return floor($1 * 255.0 + 0.5);
 }
 
-vec2 loam_line_vertex(float vertex, int slice) {
+vec2 loam_line_vertex(const float vertex, const int slice) {
     float row = floor(vertex / 128.0);
     float column = 2.0 * vertex - 256.0 * row;
     vec4 bytes = vec4(1.0, 256.0, 65536.0, 0.0) / 16777216.0;
@@ -330,7 +347,8 @@ vec2 loam_line_vertex(float vertex, int slice) {
 }
 
 // The metres to the line, exact up to `reach`, and their blur across the pixel.
-vec2 loam_line_distance(const LoamPoint at, vec2 place, float side, int first, float reach) {
+vec2 loam_line_distance(const LoamPoint at, const vec2 place, const float side, const int first,
+        const float reach) {
     vec2 cell = floor(clamp(place / side * 256.0, vec2(0.0, 0.0), vec2(255.0, 255.0)));
     vec4 run = loam_line_texel(cell.x, cell.y, first);
     float clear = max(run.a, length(place / side * 256.0 - cell - 0.5) - 1.0) * side / 256.0;
@@ -396,7 +414,8 @@ vec4 loam_read_placed(LoamPoint at, vec2 place, vec4 region, int slice) {
 //: weigh_begin
 
 // Fills in one band of the pixel's weights. `least` is its footprint in metres.
-void loam_weigh(int pixel, const LoamPoint at, vec4 paint, float season, int band, float least) {
+void loam_weigh(const int pixel, const LoamPoint at, const vec4 paint, const float season,
+        const int band, const float least) {
     vec3 here = vec3(at.x, at.y, at.z) + loam_pixel.cell * LOAM_CELL;
 //: place_flat
     vec2 scale = vec2($1, $2);
@@ -461,7 +480,7 @@ float loam_read_voxel(int voxels, float x, float y, float z, float up) {
 //: voxel_part
 
 // The weight of the votes for one kind of face.
-float loam_voxel_part(const LoamVotes votes, float kind) {
+float loam_voxel_part(const LoamVotes votes, const float kind) {
     vec4 kinds = abs(vec4(votes.own, votes.u, votes.v, votes.corner));
     return dot(1.0 - min(abs(kinds - kind), vec4(1.0, 1.0, 1.0, 1.0)),
             vec4(votes.own_weight, votes.u_weight, votes.v_weight, votes.corner_weight));
@@ -498,7 +517,7 @@ LoamOverlay loam_read_overlay(int pixel, LoamPoint at, vec4 paint, float season)
 //: gullies_begin
 
 // The point with the normal of the gullies that are too fine for the terrain's mesh.
-LoamPoint loam_point_carved(int pixel, const LoamPoint at) {
+LoamPoint loam_point_carved(const int pixel, const LoamPoint at) {
     vec3 here = vec3(at.x, at.y, at.z) + loam_pixel.cell * LOAM_CELL;
     float least = 0.0;
 //: gullies_end
@@ -509,7 +528,7 @@ LoamPoint loam_point_carved(int pixel, const LoamPoint at) {
 }
 //: shade_carved
 
-LoamSample loam_shade(int pixel, const LoamPoint at, vec4 paint, float season) {
+LoamSample loam_shade(const int pixel, const LoamPoint at, const vec4 paint, const float season) {
     LoamPoint carved = loam_point_carved(pixel, at);
     LoamSample s = loam_shade_carved(pixel, carved, paint, season);
     vec3 seen = loam_sample_world_normal(s, carved);
@@ -522,12 +541,13 @@ LoamSample loam_shade(int pixel, const LoamPoint at, vec4 paint, float season) {
 }
 //: shade_begin
 
-LoamSample $1(int pixel, const LoamPoint at, vec4 paint, float season) {
-    LoamBlend blend = loam_material_blend();
+LoamSample $1(const int pixel, const LoamPoint at, const vec4 paint, const float season) {
     loam_pixel.taps = 0.0;
     for (int cleared = 0; cleared < LOAM_LAYER_COUNT; cleared++) {
         loam_pixel.shares[cleared] = 0.0;
     }
+//: blend
+    LoamBlend blend = loam_material_blend();
 //: coarsest_band
     float size = sqrt(max(at.right_x * at.right_x + at.right_z * at.right_z,
             at.down_x * at.down_x + at.down_z * at.down_z));
@@ -553,14 +573,45 @@ LoamSample $1(int pixel, const LoamPoint at, vec4 paint, float season) {
         loam_weigh(pixel, at, paint, season, band, max(footprint, size));
         footprint = loam_next_band(blend, footprint);
     }
+//: weigh_bands
+    for (int band = 0; band < $1; band++) {
+        loam_weigh(pixel, at, paint, season, band, 0.0);
+    }
 //: settle_begin
     LoamSettling state = loam_settle_begin(pixel);
 //: read_overlay
     LoamOverlay overlay = loam_read_overlay(pixel, at, paint, season);
+//: rain
+    if (overlay.water > 0.0) {
+        state = loam_overlay_rain(loam_material_blend(),
+                loam_layer_fit(pixel, 0, loam_$1_layer()), at, state, overlay.water);
+    }
 //: expected_begin
     LoamExpected mean = loam_expected_begin(state);
 //: settle_looped
     LoamSettling state = loam_overlay_settle(blend, pixel, at, loam_slot_layer(pixel, 0), overlay);
+//: settle_slot
+    if (loam_settle_shows(pixel, state, $1)) {
+        state = loam_settle_next(pixel, at, state, $1,
+                loam_layer_fit(pixel, $1, loam_$2_layer()), false);
+    }
+//: settle_ahead
+    // The second slot is sampled first, while there is no sum to hold beside its projections.
+    LoamSample ahead = loam_sample_zero();
+    if (loam_settle_shows(pixel, state, 1)) {
+        float both = loam_slot_weight(pixel, 0, 0) + loam_slot_weight(pixel, 1, 0);
+        ahead = loam_settle_sample(at, state, loam_layer_fit(pixel, 1, loam_$1_layer()),
+                state.total > both * 1.000002);
+    }
+//: settle_sampled
+    if (loam_settle_shows(pixel, state, $1)) {
+        float p = loam_settle_part(loam_slot_weight(pixel, $1, 0), state.rest, state.total);
+        state.rest -= loam_slot_weight(pixel, $1, 0);
+        state = loam_settle_lay(pixel, at, state, $1,
+                loam_layer_fit(pixel, $1, loam_$2_layer()), ahead, p, p * (1.0 - p) > 0.0);
+    }
+//: settle_eager
+    state = loam_settle_slot(pixel, at, state, $1, true);
 //: settle_loop
     for (int slot = 0; slot < LOAM_LAYER_COUNT; slot++) {
         state = loam_settle_slot(pixel, at, state, slot, false);
@@ -587,7 +638,7 @@ LoamGiven loam_given_none() {
 }
 
 // An index that no layer has is ignored.
-LoamGiven loam_given_add(const LoamGiven so_far, int layer, float weight) {
+LoamGiven loam_given_add(const LoamGiven so_far, const int layer, const float weight) {
     LoamGiven given = so_far;
     for (int index = 0; index < $1; index++) {
         given.weights[index] += max(weight, 0.0) * float(index == layer);
@@ -596,7 +647,7 @@ LoamGiven loam_given_add(const LoamGiven so_far, int layer, float weight) {
 }
 
 // Four layers from `first` on, as one splat map holds them.
-LoamGiven loam_given_four(const LoamGiven so_far, int first, vec4 four) {
+LoamGiven loam_given_four(const LoamGiven so_far, const int first, const vec4 four) {
     LoamGiven given = loam_given_add(loam_given_add(so_far, first, four.r), first + 1, four.g);
     return loam_given_add(loam_given_add(given, first + 2, four.b), first + 3, four.a);
 }
@@ -604,23 +655,25 @@ LoamGiven loam_given_four(const LoamGiven so_far, int first, vec4 four) {
 
 // The material at a point. `paint` is the vertex colour, or the first four given weights.
 // `season` runs from 0 to 1.
-LoamSample loam_material(const LoamPoint at, vec4 paint, float season) {
+LoamSample loam_material(const LoamPoint at, const vec4 paint, const float season) {
 //: entry_rebased
 
 // The material at a point that counts from LOAM_ANCHOR + cell * LOAM_CELL.
-LoamSample loam_material_rebased(vec3 cell, const LoamPoint at, vec4 paint, float season) {
+LoamSample loam_material_rebased(const vec3 cell, const LoamPoint at, const vec4 paint,
+        const float season) {
 //: entry_given
 
 // The material at a point with these weights.
-LoamSample loam_material_given(const LoamPoint at, const LoamGiven given, float season) {
+LoamSample loam_material_given(const LoamPoint at, const LoamGiven given, const float season) {
     vec4 paint = vec4(0.0, 0.0, 0.0, 0.0);
 //: entry_displacement
 
 // Metres to move a vertex along its normal; 0 on average. Give the point the vertices' spacing.
-float loam_material_displacement(const LoamPoint at, vec4 paint, float season) {
+float loam_material_displacement(const LoamPoint at, const vec4 paint, const float season) {
 //: entry_displacement_given
 
-float loam_material_displacement_given(const LoamPoint at, const LoamGiven given, float season) {
+float loam_material_displacement_given(const LoamPoint at, const LoamGiven given,
+        const float season) {
     vec4 paint = vec4(0.0, 0.0, 0.0, 0.0);
 //: displacement_end
     LoamSample s = loam_shade(pixel, at, paint, season);
@@ -633,10 +686,11 @@ float loam_material_displacement_given(const LoamPoint at, const LoamGiven given
 //: entry_debug
 
 // One of the LOAM_DEBUG_ views, as a linear colour to show unlit.
-vec3 loam_material_debug(int view, const LoamPoint at, vec4 paint, float season) {
+vec3 loam_material_debug(const int view, const LoamPoint at, const vec4 paint, const float season) {
 //: entry_debug_given
 
-vec3 loam_material_debug_given(int view, const LoamPoint at, const LoamGiven given, float season) {
+vec3 loam_material_debug_given(const int view, const LoamPoint at, const LoamGiven given,
+        const float season) {
     vec4 paint = vec4(0.0, 0.0, 0.0, 0.0);
 //: given_from_paint
     LoamGiven given = loam_given_four(loam_given_none(), 0, paint);
@@ -693,7 +747,8 @@ vec3(0.0, 0.0, 0.0);
 
 // Adds a mesh's UV and its derivatives to a point in the mesh's own space. v runs down the textures.
 // `tangent` is as in glTF, or all 0 to work it out from the derivatives.
-LoamPoint loam_point_uv(const LoamPoint bare, vec2 uv, vec2 right, vec2 down, vec4 tangent) {
+LoamPoint loam_point_uv(const LoamPoint bare, const vec2 uv, const vec2 right, const vec2 down,
+        const vec4 tangent) {
     vec3 n = vec3(bare.normal_x, bare.normal_y, bare.normal_z);
     vec3 along = tangent.xyz;
     float side = tangent.w;
@@ -735,7 +790,7 @@ struct LoamMoved {
     float altitude;
 };
 
-LoamMoved loam_moved(vec4 paint, vec3 normal, float altitude) {
+LoamMoved loam_moved(const vec4 paint, const vec3 normal, const float altitude) {
     LoamMoved moved;
     moved.paint = paint;
     moved.normal = normalize(normal);
@@ -745,11 +800,12 @@ LoamMoved loam_moved(vec4 paint, vec3 normal, float altitude) {
 //: entry_moved
 
 // The material on a mesh that has been moved or turned. `at` stays in the mesh's own space.
-LoamSample loam_material_moved(const LoamPoint at, const LoamMoved moved, float season) {
+LoamSample loam_material_moved(const LoamPoint at, const LoamMoved moved, const float season) {
     vec4 paint = moved.paint;
 //: entry_debug_moved
 
-vec3 loam_material_debug_moved(int view, const LoamPoint at, const LoamMoved moved, float season) {
+vec3 loam_material_debug_moved(const int view, const LoamPoint at, const LoamMoved moved,
+        const float season) {
     vec4 paint = moved.paint;
 //: pixel_moved
     loam_pixel.facing = moved.normal;
@@ -762,7 +818,7 @@ vec3 loam_material_debug_moved(int view, const LoamPoint at, const LoamMoved mov
 
 // The terrain's unit normal under a position, and the position's height above it. Its cells are cut
 // from north-east to south-west.
-vec4 loam_ground_under(vec3 position) {
+vec4 loam_ground_under(const vec3 position) {
     vec2 last = vec2($1, $2);
     vec2 place = clamp((position.xz - vec2($3, $4)) * vec2($5, $6), vec2(0.0, 0.0),
             last - 0.001);
@@ -781,8 +837,8 @@ vec4 loam_ground_under(vec3 position) {
 
 // A prop's surface, with the ground's layers up to `reach` metres above the ground. `on` is a point
 // of the prop in the terrain's space. `ground` is as loam_ground_under gives it.
-LoamProp loam_material_seat(const LoamPoint on, const LoamProp prop, vec4 ground, float reach,
-        vec4 paint, float season) {
+LoamProp loam_material_seat(const LoamPoint on, const LoamProp prop, const vec4 ground,
+        const float reach, const vec4 paint, const float season) {
     if (ground.w >= reach) {
         return prop;
     }

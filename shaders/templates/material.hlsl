@@ -116,17 +116,24 @@ LoamTexel loam_read_table(int material, float u, float v) {
 // $2
 LoamLayer $1() {
     LoamLayer layer;
-//: slot_layer_begin
+//: slot_layer_fit
 
-LoamLayer loam_slot_layer(int pixel, int slot) {
-    LoamLayer layer = $1();
+// A slot's layer as this pixel needs it.
+LoamLayer loam_layer_fit(int pixel, int slot, LoamLayer own) {
+    LoamLayer layer = own;
 //: slot_layer_rebase
     layer = loam_layer_rebase(layer, loam_pixel.cell, loam_slot_strides(slot));
-//: slots
+//: slot_layer_begin
     if (loam_pixel.needs_height) {
         layer.reads_relief = 2;
     }
     return layer;
+}
+
+LoamLayer loam_slot_layer(int pixel, int slot) {
+    LoamLayer layer = $1();
+//: slots
+    return loam_layer_fit(pixel, slot, layer);
 }
 
 int loam_slot_count(int pixel) {
@@ -161,8 +168,12 @@ LoamBlend loam_material_blend() {
     LoamBlend blend;
 //: tile_begin
 LoamSample loam_tile(LoamLayer layer, LoamPlane plane) {
+//: relief_leads
+bool loam_relief_leads() {
+    return true;
+}
 //: no_macro_noise
-LoamMacro loam_layer_macro(LoamLayer layer, LoamPoint at, int axes, float least) {
+LoamMacro loam_layer_macro(LoamLayer layer, LoamPoint at, float least) {
     LoamMacro noise;
     noise.light = 0.0;
     noise.warmth = 0.0;
@@ -171,11 +182,8 @@ LoamMacro loam_layer_macro(LoamLayer layer, LoamPoint at, int axes, float least)
 //: no_tile_scales
 LoamMix loam_layer_project(LoamLayer layer, LoamPoint at, int axis, float least, LoamMix so_far,
         float facing) {
-    LoamSample s = loam_layer_orient(layer, loam_tile(layer, loam_plane(layer, at, axis, least)));
-    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
-        s = loam_triplanar_slopes(s, at, axis);
-    }
-    return loam_mix_add(so_far, s, facing);
+    LoamSample s = loam_tile(layer, loam_plane(layer, at, axis, least));
+    return loam_mix_add(so_far, loam_layer_slopes(layer, s, at, axis), facing);
 }
 //: no_recolor
 LoamSample loam_sample_recolor(LoamSample term, float cosine, float sine) {
@@ -192,7 +200,7 @@ LoamSettling loam_settle_lip(LoamSettling so_far, LoamLayer layer, LoamPoint at,
 }
 //: no_heights
 LoamSettling loam_settle_drown(LoamSettling so_far, LoamLayer layer, LoamSample whole, float p,
-        float keep, bool contested) {
+        float level, float keep, bool contested) {
     LoamSettling state = so_far;
     state.sum.height += state.left * keep * whole.height;
     return state;
@@ -202,11 +210,17 @@ LoamSample loam_settle_gain(LoamSettling state, LoamSample plain, float amount) 
     return plain;
 }
 //: no_triplanar
-float loam_triplanar_weight(LoamPoint at, int axis) {
+int loam_layer_axes(LoamLayer layer, LoamPoint at) {
+    return 1;
+}
+float loam_layer_facing(LoamLayer layer, LoamPoint at, int axis) {
     return 1.0;
 }
-LoamSample loam_triplanar_slopes(LoamSample projected, LoamPoint at, int axis) {
-    return projected;
+LoamSample loam_layer_slopes(LoamLayer layer, LoamSample tiled, LoamPoint at, int axis) {
+    return loam_layer_orient(layer, tiled);
+}
+LoamMix loam_layer_recount(LoamLayer layer, LoamPoint at, LoamMix planes) {
+    return planes;
 }
 //: ground
 
@@ -518,11 +532,12 @@ LoamSample loam_shade(int pixel, LoamPoint at, float4 paint, float season) {
 //: shade_begin
 
 LoamSample $1(int pixel, LoamPoint at, float4 paint, float season) {
-    LoamBlend blend = loam_material_blend();
     loam_pixel.taps = 0.0;
     for (int cleared = 0; cleared < LOAM_LAYER_COUNT; cleared++) {
         loam_pixel.shares[cleared] = 0.0;
     }
+//: blend
+    LoamBlend blend = loam_material_blend();
 //: coarsest_band
     float size = sqrt(max(at.right_x * at.right_x + at.right_z * at.right_z,
             at.down_x * at.down_x + at.down_z * at.down_z));
@@ -548,14 +563,45 @@ LoamSample $1(int pixel, LoamPoint at, float4 paint, float season) {
         loam_weigh(pixel, at, paint, season, band, max(footprint, size));
         footprint = loam_next_band(blend, footprint);
     }
+//: weigh_bands
+    for (int band_2 = 0; band_2 < $1; band_2++) {
+        loam_weigh(pixel, at, paint, season, band_2, 0.0);
+    }
 //: settle_begin
     LoamSettling state = loam_settle_begin(pixel);
 //: read_overlay
     LoamOverlay overlay = loam_read_overlay(pixel, at, paint, season);
+//: rain
+    if (overlay.water > 0.0) {
+        state = loam_overlay_rain(loam_material_blend(),
+                loam_layer_fit(pixel, 0, loam_$1_layer()), at, state, overlay.water);
+    }
 //: expected_begin
     LoamExpected mean = loam_expected_begin(state);
 //: settle_looped
     LoamSettling state = loam_overlay_settle(blend, pixel, at, loam_slot_layer(pixel, 0), overlay);
+//: settle_slot
+    [branch] if (loam_settle_shows(pixel, state, $1)) {
+        state = loam_settle_next(pixel, at, state, $1,
+                loam_layer_fit(pixel, $1, loam_$2_layer()), false);
+    }
+//: settle_ahead
+    // The second slot is sampled first, while there is no sum to hold beside its projections.
+    LoamSample ahead = loam_sample_zero();
+    [branch] if (loam_settle_shows(pixel, state, 1)) {
+        float both = loam_slot_weight(pixel, 0, 0) + loam_slot_weight(pixel, 1, 0);
+        ahead = loam_settle_sample(at, state, loam_layer_fit(pixel, 1, loam_$1_layer()),
+                state.total > both * 1.000002);
+    }
+//: settle_sampled
+    [branch] if (loam_settle_shows(pixel, state, $1)) {
+        float p = loam_settle_part(loam_slot_weight(pixel, $1, 0), state.rest, state.total);
+        state.rest -= loam_slot_weight(pixel, $1, 0);
+        state = loam_settle_lay(pixel, at, state, $1,
+                loam_layer_fit(pixel, $1, loam_$2_layer()), ahead, p, p * (1.0 - p) > 0.0);
+    }
+//: settle_eager
+    state = loam_settle_slot(pixel, at, state, $1, true);
 //: settle_loop
     [loop] for (int slot_2 = 0; slot_2 < LOAM_LAYER_COUNT; slot_2++) {
         state = loam_settle_slot(pixel, at, state, slot_2, false);

@@ -108,17 +108,24 @@ fn loam_read_table(material: i32, u: f32, v: f32) -> LoamTexel {
 // $2
 fn $1() -> LoamLayer {
     var layer: LoamLayer;
-//: slot_layer_begin
+//: slot_layer_fit
 
-fn loam_slot_layer(pixel: i32, slot: i32) -> LoamLayer {
-    var layer = $1();
+// A slot's layer as this pixel needs it.
+fn loam_layer_fit(pixel: i32, slot: i32, own: LoamLayer) -> LoamLayer {
+    var layer = own;
 //: slot_layer_rebase
     layer = loam_layer_rebase(layer, loam_pixel.cell, loam_slot_strides(slot));
-//: slots
+//: slot_layer_begin
     if (loam_pixel.needs_height) {
         layer.reads_relief = 2;
     }
     return layer;
+}
+
+fn loam_slot_layer(pixel: i32, slot: i32) -> LoamLayer {
+    var layer = $1();
+//: slots
+    return loam_layer_fit(pixel, slot, layer);
 }
 
 fn loam_slot_count(pixel: i32) -> i32 {
@@ -153,8 +160,12 @@ fn loam_material_blend() -> LoamBlend {
     var blend: LoamBlend;
 //: tile_begin
 fn loam_tile(layer: LoamLayer, plane: LoamPlane) -> LoamSample {
+//: relief_leads
+fn loam_relief_leads() -> bool {
+    return true;
+}
 //: no_macro_noise
-fn loam_layer_macro(layer: LoamLayer, at: LoamPoint, axes: i32, least: f32) -> LoamMacro {
+fn loam_layer_macro(layer: LoamLayer, at: LoamPoint, least: f32) -> LoamMacro {
     var noise: LoamMacro;
     noise.light = 0.0;
     noise.warmth = 0.0;
@@ -163,11 +174,8 @@ fn loam_layer_macro(layer: LoamLayer, at: LoamPoint, axes: i32, least: f32) -> L
 //: no_tile_scales
 fn loam_layer_project(layer: LoamLayer, at: LoamPoint, axis: i32, least: f32, so_far: LoamMix,
         facing: f32) -> LoamMix {
-    var s = loam_layer_orient(layer, loam_tile(layer, loam_plane(layer, at, axis, least)));
-    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
-        s = loam_triplanar_slopes(s, at, axis);
-    }
-    return loam_mix_add(so_far, s, facing);
+    var s = loam_tile(layer, loam_plane(layer, at, axis, least));
+    return loam_mix_add(so_far, loam_layer_slopes(layer, s, at, axis), facing);
 }
 //: no_recolor
 fn loam_sample_recolor(term: LoamSample, cosine: f32, sine: f32) -> LoamSample {
@@ -183,8 +191,8 @@ fn loam_settle_lip(so_far: LoamSettling, layer: LoamLayer, at: LoamPoint, shown:
     return so_far;
 }
 //: no_heights
-fn loam_settle_drown(so_far: LoamSettling, layer: LoamLayer, whole: LoamSample, p: f32, keep: f32,
-        contested: bool) -> LoamSettling {
+fn loam_settle_drown(so_far: LoamSettling, layer: LoamLayer, whole: LoamSample, p: f32, level: f32,
+        keep: f32, contested: bool) -> LoamSettling {
     var state = so_far;
     state.sum.height += state.left * keep * whole.height;
     return state;
@@ -194,11 +202,17 @@ fn loam_settle_gain(state: LoamSettling, plain: LoamSample, amount: f32) -> Loam
     return plain;
 }
 //: no_triplanar
-fn loam_triplanar_weight(at: LoamPoint, axis: i32) -> f32 {
+fn loam_layer_axes(layer: LoamLayer, at: LoamPoint) -> i32 {
+    return 1;
+}
+fn loam_layer_facing(layer: LoamLayer, at: LoamPoint, axis: i32) -> f32 {
     return 1.0;
 }
-fn loam_triplanar_slopes(projected: LoamSample, at: LoamPoint, axis: i32) -> LoamSample {
-    return projected;
+fn loam_layer_slopes(layer: LoamLayer, tiled: LoamSample, at: LoamPoint, axis: i32) -> LoamSample {
+    return loam_layer_orient(layer, tiled);
+}
+fn loam_layer_recount(layer: LoamLayer, at: LoamPoint, planes: LoamMix) -> LoamMix {
+    return planes;
 }
 //: ground
 
@@ -509,11 +523,12 @@ fn loam_shade(pixel: i32, at: LoamPoint, paint: vec4f, season: f32) -> LoamSampl
 //: shade_begin
 
 fn $1(pixel: i32, at: LoamPoint, paint: vec4f, season: f32) -> LoamSample {
-    var blend = loam_material_blend();
     loam_pixel.taps = 0.0;
     for (var cleared = 0; cleared < LOAM_LAYER_COUNT; cleared++) {
         loam_pixel.shares[cleared] = 0.0;
     }
+//: blend
+    var blend = loam_material_blend();
 //: coarsest_band
     var size = sqrt(max(at.right_x * at.right_x + at.right_z * at.right_z,
             at.down_x * at.down_x + at.down_z * at.down_z));
@@ -539,14 +554,45 @@ fn $1(pixel: i32, at: LoamPoint, paint: vec4f, season: f32) -> LoamSample {
         loam_weigh(pixel, at, paint, season, band, max(footprint, size));
         footprint = loam_next_band(blend, footprint);
     }
+//: weigh_bands
+    for (var band = 0; band < $1; band++) {
+        loam_weigh(pixel, at, paint, season, band, 0.0);
+    }
 //: settle_begin
     var state = loam_settle_begin(pixel);
 //: read_overlay
     var overlay = loam_read_overlay(pixel, at, paint, season);
+//: rain
+    if (overlay.water > 0.0) {
+        state = loam_overlay_rain(loam_material_blend(),
+                loam_layer_fit(pixel, 0, loam_$1_layer()), at, state, overlay.water);
+    }
 //: expected_begin
     var mean = loam_expected_begin(state);
 //: settle_looped
     var state = loam_overlay_settle(blend, pixel, at, loam_slot_layer(pixel, 0), overlay);
+//: settle_slot
+    if (loam_settle_shows(pixel, state, $1)) {
+        state = loam_settle_next(pixel, at, state, $1,
+                loam_layer_fit(pixel, $1, loam_$2_layer()), false);
+    }
+//: settle_ahead
+    // The second slot is sampled first, while there is no sum to hold beside its projections.
+    var ahead = loam_sample_zero();
+    if (loam_settle_shows(pixel, state, 1)) {
+        var both = loam_slot_weight(pixel, 0, 0) + loam_slot_weight(pixel, 1, 0);
+        ahead = loam_settle_sample(at, state, loam_layer_fit(pixel, 1, loam_$1_layer()),
+                state.total > both * 1.000002);
+    }
+//: settle_sampled
+    if (loam_settle_shows(pixel, state, $1)) {
+        var p = loam_settle_part(loam_slot_weight(pixel, $1, 0), state.rest, state.total);
+        state.rest -= loam_slot_weight(pixel, $1, 0);
+        state = loam_settle_lay(pixel, at, state, $1,
+                loam_layer_fit(pixel, $1, loam_$2_layer()), ahead, p, p * (1.0 - p) > 0.0);
+    }
+//: settle_eager
+    state = loam_settle_slot(pixel, at, state, $1, true);
 //: settle_loop
     for (var slot = 0; slot < LOAM_LAYER_COUNT; slot++) {
         state = loam_settle_slot(pixel, at, state, slot, false);

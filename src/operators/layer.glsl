@@ -82,6 +82,15 @@ LOAM_FN LoamSample loam_layer_mean(LoamLayer layer) {
     return loam_layer_adjust(layer, s);
 }
 
+// Internal: how many axes may show. Ground well under 35 degrees need not ask about the sides.
+LOAM_FN int loam_layer_axes(LoamLayer layer, LoamPoint at) {
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR &&
+        loam_any(max(abs(at.normal_x), abs(at.normal_z)) > 0.69f * abs(at.normal_y))) {
+        return 3;
+    }
+    return 1;
+}
+
 // Internal: how much of the projection along an axis a layer shows.
 LOAM_FN float loam_layer_facing(LoamLayer layer, LoamPoint at, int axis) {
     if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
@@ -90,45 +99,68 @@ LOAM_FN float loam_layer_facing(LoamLayer layer, LoamPoint at, int axis) {
     return loam_splat(1.0f);
 }
 
+// Internal: one projection's sample with its slopes in the point's own frame.
+LOAM_FN LoamSample loam_layer_slopes(LoamLayer layer, LoamSample tiled, LoamPoint at, int axis) {
+    LoamSample s = loam_layer_orient(layer, tiled);
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        s = loam_triplanar_slopes(s, at, axis);
+    }
+    return s;
+}
+
 // Internal: adds one projection, at each scale that shows. The scales' weights have length 1, so one
 // sum serves both mixes, and a GPU keeps one sample fewer in its registers.
 LOAM_FN LoamMix loam_layer_project(LoamLayer layer, LoamPoint at, int axis, float least,
                                    LoamMix so_far, float facing) {
     LoamPlane plane = loam_plane(layer, at, axis, least);
     float distant = loam_far_weight(layer, plane);
-    float shrink = loam_splat(1.0f);
-    int count = 1;
-    if (layer.far_amount > 0.0f && loam_any(distant > 0.0f)) {
-        shrink = sqrt((1.0f - distant) * (1.0f - distant) + distant * distant);
-        count = 2;
-    }
     LoamMix m = so_far;
-    float weight = 1.0f - distant;
-    for (int index = 0; index < count; index++) {
+    for (int index = 0; index < loam_far_count(layer, distant); index++) {
         LoamSample s = loam_tile(layer, plane);
-        if (layer.far_amount > 0.0f && layer.rotate == 0) {
-            // The tilt is the same at both scales, and must not be stretched.
-            s.slope_x += layer.tilt_x * (shrink - 1.0f);
-            s.slope_y += layer.tilt_y * (shrink - 1.0f);
+        float weight = 1.0f - distant;
+        if (index == 1) {
+            weight = distant;
         }
-        s = loam_layer_orient(layer, s);
-        if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
-            s = loam_triplanar_slopes(s, at, axis);
+        if (layer.far_amount > 0.0f) {
+            float shrink = sqrt((1.0f - distant) * (1.0f - distant) + distant * distant);
+            weight /= shrink;
+            if (layer.rotate == 0) {
+                // The tilt is the same at both scales, and must not be stretched.
+                s.slope_x += layer.tilt_x * (shrink - 1.0f);
+                s.slope_y += layer.tilt_y * (shrink - 1.0f);
+            }
         }
-        m = loam_mix_add(m, s, facing * weight / shrink);
+        m = loam_mix_add(m, loam_layer_slopes(layer, s, at, axis), facing * weight);
         plane = loam_plane_enlarge(plane, layer.far_shift, layer.far_scale);
-        weight = distant;
+    }
+    return m;
+}
+
+// Internal: works out anew those sums of a mix's weights that follow from the normal. A GPU then
+// need not carry them through the taps.
+LOAM_FN LoamMix loam_layer_recount(LoamLayer layer, LoamPoint at, LoamMix planes) {
+    float top = loam_layer_facing(layer, at, 0);
+    float side = loam_splat(0.0f);
+    float front = loam_splat(0.0f);
+    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
+        side = loam_triplanar_weight(at, 1);
+        front = loam_triplanar_weight(at, 2);
+    }
+    LoamMix m = planes;
+    m.squares = top * top + side * side + front * front;
+    if (layer.far_amount <= 0.0f) {
+        m.total = top + side + front;
     }
     return m;
 }
 
 // Internal: the macro variation, as a mean over the projections.
-LOAM_FN LoamMacro loam_layer_macro(LoamLayer layer, LoamPoint at, int axes, float least) {
+LOAM_FN LoamMacro loam_layer_macro(LoamLayer layer, LoamPoint at, float least) {
     LoamMacro noise;
     noise.light = loam_splat(0.0f);
     noise.warmth = loam_splat(0.0f);
     float total = loam_splat(0.0f);
-    for (int axis = 0; axis < axes; axis++) {
+    for (int axis = 0; axis < loam_layer_axes(layer, at); axis++) {
         float facing = loam_layer_facing(layer, at, axis);
         if (loam_any(facing > 0.0f)) {
             LoamMacro here = loam_macro_noise(layer, loam_plane(layer, at, axis, least));
@@ -145,23 +177,20 @@ LOAM_FN LoamMacro loam_layer_macro(LoamLayer layer, LoamPoint at, int axes, floa
 // Samples a layer with a footprint of at least `least` metres; pass 0 for the pixel's own. Costs one
 // tiling per projection that shows: 1 if planar, 1 to 3 if triplanar.
 LOAM_STAGE LoamSample loam_layer_sample(LoamLayer layer, LoamPoint at, float least) {
-    int axes = 1;
-    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
-        axes = 3;
-    }
     LoamMix planes = loam_mix_begin();
-    for (int axis = 0; axis < axes; axis++) {
+    for (int axis = 0; axis < loam_layer_axes(layer, at); axis++) {
         float facing = loam_layer_facing(layer, at, axis);
         if (loam_any(facing > 0.0f)) {
             planes = loam_layer_project(layer, at, axis, least, planes, facing);
         }
     }
+    planes = loam_layer_recount(layer, at, planes);
     LoamSample s = planes.sum;
     if (loam_any(abs(planes.total - 1.0f) + abs(planes.squares - 1.0f) > 0.0f)) {
         s = loam_mix_crisp(layer, planes);
     }
     if (layer.macro_tint > 0.0f || layer.macro_roughness > 0.0f) {
-        s = loam_macro_apply(layer, s, loam_layer_macro(layer, at, axes, least));
+        s = loam_macro_apply(layer, s, loam_layer_macro(layer, at, least));
     }
     s = loam_layer_adjust(layer, s);
 #ifdef LOAM_MESHES

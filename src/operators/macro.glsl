@@ -71,14 +71,19 @@ LOAM_FN float loam_far_weight(LoamLayer layer, LoamPlane plane) {
     return loam_splat(0.0f);
 }
 
+// Internal: how many scales show.
+LOAM_FN int loam_far_count(LoamLayer layer, float distant) {
+    if (layer.far_amount > 0.0f && loam_any(distant > 0.0f)) {
+        return 2;
+    }
+    return 1;
+}
+
 // The tiled material, with a larger copy mixed in from where a pixel spans 1/256 of the texture to
 // where it spans 1/16. Up close the larger copy costs nothing; from afar it doubles the fetches.
 LOAM_FN LoamSample loam_tile_scales(LoamLayer layer, LoamPlane plane) {
     float distant = loam_far_weight(layer, plane);
-    int count = 1;
-    if (loam_any(distant > 0.0f)) {
-        count = 2;
-    }
+    int count = loam_far_count(layer, distant);
     LoamMix scales = loam_mix_begin();
     LoamPlane current = plane;
     float weight = 1.0f - distant;

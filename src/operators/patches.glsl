@@ -75,19 +75,12 @@ LOAM_FN LoamPatches loam_patch_plane(LoamLayer layer, LoamPlane plane) {
 
 // A layer's noise, with a footprint of at least `least` metres.
 LOAM_FN LoamPatches loam_layer_patches(LoamLayer layer, LoamPoint at, float least) {
-    int axes = 1;
-    if (layer.projection == LOAM_PROJECTION_TRIPLANAR) {
-        axes = 3;
-    }
     LoamPatches sum;
     sum.value = loam_splat(0.0f);
     sum.variance = loam_splat(0.0f);
     float squares = loam_splat(0.0f);
-    for (int axis = 0; axis < axes; axis++) {
-        float weight = loam_splat(1.0f);
-        if (axes == 3) {
-            weight = loam_triplanar_weight(at, axis);
-        }
+    for (int axis = 0; axis < loam_layer_axes(layer, at); axis++) {
+        float weight = loam_layer_facing(layer, at, axis);
         if (loam_any(weight > 0.0f)) {
             LoamPatches seen = loam_patch_plane(layer, loam_plane(layer, at, axis, least));
             sum.value += seen.value * weight;

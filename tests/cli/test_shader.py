@@ -171,6 +171,18 @@ def test_a_phone_pays_fewer_taps_and_smaller_textures_keep_coverage(loam, materi
     assert coverage_error(folder, 2, 32)[0] < 0.03
 
 
+@pytest.mark.parametrize("language", shading.EXTENSIONS)
+def test_a_triplanar_layer_that_is_sampled_ahead_gives_the_loops_picture(loam, materials, language):
+    layers = [f"material: {materials[0]}, projection: triplanar, firmness: 2",
+              f"material: {materials[1]}, firmness: 3, where: {{altitude: {{above: 9, fade: 9}}}}",
+              f"material: {materials[1]}, repeat: 3, where: {{slope: {{below: 20, fade: 9}}}}"]
+    ahead = generate(loam, HILLS, layers, "--lean", language=language)
+    looped = generate(loam, HILLS, layers, "--lean", "--compact", language=language, name="looped")
+    assert "The second slot is sampled first" in shading.source(ahead)
+    given = shading.grid(64, 64, rise=(0.9, 0.8))
+    assert np.abs(shading.run(ahead, given) - shading.run(looped, given)).max() < 1e-3
+
+
 def test_an_anchor_far_from_the_origin_keeps_the_picture(loam, materials):
     layers = [f"material: {materials[0]}, repeat: 2"]
     surface = "canvas: {width: 7000000}"

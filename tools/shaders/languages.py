@@ -13,6 +13,7 @@ WIDTH = 100
 TYPE = r"(?:void|bool|int|uint|float|[iu]?vec[234]|Loam[A-Z]\w*)"
 FUNCTION = re.compile(rf"({TYPE}) (\w+)\((.*)\)( \{{|;)$")
 VARIABLE = re.compile(rf"(const |for \()?({TYPE}) (\w+)(?:\[(\w+)\])?( = .*|;)$")
+SUPPLIED = re.compile(r"loam_(read_|slot_|scale_shares)")
 SAMPLES = re.compile(r"loam_(layer_(sample|beside|project)|macro_noise|tile\w*|settle_slot)\(")
 
 
@@ -142,12 +143,12 @@ def end_loops(lines: list[Line]) -> list[Line]:
 
 
 def glsl(lines: list[Line]) -> list[Line]:
-    """Structs are passed as const, or drivers copy each field at each call, which takes them long.
-    A function that the user defines must match its declaration, so it stays as it is."""
+    """Parameters are const, or drivers copy each one at each call, which takes them long. A
+    function that the user defines must match its declaration, so it stays as it is."""
     result = end_loops(c_like(lines))
     for line in result:
-        if (function := FUNCTION.match(line.code)) and not function[2].startswith("loam_read_"):
-            line.code = re.sub(r"(\(|, )(?=Loam[A-Z])", r"\1const ", line.code)
+        if (function := FUNCTION.match(line.code)) and not SUPPLIED.match(function[2]):
+            line.code = re.sub(rf"(\(|, )(?={TYPE} )", r"\1const ", line.code)
     return result
 
 

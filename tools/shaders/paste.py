@@ -83,7 +83,7 @@ def wgsl_reads(code: str) -> str:
 
 
 SPELLINGS: dict[str, tuple[Callable[[str], str], Spelling]] = {
-    "glsl": (str, languages.glsl), "hlsl": (hlsl_reads, languages.hlsl),
+    "glsl": (str, languages.c_like), "hlsl": (hlsl_reads, languages.hlsl),
     "wgsl": (wgsl_reads, languages.wgsl), "gdshaderinc": (str, languages.godot)}
 
 

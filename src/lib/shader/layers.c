@@ -155,14 +155,15 @@ loam_status loam_print_layers(loam_shader *shader) {
         LOAM_TRY(print_layer(shader, layer));
     if (shader->desc.rebase)
         LOAM_TRY(print_strides(shader));
-    PUT("slot_layer_begin", FORMAT("loam_%s_layer", shader->words[order[0]]));
-    for (int slot = 1; slot < count; slot++)
-        PRINT("    if (slot == %d) {\n        layer = loam_%s_layer();\n    }\n", slot,
-              shader->words[order[slot]]);
+    PUT("slot_layer_fit");
     if (shader->desc.rebase)
         PUT("slot_layer_rebase");
     if (shader->desc.seat)
         PUT("slot_layer_seated");
+    PUT("slot_layer_begin", FORMAT("loam_%s_layer", shader->words[order[0]]));
+    for (int slot = 1; slot < count; slot++)
+        PRINT("    if (slot == %d) {\n        layer = loam_%s_layer();\n    }\n", slot,
+              shader->words[order[slot]]);
     PUT("slots");
     for (int slot = 0; slot < count; slot++)
         if (order[slot] != slot)

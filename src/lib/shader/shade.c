@@ -20,26 +20,51 @@ static bool is_plain_pair(const loam_shader *shader) {
     return plain;
 }
 
+/* The layer that mixes projections sets a shader's registers. In the second slot it needs fewer if
+ * it is sampled before the first is laid; from a later one, its sample would only burden the
+ * others. */
+static bool samples_ahead(const loam_shader *shader) {
+    const loam_world *world = &shader->drawn;
+    bool pays = world->info.layer_count > 2;
+    for (int slot = 0; slot < world->info.layer_count && pays; slot++) {
+        const LoamLayer *layer = &world->layers[world->order[slot]];
+        bool triplanar = layer->projection == LOAM_PROJECTION_TRIPLANAR;
+        pays = slot == 1 ? triplanar && layer->patches == 0 && layer->lip == 0
+                         : !triplanar && layer->far_amount == 0;
+    }
+    return pays;
+}
+
 static bool settles(const loam_shader *shader) {
     return shader->drawn.info.method == LOAM_METHOD_SETTLE && shader->drawn.info.levels == 0;
 }
 
-/* loam_overlay_settle, with a call for each slot. */
+static bool unrolls(const loam_shader *shader) {
+    return settles(shader) && !shader->desc.compact &&
+           shader->drawn.info.layer_count <= MOST_UNROLLED_LAYERS;
+}
+
+/* loam_overlay_settle, with a call for each slot. A driver's time grows with the fields that are in
+ * scope at once, so each layer's constants are made inside its own test. */
 static void print_slots(loam_shader *shader) {
     const loam_world *world = &shader->drawn;
     PUT("settle_begin");
     if (world->puddles)
-        PRINT("    state = loam_overlay_rain(blend, loam_slot_layer(pixel, 0), at, state, "
-              "overlay.water);\n");
+        PUT("rain", shader->words[world->order[0]]);
     if (world->color_map) {
+        PUT("blend");
         PUT("expected_begin");
         for (int slot = 0; slot < world->info.layer_count; slot++)
             PRINT("    mean = loam_expected_slot(blend, pixel, at, state, mean, %d);\n", slot);
         PRINT("    state = loam_overlay_tint(blend, state, mean, overlay);\n");
     }
+    bool ahead = samples_ahead(shader);
+    if (ahead)
+        PUT("settle_ahead", shader->words[world->order[1]]);
+    const char *usual = is_plain_pair(shader) ? "settle_eager" : "settle_slot";
     for (int slot = 0; slot < world->info.layer_count; slot++)
-        PRINT("    state = loam_settle_slot(pixel, at, state, %d, %s); // %s\n", slot,
-              is_plain_pair(shader) ? "true" : "false", shader->labels[world->order[slot]]);
+        PUT(ahead && slot == 1 ? "settle_sampled" : usual, WHOLE(slot),
+            shader->words[world->order[slot]]);
     if (world->puddles)
         PRINT("    state = loam_overlay_flood(state);\n");
     PUT("settle_end");
@@ -54,7 +79,7 @@ static void print_method(loam_shader *shader) {
     bool overlaid = loam_world_overlays(shader->world).any;
     if (overlaid)
         PUT("read_overlay");
-    if (settles(shader) && !compact && info->layer_count <= MOST_UNROLLED_LAYERS) {
+    if (unrolls(shader)) {
         print_slots(shader);
     } else if (overlaid) {
         PUT("settle_looped");
@@ -122,6 +147,8 @@ static void print_entries(loam_shader *shader, const char *kind) {
 void loam_print_shade(loam_shader *shader) {
     const loam_world_info *info = &shader->world->info;
     PUT("shade_begin", shader->gullies.split ? "loam_shade_carved" : "loam_shade");
+    if (!unrolls(shader))
+        PUT("blend");
     if (info->method == LOAM_METHOD_LAPLACIAN) {
         PUT("coarsest_band");
         /* Steps come after filtering, so their coarse band bounds nothing. */
@@ -129,9 +156,9 @@ void loam_print_shade(loam_shader *shader) {
             !loam_world_overlays(shader->world).any)
             PUT("lone_layer");
         PUT("finer_bands");
+    } else {
+        PUT("weigh_bands", WHOLE(info->weight_bands));
     }
-    for (int band = 0; band < info->weight_bands && info->method != LOAM_METHOD_LAPLACIAN; band++)
-        PRINT("    loam_weigh(pixel, at, paint, season, %d, 0.0);\n", band);
     print_method(shader);
     PRINT("}\n");
     if (shader->gullies.split)
@@ -190,6 +217,7 @@ void loam_print_replacements(loam_shader *shader) {
         if (tilings >> tiling & 1)
             PUT(FORMAT("tile_%s", loam_tiling_name(tiling)));
     PRINT("    return loam_fetch(layer, plane.tap);\n}\n");
+    PUT("relief_leads");
     print_stubs(shader);
     if (!macro)
         PUT("no_macro_noise");

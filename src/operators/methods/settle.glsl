@@ -135,15 +135,15 @@ LOAM_FN LoamSample loam_settle_gain(LoamSettling state, LoamSample plain, float 
 // Internal: adds a layer's height. What settles into it lies level with its edge, or on the relief
 // that it buries where that is higher. So it starts flat, and gains its own relief as the layer's
 // part p nears 0. The layer sinks by as much as the filling raises it, which keeps the mean.
+// `level` is the rank at the edge.
 LOAM_FN LoamSettling loam_settle_fill(LoamSettling so_far, LoamLayer layer, LoamSample whole,
-                                      float p, float keep, bool contested) {
+                                      float p, float level, float keep, bool contested) {
     float mean = loam_layer_mean(layer).height;
     float height = keep * whole.height;
     float open = loam_splat(1.0f);
     if (contested && layer.reads_relief == 2 && layer.has_height > 0.0f) {
         float edge = loam_settle_edge(loam_splat(layer.softness));
         float spread = 1.6f * whole.variance / sqrt(whole.variance + edge);
-        float level = -loam_normal_quantile(p);
         float depth = max(level - whole.rank + keep * spread, 0.0f);
         float low = whole.height - layer.lean_height * keep * spread;
         float filled = min(low + layer.lean_height * depth,
@@ -218,40 +218,50 @@ LOAM_FN float loam_settle_twin(LoamSettling state, LoamLayer layer, LoamSample w
 // Internal: water is softer than any layer. It drowns the last ones first, and each from its cracks
 // up. This counts the wet part of what a layer keeps, and adds the height of the rest.
 LOAM_FN LoamSettling loam_settle_drown(LoamSettling so_far, LoamLayer layer, LoamSample whole,
-                                       float p, float keep, bool contested) {
+                                       float p, float level, float keep, bool contested) {
     LoamSettling state = so_far;
     bool rains = loam_any(state.water > 0.0f);
-    float above = 1.0f - state.water;
     float dry = keep;
+    float dry_part = p;
+    float dry_level = level;
     if (rains) {
+        float above = 1.0f - state.water;
         float softness = loam_splat(layer.softness);
         float sunken = 1.0f - loam_settle_keep(whole.rank, whole.variance, above, loam_splat(0.5f));
         dry = min(keep, loam_settle_keep(whole.rank, whole.variance, above, softness));
+        dry_part = min(p, above);
+        dry_level = -loam_normal_quantile(dry_part);
         state.wet += state.left * (keep - dry);
         state.under += state.left * keep * sunken;
         state.water = min(state.water / max(1.0f - p, 1e-6f), 1.0f);
     }
-    return loam_settle_fill(state, layer, whole, min(p, above), dry, contested || rains);
+    return loam_settle_fill(state, layer, whole, dry_part, dry_level, dry, contested || rains);
 }
 
-// Internal: samples a layer, and lays it so that it keeps the part p of what is left, on average.
-LOAM_FN LoamSettling loam_settle_lay(LoamHandle pixel, LoamPoint at, LoamSettling so_far, int slot,
-                                     LoamLayer given, float p, bool contested) {
-    LoamSettling state = so_far;
+// Internal: a layer's sample. The spread of its ranks is read only if something contests them.
+LOAM_FN LoamSample loam_settle_sample(LoamPoint at, LoamSettling state, LoamLayer given,
+                                      bool contested) {
     LoamLayer layer = given;
-    bool rains = loam_any(state.water > 0.0f);
-    if (!contested && !rains && layer.reads_relief == 1) {
+    if (!contested && !loam_any(state.water > 0.0f) && layer.reads_relief == 1) {
         layer.reads_relief = 0;
     }
-    LoamSample whole = loam_layer_sample(layer, at, loam_splat(0.0f));
+    return loam_layer_sample(layer, at, loam_splat(0.0f));
+}
+
+// Internal: lays a layer's sample so that it keeps the part p of what is left, on average.
+LOAM_FN LoamSettling loam_settle_lay(LoamHandle pixel, LoamPoint at, LoamSettling so_far, int slot,
+                                     LoamLayer layer, LoamSample whole, float p, bool contested) {
+    LoamSettling state = so_far;
     LoamSample s = whole;
     float keep = p;
+    float level = loam_splat(0.0f);
     if (layer.twin != 0 && layer.twin != state.twin) {
         state.twin = layer.twin;
         state.twin_part = loam_splat(0.0f);
         state.twin_keep = loam_splat(0.0f);
     }
     if (contested) {
+        level = -loam_normal_quantile(p); // here it is free: `keep` needs it too
         keep = loam_settle_keep(whole.rank, whole.variance, p, loam_splat(layer.softness));
         if (layer.twin != 0) {
             keep = loam_settle_twin(state, layer, whole, p);
@@ -268,7 +278,7 @@ LOAM_FN LoamSettling loam_settle_lay(LoamHandle pixel, LoamPoint at, LoamSettlin
     s.occlusion *= state.shade;
     state.sum = loam_sample_add(state.sum, s, state.left * keep);
     state.sum.height = so_far.sum.height;
-    state = loam_settle_drown(state, layer, whole, p, keep, contested);
+    state = loam_settle_drown(state, layer, whole, p, level, keep, contested);
     if (contested && layer.lip > 0.0f) {
         state = loam_settle_lip(state, layer, at, s, p, keep);
     }
@@ -277,34 +287,55 @@ LOAM_FN LoamSettling loam_settle_lay(LoamHandle pixel, LoamPoint at, LoamSettlin
     return state;
 }
 
+// Internal: a slot's weight, but that the first takes a pixel where nothing is painted.
+LOAM_FN float loam_settle_present(LoamHandle pixel, LoamSettling state, int slot) {
+    float weight = loam_slot_weight(pixel, slot, 0);
+    if (slot == 0) {
+        return loam_select(state.total > 0.0f, weight, 1.0f);
+    }
+    return weight;
+}
+
+// Internal: whether the next slot is painted, and has anything left for it.
+LOAM_FN bool loam_settle_shows(LoamHandle pixel, LoamSettling state, int slot) {
+    return loam_any(min(loam_settle_present(pixel, state, slot), state.left) > 0.0f);
+}
+
+// Internal: lays the next slot, whose layer this is.
+LOAM_FN LoamSettling loam_settle_next(LoamHandle pixel, LoamPoint at, LoamSettling so_far,
+                                      int slot, LoamLayer layer, bool eager) {
+    LoamSettling state = so_far;
+    float weight = loam_slot_weight(pixel, slot, 0);
+    float present = loam_settle_present(pixel, so_far, slot);
+    state.rest -= weight;
+    state.patchy -= weight * layer.patches;
+    state.thick -= weight * layer.thickness;
+    float p = loam_select(present > 0.0f, 1.0f, 0.0f);
+    bool contested = false;
+    if (slot + 1 < loam_slot_count(pixel)) {
+        p = loam_settle_part(present, so_far.rest, state.total);
+        if (layer.patches > 0.0f) {
+            float strength = loam_settle_patches(layer, state.patchy, state.rest);
+            p = loam_settle_patch(layer, at, p, strength, loam_splat(0.0f));
+        }
+        contested = loam_any(p * (1.0f - p) > 0.0f);
+    }
+    if (eager || layer.patches <= 0.0f || loam_any(p > 0.0f)) {
+        LoamSample whole = loam_settle_sample(at, state, layer, contested);
+        state = loam_settle_lay(pixel, at, state, slot, layer, whole, p, contested);
+    }
+    return state;
+}
+
 // Lays the next slot. Called with a literal, it lets a compiler fold that layer's constants. An
 // `eager` slot is sampled whether it shows or not, so that its reads need not wait for the weights.
 LOAM_FN LoamSettling loam_settle_slot(LoamHandle pixel, LoamPoint at, LoamSettling so_far,
                                       int slot, bool eager) {
     LoamSettling state = so_far;
-    float weight = loam_slot_weight(pixel, slot, 0);
-    state.rest -= weight;
-    float present = weight;
-    if (slot == 0) {
-        present = loam_select(state.total > 0.0f, weight, 1.0f);
-    }
-    if (eager || loam_any(min(present, state.left) > 0.0f)) {
-        LoamLayer layer = loam_slot_layer(pixel, slot);
-        state.patchy -= weight * layer.patches;
-        state.thick -= weight * layer.thickness;
-        float p = loam_select(present > 0.0f, 1.0f, 0.0f);
-        bool contested = false;
-        if (slot + 1 < loam_slot_count(pixel)) {
-            p = loam_settle_part(present, so_far.rest, state.total);
-            if (layer.patches > 0.0f) {
-                float strength = loam_settle_patches(layer, state.patchy, state.rest);
-                p = loam_settle_patch(layer, at, p, strength, loam_splat(0.0f));
-            }
-            contested = loam_any(p * (1.0f - p) > 0.0f);
-        }
-        if (eager || layer.patches <= 0.0f || loam_any(p > 0.0f)) {
-            state = loam_settle_lay(pixel, at, state, slot, layer, p, contested);
-        }
+    if (eager || loam_settle_shows(pixel, so_far, slot)) {
+        state = loam_settle_next(pixel, at, so_far, slot, loam_slot_layer(pixel, slot), eager);
+    } else {
+        state.rest -= loam_slot_weight(pixel, slot, 0);
     }
     return state;
 }

@@ -10,10 +10,10 @@ LOAM_FN float loam_histogram_weight(LoamCorner corner) {
     return x * x;
 }
 
-// The table's row for a mip, at x from 0 to 1.
+// The table's row for a mip, at x from 0 to 1: between the centres of 128 by 16 texels.
 LOAM_FN LoamTexel loam_histogram_table(LoamLayer layer, float x, float lod) {
-    return loam_read_table(layer.material, (loam_saturate(x) * 127.0f + 0.5f) * 0.0078125f,
-                           (clamp(lod, 0.0f, 15.0f) + 0.5f) * 0.0625f);
+    return loam_read_table(layer.material, loam_saturate(x) * 0.9921875f + 0.00390625f,
+                           clamp(lod, 0.0f, 15.0f) * 0.0625f + 0.03125f);
 }
 
 LOAM_FN float loam_histogram_mean(LoamLayer layer) {
@@ -49,34 +49,49 @@ LOAM_FN LoamSample loam_histogram_restore(LoamLayer layer, LoamMix tiles, float 
     return loam_sample_limit(s, mean);
 }
 
+// Internal: how many tiles show. As a loop's bound it keeps a compiler from writing the loop out
+// three times.
+LOAM_FN int loam_histogram_count(LoamLattice lattice) {
+    int count = 1;
+    if (loam_any(lattice.second.weight > 0.0f)) {
+        count = 2;
+    }
+    if (loam_any(lattice.third.weight > 0.0f)) {
+        count = 3;
+    }
+    return count;
+}
+
 LOAM_FN LoamSample loam_tile_histogram(LoamLayer layer, LoamPlane plane) {
     LoamLattice lattice = loam_lattice(layer, plane);
     // In the last mip all tiles are the same, and the nearest will do.
     float last = log2(layer.texels * max(1.0f / layer.aspect, 1.0f));
-    lattice.second.weight = loam_select(plane.tap.lod < last, lattice.second.weight, 0.0f);
-    lattice.third.weight = min(lattice.third.weight, lattice.second.weight);
-    // A count that is not known beforehand keeps a compiler from writing the loop out three times.
-    int count = 1;
-    if (loam_any(loam_histogram_weight(lattice.second) > 0.0f)) {
-        count = 2;
-    }
-    if (loam_any(loam_histogram_weight(lattice.third) > 0.0f)) {
-        count = 3;
-    }
+    float second = loam_select(plane.tap.lod < last, loam_histogram_weight(lattice.second), 0.0f);
+    float third = min(loam_histogram_weight(lattice.third), second);
+    lattice.second.weight = second;
+    lattice.third.weight = third;
+    // A GPU has few registers to spare in this loop, so one number holds all three codes.
+    uint codes =
+        loam_uint(lattice.first.code + 4.0f * lattice.second.code + 16.0f * lattice.third.code);
     LoamMix tiles = loam_mix_begin();
     float gaussian = loam_splat(0.0f);
-    for (int index = 0; index < count; index++) {
-        LoamCorner corner = loam_lattice_corner(lattice, index);
-        float weight = loam_histogram_weight(corner);
+    for (int index = 0; index < loam_histogram_count(lattice); index++) {
+        LoamCorner corner = lattice.first;
+        corner.code = loam_float((codes >> loam_splat_uint(2 * index)) & 3u);
         LoamVertex vertex = loam_lattice_vertex(layer, plane, lattice, corner);
         LoamSample s = loam_tile_fetch(layer, plane.tap, vertex);
+        float weight = loam_lattice_corner(lattice, index).weight;
         tiles = loam_mix_add(tiles, s, weight);
-        if (count > 1) {
+        if (loam_any(second > 0.0f)) {
             gaussian += weight * loam_histogram_forward(layer, s, plane.tap.lod);
         }
     }
-    if (count > 1) {
-        return loam_histogram_restore(layer, tiles, gaussian, plane.tap.lod);
+    LoamSample mixed = tiles.sum;
+    if (loam_any(second > 0.0f)) {
+        // Summed anew, so that the loop need not carry them.
+        tiles.total = 1.0f + second + third;
+        tiles.squares = 1.0f + second * second + third * third;
+        mixed = loam_histogram_restore(layer, tiles, gaussian, plane.tap.lod);
     }
-    return tiles.sum;
+    return mixed;
 }

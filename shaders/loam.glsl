@@ -1665,14 +1665,27 @@ int loam_histogram_count(const LoamLattice lattice) {
     return count;
 }
 
-LoamSample loam_tile_histogram(const LoamLayer layer, const LoamPlane plane) {
+// Internal: the lattice, with this tiling's weights.
+LoamLattice loam_histogram_lattice(const LoamLayer layer, const LoamPlane plane) {
     LoamLattice lattice = loam_lattice(layer, plane);
     // In the last mip all tiles are the same, and the nearest will do.
     float last = log2(layer.texels * max(1.0 / layer.aspect, 1.0));
     float second = plane.tap.lod < last ? loam_histogram_weight(lattice.second) : 0.0;
-    float third = min(loam_histogram_weight(lattice.third), second);
+    lattice.third.weight = min(loam_histogram_weight(lattice.third), second);
     lattice.second.weight = second;
-    lattice.third.weight = third;
+    return lattice;
+}
+
+// Internal: a corner's tile.
+LoamSample loam_histogram_fetch(const LoamLayer layer, const LoamPlane plane,
+        const LoamLattice lattice, const LoamCorner corner) {
+    return loam_tile_fetch(layer, plane.tap, loam_lattice_vertex(layer, plane, lattice, corner));
+}
+
+LoamSample loam_tile_histogram(const LoamLayer layer, const LoamPlane plane) {
+    LoamLattice lattice = loam_histogram_lattice(layer, plane);
+    float second = lattice.second.weight;
+    float third = lattice.third.weight;
     // A GPU has few registers to spare in this loop, so one number holds all three codes.
     uint codes = uint(int(lattice.first.code + 4.0 * lattice.second.code +
             16.0 * lattice.third.code));
@@ -1681,14 +1694,12 @@ LoamSample loam_tile_histogram(const LoamLayer layer, const LoamPlane plane) {
     for (int index = 0; index < loam_histogram_count(lattice); index++) {
         LoamCorner corner = lattice.first;
         corner.code = float((codes >> uint(2 * index)) & 3u);
-        LoamVertex vertex = loam_lattice_vertex(layer, plane, lattice, corner);
-        LoamSample s = loam_tile_fetch(layer, plane.tap, vertex);
+        LoamSample s = loam_histogram_fetch(layer, plane, lattice, corner);
         float weight = loam_lattice_corner(lattice, index).weight;
         tiles = loam_mix_add(tiles, s, weight);
         if (second > 0.0) {
             gaussian += weight * loam_histogram_forward(layer, s, plane.tap.lod);
         }
-        LOAM_LOOP_END(index + 1 < loam_histogram_count(lattice));
     }
     LoamSample mixed = tiles.sum;
     if (second > 0.0) {
@@ -1698,6 +1709,27 @@ LoamSample loam_tile_histogram(const LoamLayer layer, const LoamPlane plane) {
         mixed = loam_histogram_restore(layer, tiles, gaussian, plane.tap.lod);
     }
     return mixed;
+}
+
+// Internal: the same with the loop written out, which a GPU runs a tenth faster. It has three times
+// the fetches' code, so a generated material takes it only if no layer has other loops around it.
+LoamSample loam_histogram_unrolled(const LoamLayer layer, const LoamPlane plane) {
+    LoamLattice lattice = loam_histogram_lattice(layer, plane);
+    LoamSample s = loam_histogram_fetch(layer, plane, lattice, lattice.first);
+    if (lattice.second.weight > 0.0) {
+        LoamSample other = loam_histogram_fetch(layer, plane, lattice, lattice.second);
+        float gaussian = loam_histogram_forward(layer, s, plane.tap.lod) +
+                lattice.second.weight * loam_histogram_forward(layer, other, plane.tap.lod);
+        LoamMix tiles = loam_mix_add(loam_mix_begin(), s, 1.0);
+        tiles = loam_mix_add(tiles, other, lattice.second.weight);
+        if (lattice.third.weight > 0.0) {
+            other = loam_histogram_fetch(layer, plane, lattice, lattice.third);
+            gaussian += lattice.third.weight * loam_histogram_forward(layer, other, plane.tap.lod);
+            tiles = loam_mix_add(tiles, other, lattice.third.weight);
+        }
+        s = loam_histogram_restore(layer, tiles, gaussian, plane.tap.lod);
+    }
+    return s;
 }
 
 // ---- Tilings: laplacian -------------------------------------------------------------------------

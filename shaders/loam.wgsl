@@ -1643,14 +1643,27 @@ fn loam_histogram_count(lattice: LoamLattice) -> i32 {
     return count;
 }
 
-fn loam_tile_histogram(layer: LoamLayer, plane: LoamPlane) -> LoamSample {
+// Internal: the lattice, with this tiling's weights.
+fn loam_histogram_lattice(layer: LoamLayer, plane: LoamPlane) -> LoamLattice {
     var lattice = loam_lattice(layer, plane);
     // In the last mip all tiles are the same, and the nearest will do.
     let last = log2(layer.texels * max(1.0 / layer.aspect, 1.0));
     let second = select(0.0, loam_histogram_weight(lattice.second), plane.tap.lod < last);
-    let third = min(loam_histogram_weight(lattice.third), second);
+    lattice.third.weight = min(loam_histogram_weight(lattice.third), second);
     lattice.second.weight = second;
-    lattice.third.weight = third;
+    return lattice;
+}
+
+// Internal: a corner's tile.
+fn loam_histogram_fetch(layer: LoamLayer, plane: LoamPlane, lattice: LoamLattice,
+        corner: LoamCorner) -> LoamSample {
+    return loam_tile_fetch(layer, plane.tap, loam_lattice_vertex(layer, plane, lattice, corner));
+}
+
+fn loam_tile_histogram(layer: LoamLayer, plane: LoamPlane) -> LoamSample {
+    let lattice = loam_histogram_lattice(layer, plane);
+    let second = lattice.second.weight;
+    let third = lattice.third.weight;
     // A GPU has few registers to spare in this loop, so one number holds all three codes.
     let codes = u32(i32(lattice.first.code + 4.0 * lattice.second.code +
             16.0 * lattice.third.code));
@@ -1659,8 +1672,7 @@ fn loam_tile_histogram(layer: LoamLayer, plane: LoamPlane) -> LoamSample {
     for (var index = 0; index < loam_histogram_count(lattice); index++) {
         var corner = lattice.first;
         corner.code = f32((codes >> u32(2 * index)) & 3u);
-        let vertex = loam_lattice_vertex(layer, plane, lattice, corner);
-        let s = loam_tile_fetch(layer, plane.tap, vertex);
+        let s = loam_histogram_fetch(layer, plane, lattice, corner);
         let weight = loam_lattice_corner(lattice, index).weight;
         tiles = loam_mix_add(tiles, s, weight);
         if (second > 0.0) {
@@ -1675,6 +1687,27 @@ fn loam_tile_histogram(layer: LoamLayer, plane: LoamPlane) -> LoamSample {
         mixed = loam_histogram_restore(layer, tiles, gaussian, plane.tap.lod);
     }
     return mixed;
+}
+
+// Internal: the same with the loop written out, which a GPU runs a tenth faster. It has three times
+// the fetches' code, so a generated material takes it only if no layer has other loops around it.
+fn loam_histogram_unrolled(layer: LoamLayer, plane: LoamPlane) -> LoamSample {
+    let lattice = loam_histogram_lattice(layer, plane);
+    var s = loam_histogram_fetch(layer, plane, lattice, lattice.first);
+    if (lattice.second.weight > 0.0) {
+        var other = loam_histogram_fetch(layer, plane, lattice, lattice.second);
+        var gaussian = loam_histogram_forward(layer, s, plane.tap.lod) +
+                lattice.second.weight * loam_histogram_forward(layer, other, plane.tap.lod);
+        var tiles = loam_mix_add(loam_mix_begin(), s, 1.0);
+        tiles = loam_mix_add(tiles, other, lattice.second.weight);
+        if (lattice.third.weight > 0.0) {
+            other = loam_histogram_fetch(layer, plane, lattice, lattice.third);
+            gaussian += lattice.third.weight * loam_histogram_forward(layer, other, plane.tap.lod);
+            tiles = loam_mix_add(tiles, other, lattice.third.weight);
+        }
+        s = loam_histogram_restore(layer, tiles, gaussian, plane.tap.lod);
+    }
+    return s;
 }
 
 // ---- Tilings: laplacian -------------------------------------------------------------------------

@@ -173,6 +173,10 @@ LoamBlend loam_material_blend() {
     LoamBlend blend;
 //: tile_begin
 LoamSample loam_tile(const LoamLayer layer, const LoamPlane plane) {
+//: histogram_unrolled
+    if (layer.tiling == LOAM_TILING_HISTOGRAM) {
+        return loam_histogram_unrolled(layer, plane);
+    }
 //: relief_leads
 bool loam_relief_leads() {
     return true;

@@ -160,6 +160,10 @@ fn loam_material_blend() -> LoamBlend {
     var blend: LoamBlend;
 //: tile_begin
 fn loam_tile(layer: LoamLayer, plane: LoamPlane) -> LoamSample {
+//: histogram_unrolled
+    if (layer.tiling == LOAM_TILING_HISTOGRAM) {
+        return loam_histogram_unrolled(layer, plane);
+    }
 //: relief_leads
 fn loam_relief_leads() -> bool {
     return true;

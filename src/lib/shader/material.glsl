@@ -266,6 +266,10 @@ LoamBlend loam_material_blend() {
 // These take the place of the library's functions of the same names.
 //: tile_begin
 LoamSample loam_tile(LoamLayer layer, LoamPlane plane) {
+//: histogram_unrolled
+    if (layer.tiling == LOAM_TILING_HISTOGRAM) {
+        return loam_histogram_unrolled(layer, plane);
+    }
 //: relief_leads
 bool loam_relief_leads() {
     return true;

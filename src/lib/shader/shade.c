@@ -205,17 +205,21 @@ static void print_stubs(loam_shader *shader) {
 
 void loam_print_replacements(loam_shader *shader) {
     unsigned tilings = 0;
-    bool macro = false, far_scale = false;
+    bool macro = false, far_scale = false, loops = false;
     for (int i = 0; i < shader->drawn.info.layer_count; i++) {
         const loam_layer_desc *layer = &shader->drawn.rules.layers[i];
         tilings |= 1u << layer->tiling;
         macro |= layer->macro_tint > 0 || layer->macro_roughness > 0;
         far_scale |= layer->far_amount > 0;
+        loops |=
+            far_scale || layer->projection == LOAM_PROJECTION_TRIPLANAR || layer->thickness > 0;
     }
     PUT("tile_begin");
     for (loam_tiling tiling = 0; loam_tiling_name(tiling); tiling++)
         if (tilings >> tiling & 1)
-            PUT(FORMAT("tile_%s", loam_tiling_name(tiling)));
+            PUT(tiling == LOAM_TILING_HISTOGRAM && !loops
+                    ? "histogram_unrolled"
+                    : FORMAT("tile_%s", loam_tiling_name(tiling)));
     PRINT("    return loam_fetch(layer, plane.tap);\n}\n");
     PUT("relief_leads");
     print_stubs(shader);

@@ -62,14 +62,27 @@ LOAM_FN int loam_histogram_count(LoamLattice lattice) {
     return count;
 }
 
-LOAM_FN LoamSample loam_tile_histogram(LoamLayer layer, LoamPlane plane) {
+// Internal: the lattice, with this tiling's weights.
+LOAM_FN LoamLattice loam_histogram_lattice(LoamLayer layer, LoamPlane plane) {
     LoamLattice lattice = loam_lattice(layer, plane);
     // In the last mip all tiles are the same, and the nearest will do.
     float last = log2(layer.texels * max(1.0f / layer.aspect, 1.0f));
     float second = loam_select(plane.tap.lod < last, loam_histogram_weight(lattice.second), 0.0f);
-    float third = min(loam_histogram_weight(lattice.third), second);
+    lattice.third.weight = min(loam_histogram_weight(lattice.third), second);
     lattice.second.weight = second;
-    lattice.third.weight = third;
+    return lattice;
+}
+
+// Internal: a corner's tile.
+LOAM_FN LoamSample loam_histogram_fetch(LoamLayer layer, LoamPlane plane, LoamLattice lattice,
+                                        LoamCorner corner) {
+    return loam_tile_fetch(layer, plane.tap, loam_lattice_vertex(layer, plane, lattice, corner));
+}
+
+LOAM_FN LoamSample loam_tile_histogram(LoamLayer layer, LoamPlane plane) {
+    LoamLattice lattice = loam_histogram_lattice(layer, plane);
+    float second = lattice.second.weight;
+    float third = lattice.third.weight;
     // A GPU has few registers to spare in this loop, so one number holds all three codes.
     uint codes =
         loam_uint(lattice.first.code + 4.0f * lattice.second.code + 16.0f * lattice.third.code);
@@ -78,8 +91,7 @@ LOAM_FN LoamSample loam_tile_histogram(LoamLayer layer, LoamPlane plane) {
     for (int index = 0; index < loam_histogram_count(lattice); index++) {
         LoamCorner corner = lattice.first;
         corner.code = loam_float((codes >> loam_splat_uint(2 * index)) & 3u);
-        LoamVertex vertex = loam_lattice_vertex(layer, plane, lattice, corner);
-        LoamSample s = loam_tile_fetch(layer, plane.tap, vertex);
+        LoamSample s = loam_histogram_fetch(layer, plane, lattice, corner);
         float weight = loam_lattice_corner(lattice, index).weight;
         tiles = loam_mix_add(tiles, s, weight);
         if (loam_any(second > 0.0f)) {
@@ -94,4 +106,25 @@ LOAM_FN LoamSample loam_tile_histogram(LoamLayer layer, LoamPlane plane) {
         mixed = loam_histogram_restore(layer, tiles, gaussian, plane.tap.lod);
     }
     return mixed;
+}
+
+// Internal: the same with the loop written out, which a GPU runs a tenth faster. It has three times
+// the fetches' code, so a generated material takes it only if no layer has other loops around it.
+LOAM_FN LoamSample loam_histogram_unrolled(LoamLayer layer, LoamPlane plane) {
+    LoamLattice lattice = loam_histogram_lattice(layer, plane);
+    LoamSample s = loam_histogram_fetch(layer, plane, lattice, lattice.first);
+    if (loam_any(lattice.second.weight > 0.0f)) {
+        LoamSample other = loam_histogram_fetch(layer, plane, lattice, lattice.second);
+        float gaussian = loam_histogram_forward(layer, s, plane.tap.lod) +
+                         lattice.second.weight * loam_histogram_forward(layer, other, plane.tap.lod);
+        LoamMix tiles = loam_mix_add(loam_mix_begin(), s, loam_splat(1.0f));
+        tiles = loam_mix_add(tiles, other, lattice.second.weight);
+        if (loam_any(lattice.third.weight > 0.0f)) {
+            other = loam_histogram_fetch(layer, plane, lattice, lattice.third);
+            gaussian += lattice.third.weight * loam_histogram_forward(layer, other, plane.tap.lod);
+            tiles = loam_mix_add(tiles, other, lattice.third.weight);
+        }
+        s = loam_histogram_restore(layer, tiles, gaussian, plane.tap.lod);
+    }
+    return s;
 }

@@ -565,10 +565,8 @@ LoamSample $1(inout LoamPixel pixel, LoamPoint at, vec4 paint, float season) {
         loam_weigh(pixel, at, paint, season, band, max(footprint, size));
         footprint = loam_next_band(blend, footprint);
     }
-//: weigh_bands
-    for (int band = 0; band < $1; band++) {
-        loam_weigh(pixel, at, paint, season, band, 0.0);
-    }
+//: weigh_band
+    loam_weigh(pixel, at, paint, season, $1, 0.0);
 //: settle_begin
     LoamSettling state = loam_settle_begin(pixel);
 //: read_overlay

@@ -577,10 +577,8 @@ LoamSample $1(const int pixel, const LoamPoint at, const vec4 paint, const float
         loam_weigh(pixel, at, paint, season, band, max(footprint, size));
         footprint = loam_next_band(blend, footprint);
     }
-//: weigh_bands
-    for (int band = 0; band < $1; band++) {
-        loam_weigh(pixel, at, paint, season, band, 0.0);
-    }
+//: weigh_band
+    loam_weigh(pixel, at, paint, season, $1, 0.0);
 //: settle_begin
     LoamSettling state = loam_settle_begin(pixel);
 //: read_overlay

@@ -567,10 +567,8 @@ LoamSample $1(int pixel, LoamPoint at, float4 paint, float season) {
         loam_weigh(pixel, at, paint, season, band, max(footprint, size));
         footprint = loam_next_band(blend, footprint);
     }
-//: weigh_bands
-    for (int band_2 = 0; band_2 < $1; band_2++) {
-        loam_weigh(pixel, at, paint, season, band_2, 0.0);
-    }
+//: weigh_band
+    loam_weigh(pixel, at, paint, season, $1, 0.0);
 //: settle_begin
     LoamSettling state = loam_settle_begin(pixel);
 //: read_overlay

@@ -558,10 +558,8 @@ fn $1(pixel: i32, at: LoamPoint, paint: vec4f, season: f32) -> LoamSample {
         loam_weigh(pixel, at, paint, season, band, max(footprint, size));
         footprint = loam_next_band(blend, footprint);
     }
-//: weigh_bands
-    for (var band = 0; band < $1; band++) {
-        loam_weigh(pixel, at, paint, season, band, 0.0);
-    }
+//: weigh_band
+    loam_weigh(pixel, at, paint, season, $1, 0.0);
 //: settle_begin
     var state = loam_settle_begin(pixel);
 //: read_overlay

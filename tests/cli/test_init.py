@@ -154,7 +154,9 @@ def test_a_new_user_goes_from_downloads_to_every_engine(loam, tmp_path, data):
         part = ["--region", "17000,3000,2000,2000"] if target != "splat" else ["--size", 100]
         plan = loam.json("export", recipe, "--for", target, *part, "--texture-size", 32,
                          "-o", target)
-        assert not plan.get("warnings") and plan["altitude"][1] > 2000
+        # Terrain3D alone cannot hold the recipe's mixes.
+        lost = ["a sample holds 2 layers" in text for text in plan.get("warnings", [])]
+        assert lost == [True] * (target == "terrain3d") and plan["altitude"][1] > 2000
     weights = np.dstack([read(tmp_path / f"splat/splat_{i}.png") for i in (0, 1)])
     shares = weights.mean(axis=(0, 1))[:len(plan["layers"])] / 255
     assert 0.01 < shares.min() and shares.max() < 0.45

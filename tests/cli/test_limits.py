@@ -92,8 +92,8 @@ def test_heightmaps_without_a_header(loam, name, size, keys, cause):
     assert cause in refusal(loam, *baking(loam, text))
 
 
-def test_two_tiles_far_apart(loam):
-    for place in 0, 999999999:
+def test_tiles_far_apart(loam):
+    for place in 0, 1, 999999999:
         (loam.folder / f"{place}_{place}.r16").write_bytes(bytes(8))
     text = "loam: 1\nterrain: {heightmap: '{x}_{y}.r16'}\nlayers:\n" + LAYER
     assert "too few" in refusal(loam, *baking(loam, text))

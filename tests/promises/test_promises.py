@@ -27,7 +27,7 @@ def test_a_limit_may_rise_and_nothing_else_may_change():
 
 
 @pytest.mark.parametrize("file, old, new", [
-    ("loam.glsl", "float loam_saturate(float x)", "float loam_saturate(float x, float y)"),
+    ("loam.glsl", "loam_saturate(const float x)", "loam_saturate(const float x, float y)"),
     ("loam.glsl", "float loam_saturate(", "float loam_read_more(int x);\nfloat loam_saturate("),
     ("loam.hlsl", "LOAM_METHOD_HEIGHT = 2", "LOAM_METHOD_HEIGHT = 9"),
     ("loam.wgsl", "fn loam_saturate(x: f32) -> f32", "fn loam_saturate(x: f32) -> i32"),

@@ -156,9 +156,10 @@ void loam_print_shade(loam_shader *shader) {
             !loam_world_overlays(shader->world).any)
             PUT("lone_layer");
         PUT("finer_bands");
-    } else {
-        PUT("weigh_bands", WHOLE(info->weight_bands));
     }
+    /* Not a loop in the shader: that takes SwiftShader minutes to compile around live rules. */
+    for (int band = 0; band < info->weight_bands && info->method != LOAM_METHOD_LAPLACIAN; band++)
+        PUT("weigh_band", WHOLE(band));
     print_method(shader);
     PRINT("}\n");
     if (shader->gullies.split)

@@ -41,9 +41,9 @@ static void leave_device(tool_baker *baker) {
 static loam_status take_device(tool_baker *baker) {
     tool_run *tool = baker->tool;
     loam_vulkan_desc device = {.struct_size = sizeof device, .hardware_only = baker->automatic};
-    TOOL_TRY(loam_vulkan_create(tool->context, &device, &baker->vulkan, tool->error));
+    LOAM_TRY(loam_vulkan_create(tool->context, &device, &baker->vulkan, tool->error));
     loam_vulkan_world_desc world = {.struct_size = sizeof world, .world = baker->world};
-    TOOL_TRY(loam_vulkan_world_create(baker->vulkan, &world, &baker->uploaded, tool->error));
+    LOAM_TRY(loam_vulkan_world_create(baker->vulkan, &world, &baker->uploaded, tool->error));
     loam_vulkan_info info = {.struct_size = sizeof info};
     loam_vulkan_describe(baker->vulkan, &info);
     json_object_set_new(tool->json, "device", tool_json_text(info.name));

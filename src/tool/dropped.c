@@ -36,7 +36,7 @@ static bool is_recipe(tool_run *tool, const char *path) {
 /* Leaves `recipe` alone if the folder has none. */
 static loam_status find_recipe(tool_run *tool, const char *folder, const char **recipe) {
     loam_listing listing;
-    TOOL_TRY(loam_folder_list(tool->context, folder, &listing, tool->error));
+    LOAM_TRY(loam_folder_list(tool->context, folder, &listing, tool->error));
     int count = 0;
     int64_t newest = INT64_MIN;
     for (int i = 0; i < listing.count; i++) {
@@ -64,10 +64,10 @@ static loam_status run(tool_run *tool) {
     if (loam_file_stat(path).kind == LOAM_FILE_REGULAR)
         recipe = path;
     else
-        TOOL_TRY(find_recipe(tool, path, &recipe));
+        LOAM_TRY(find_recipe(tool, path, &recipe));
     if (!recipe) {
-        TOOL_TRY(tool_call(tool, (const char *[]){"init", "--", path, NULL}, NULL));
-        TOOL_TRY(find_recipe(tool, path, &recipe));
+        LOAM_TRY(tool_call(tool, (const char *[]){"init", "--", path, NULL}, NULL));
+        LOAM_TRY(find_recipe(tool, path, &recipe));
     }
     return tool_call(tool, (const char *[]){"view", "--", recipe, NULL}, NULL);
 }

@@ -48,7 +48,7 @@ static const struct {
 };
 
 static bool has_flag(const loam_parameter *parameter, unsigned shared) {
-    for (int i = 0; i < TOOL_COUNT(narrow_flags); i++)
+    for (int i = 0; i < LOAM_COUNT(narrow_flags); i++)
         if (strcmp(parameter->name, narrow_flags[i].parameter) == 0)
             return shared & narrow_flags[i].needs;
     /* A cover needs a threshold to solve, which the first layer never has. */
@@ -90,12 +90,12 @@ static void add_general_options(tool_run *tool) {
         {"quiet", OPTION_SWITCH, .help = "print only warnings and errors", .letter = 'q'},
         {"help", OPTION_SWITCH, .help = "print this", .letter = 'h'},
     };
-    for (int i = 0; i < TOOL_COUNT(options); i++)
+    for (int i = 0; i < LOAM_COUNT(options); i++)
         tool_add_option(tool, TOOL_GENERAL_SECTION, options[i]);
 }
 
 void tool_add_shared_options(tool_run *tool, unsigned shared) {
-    for (int i = 0; i < TOOL_COUNT(shared_options); i++)
+    for (int i = 0; i < LOAM_COUNT(shared_options); i++)
         if (shared & shared_options[i].group)
             tool_add_option(tool, "Options", shared_options[i].option);
     if (shared & TOOL_BLEND_FLAGS)
@@ -161,7 +161,7 @@ loam_status tool_read_blend(tool_run *tool, loam_blend_desc *blend) {
     const loam_parameter *parameter;
     for (int i = 0; (parameter = loam_parameters(LOAM_DESC_BLEND, i)); i++)
         if (!is_for_layers(tool, parameter))
-            TOOL_TRY(read_flag(tool, parameter, 0, 1, blend));
+            LOAM_TRY(read_flag(tool, parameter, 0, 1, blend));
     return LOAM_OK;
 }
 
@@ -169,7 +169,7 @@ loam_status tool_read_layer(tool_run *tool, int index, int count, loam_layer_des
     const loam_parameter *parameter;
     for (int i = 0; (parameter = loam_parameters(LOAM_DESC_LAYER, i)); i++)
         if (is_for_layers(tool, parameter))
-            TOOL_TRY(read_flag(tool, parameter, index, count, layer));
+            LOAM_TRY(read_flag(tool, parameter, index, count, layer));
     return LOAM_OK;
 }
 

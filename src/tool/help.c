@@ -18,7 +18,7 @@ void tool_print_overview(FILE *stream) {
             if ((*command)->order == order)
                 fprintf(stream, "  %-9s %s\n", (*command)->name, (*command)->summary);
             else if ((*command)->order > order)
-                next = TOOL_MIN(next, (*command)->order);
+                next = LOAM_MIN(next, (*command)->order);
         }
     }
     fputs("\nExamples:\n"

@@ -9,9 +9,9 @@
 static loam_status apply_flags(void *user, loam_blend_desc *blend, loam_layer_desc *layers,
                                int layer_count, loam_error *error) {
     (void)error; /* it is the tool's own */
-    TOOL_TRY(tool_read_blend(user, blend));
+    LOAM_TRY(tool_read_blend(user, blend));
     for (int i = 0; i < layer_count; i++)
-        TOOL_TRY(tool_read_layer(user, i, layer_count, &layers[i]));
+        LOAM_TRY(tool_read_layer(user, i, layer_count, &layers[i]));
     return LOAM_OK;
 }
 
@@ -57,9 +57,9 @@ loam_status tool_recipe_outputs(tool_run *tool, const loam_recipe *recipe, loam_
     for (int i = 0; loam_recipe_layer_name(recipe, i); i++) {
         loam_material_files_desc material = {.struct_size = sizeof material};
         loam_recipe_layer_source(recipe, i, &material);
-        TOOL_TRY(check_not_into(tool, material.source));
+        LOAM_TRY(check_not_into(tool, material.source));
     }
-    TOOL_TRY(loam_outputs_create(tool->context, outputs, tool->error));
+    LOAM_TRY(loam_outputs_create(tool->context, outputs, tool->error));
     const char *path;
     for (int i = 0; (path = loam_recipe_file(recipe, i)); i++) {
         loam_status status = loam_outputs_protect(*outputs, path, tool->error);
@@ -93,7 +93,7 @@ static loam_status report_material(tool_run *tool, const loam_material_request *
         return request->error.status;
     }
     for (int i = 0; outputs && i < job->path_count; i++)
-        TOOL_TRY(loam_outputs_protect(outputs, job->paths[i].text, tool->error));
+        LOAM_TRY(loam_outputs_protect(outputs, job->paths[i].text, tool->error));
     return LOAM_OK;
 }
 
@@ -106,11 +106,11 @@ loam_status tool_load_materials(tool_run *tool, const char *const *sources, int 
                                  blend, user_cache(tool), tool_progress(tool, "loading", 0, 1)};
     for (int i = 0; i < count; i++) {
         if (outputs)
-            TOOL_TRY(check_not_into(tool, sources[i]));
+            LOAM_TRY(check_not_into(tool, sources[i]));
         int *at = &numbers[i];
         while (*at < batch.count && strcmp(batch.requests[*at].source.source, sources[i]) != 0)
             ++*at;
-        batch.count = TOOL_MAX(batch.count, *at + 1);
+        batch.count = LOAM_MAX(batch.count, *at + 1);
         batch.requests[*at] = (loam_material_request){
             {.struct_size = sizeof(loam_material_files_desc),
              .source = sources[i],
@@ -124,9 +124,9 @@ loam_status tool_load_materials(tool_run *tool, const char *const *sources, int 
         materials[i] = batch.requests[numbers[i]].material;
     for (int i = 0; i < batch.count; i++)
         notes_release(tool, &jobs[i].notes, batch.requests[i].material != NULL);
-    TOOL_TRY(status);
+    LOAM_TRY(status);
     for (int i = 0; i < batch.count; i++)
-        TOOL_TRY(report_material(tool, &batch.requests[i], outputs));
+        LOAM_TRY(report_material(tool, &batch.requests[i], outputs));
     return LOAM_OK;
 }
 
@@ -150,7 +150,7 @@ loam_status tool_read_format(tool_run *tool, loam_image_file_desc *desc) {
     const char *names[32] = {0};
     int count = 0;
     for (loam_format format = LOAM_FORMAT_PNG; loam_format_name(format); format++)
-        if (loam_format_writable(format) && count < TOOL_COUNT(names) - 1)
+        if (loam_format_writable(format) && count < LOAM_COUNT(names) - 1)
             names[count++] = loam_format_name(format);
     loam_choice_parse(name, names, &count, tool->error);
     loam_error_prefix(tool->error, "--format");

@@ -17,7 +17,7 @@ loam_status tool_load_mesh(tool_run *tool, const char *path, loam_notes notes, l
     if (status != LOAM_OK && strncmp(tool->error->message, blame, strlen(blame)) == 0)
         loam_error_set(tool->error, status, "%s",
                        tool_format(tool, "%s", tool->error->message + strlen(blame)));
-    TOOL_TRY(status);
+    LOAM_TRY(status);
     loam_world_desc world = {.struct_size = sizeof world};
     loam_recipe_describe(*recipe, &world);
     *info = (loam_mesh_info){.struct_size = sizeof *info};
@@ -30,8 +30,8 @@ void tool_measure_paint(const loam_mesh_info *mesh, double means[4], bool varies
         means[k] = 0;
         for (int i = 0; mesh->colors && i < mesh->vertex_count; i++) {
             float value = mesh->colors[4 * i + k];
-            least = TOOL_MIN(least, value);
-            most = TOOL_MAX(most, value);
+            least = LOAM_MIN(least, value);
+            most = LOAM_MAX(most, value);
             means[k] += (double)value / mesh->vertex_count;
         }
         varies[k] = most - least > 0.02f;

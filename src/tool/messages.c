@@ -28,7 +28,7 @@ static void draw_bar(tool_run *tool, const char *label, double done) {
     bar->drawn = now;
     if (tool->state->quiet || !tool_os_stderr_is_terminal())
         return;
-    done = done > 0 ? TOOL_MIN(done, 1) : 0;
+    done = done > 0 ? LOAM_MIN(done, 1) : 0;
     char cells[BAR_CELLS + 1] = {0};
     for (int i = 0; i < BAR_CELLS; i++)
         cells[i] = i < done * BAR_CELLS ? '#' : '.';

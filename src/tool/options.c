@@ -43,12 +43,12 @@ static loam_status parse_numbers(tool_run *tool, tool_slot *slot, const char *te
     const char *separators = option->type == OPTION_SIZE ? "xX" : ",";
     for (const char *rest = text;; rest++) {
         double *value = &slot->numbers[slot->number_count++];
-        TOOL_TRY(loam_number_parse(rest, value, single ? NULL : &rest, tool->error));
+        LOAM_TRY(loam_number_parse(rest, value, single ? NULL : &rest, tool->error));
         if (option->percentages && !single && *rest == '%') {
             *value /= 100;
             rest++;
         }
-        TOOL_TRY(check_number(tool, option, *value));
+        LOAM_TRY(check_number(tool, option, *value));
         if (single || !*rest)
             break;
         if (option->type == OPTION_SIZE && strchr("kK", *rest))
@@ -96,7 +96,7 @@ static loam_status take_value(tool_run *tool, tool_slot *slot, const char *text,
     if (type != OPTION_CHOICE)
         return parse_numbers(tool, slot, text);
     int index = 0;
-    TOOL_TRY(parse_choice(tool, &slot->option, text, slot->option.choices, &index));
+    LOAM_TRY(parse_choice(tool, &slot->option, text, slot->option.choices, &index));
     slot->numbers[slot->number_count++] = index;
     return LOAM_OK;
 }
@@ -198,12 +198,12 @@ loam_status tool_parse(tool_run *tool, int count, const char *const *words) {
     opterr = 0;
     optind = 0; /* starts afresh, for a command that another calls */
     for (;;) {
-        int at = TOOL_MAX(optind, 1);
+        int at = LOAM_MAX(optind, 1);
         int code = getopt_long(count, (char *const *)words, letters, options, NULL);
         if (code == -1)
             break;
         if (code == OPERAND)
-            TOOL_TRY(check_operand(tool, optarg, last));
+            LOAM_TRY(check_operand(tool, optarg, last));
         if (code == OPERAND && !(last && last->option.type == OPTION_LIST)) {
             tool->operands[tool->operand_count++] = optarg;
             last = NULL;

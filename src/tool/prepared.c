@@ -25,8 +25,8 @@ loam_status prepared_level(tool_run *tool, const loam_material *material, loam_t
     loam_material_info info = {.struct_size = sizeof info};
     loam_material_describe(material, &info);
     bool table = texture == LOAM_TEXTURE_TABLE;
-    int width = table ? LOAM_TABLE_WIDTH : TOOL_MAX(info.width >> level, 1);
-    int height = table ? LOAM_TABLE_HEIGHT : TOOL_MAX(info.height >> level, 1);
-    TOOL_TRY(loam_image_allocate(tool->context, width, height, 4, type, image, tool->error));
+    int width = table ? LOAM_TABLE_WIDTH : LOAM_MAX(info.width >> level, 1);
+    int height = table ? LOAM_TABLE_HEIGHT : LOAM_MAX(info.height >> level, 1);
+    LOAM_TRY(loam_image_allocate(tool->context, width, height, 4, type, image, tool->error));
     return loam_material_read(material, texture, level, image, tool->error);
 }

@@ -36,7 +36,7 @@ static loam_status read_command_line(tool_run *tool, int count, const char *cons
     const char *const dropped[] = {"", "--", words[0]};
     if (!command && count == 1 && tool_is_dropped(words[0])) {
         command = &tool_command_dropped;
-        count = TOOL_COUNT(dropped);
+        count = LOAM_COUNT(dropped);
         words = dropped;
     }
     if (!command)
@@ -45,7 +45,7 @@ static loam_status read_command_line(tool_run *tool, int count, const char *cons
     for (const tool_option *option = command->options; option && option->name; option++)
         tool_add_option(tool, "Options", *option);
     tool_add_shared_options(tool, command->shared);
-    TOOL_TRY(tool_parse(tool, count, words));
+    LOAM_TRY(tool_parse(tool, count, words));
     tool->state->quiet |= tool_given(tool, "quiet");
     return LOAM_OK;
 }
@@ -84,7 +84,7 @@ static loam_status run_with_context(tool_run *tool) {
                               .threads = tool_int(tool, "threads", 0),
                               .isa = (loam_isa)tool_int(tool, "isa", LOAM_ISA_AUTO)};
     loam_context *context;
-    TOOL_TRY(loam_context_create(&desc, &context, tool->error));
+    LOAM_TRY(loam_context_create(&desc, &context, tool->error));
     tool->context = context;
     loam_status status = run_command(tool);
     loam_context_destroy(context);

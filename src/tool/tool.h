@@ -8,22 +8,11 @@
 #include <loam/internal/common.h>
 #include <loam/loam.h>
 
-#define TOOL_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 #define TOOL_SWAP(type, a, b)                                                                      \
     do {                                                                                           \
         type swapped = a;                                                                          \
         (a) = b;                                                                                   \
         (b) = swapped;                                                                             \
-    } while (0)
-#define TOOL_MIN(a, b) ((a) < (b) ? (a) : (b))
-#define TOOL_MAX(a, b) ((a) > (b) ? (a) : (b))
-
-/* Returns from the calling function if `call` fails. */
-#define TOOL_TRY(call)                                                                             \
-    do {                                                                                           \
-        loam_status try_status = (call);                                                           \
-        if (try_status != LOAM_OK)                                                                 \
-            return try_status;                                                                     \
     } while (0)
 
 typedef enum tool_option_type {

@@ -106,7 +106,7 @@ void tool_warn_of_unused_flags(tool_run *tool, const loam_world_desc *world,
              for_godot,
          "--format tiff, dds or ktx2"},
     };
-    for (int i = 0; i < TOOL_COUNT(flags); i++)
+    for (int i = 0; i < LOAM_COUNT(flags); i++)
         if (!flags[i].works && tool_given(tool, flags[i].flag))
             warn(tool, flags[i].flag, flags[i].needs);
 }

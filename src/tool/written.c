@@ -28,20 +28,20 @@ const char *const *tool_arguments(tool_run *tool) {
 loam_status tool_read_written(tool_run *tool, const char *folder, const char *name, char **text) {
     loam_path path;
     size_t size;
-    TOOL_TRY(loam_path_join(folder, name, &path, tool->error));
+    LOAM_TRY(loam_path_join(folder, name, &path, tool->error));
     return loam_file_read(tool->context, path.text, MAX_TEXT_BYTES, text, &size, tool->error);
 }
 
 loam_status tool_report_files(tool_run *tool, const char *folder, const char *manifest) {
     char *text;
-    TOOL_TRY(tool_read_written(tool, folder, manifest, &text));
+    LOAM_TRY(tool_read_written(tool, folder, manifest, &text));
     json_object_update_new(tool->json, json_loads(text, 0, NULL));
     loam_context_release(tool->context, text);
     const json_t *files = json_object_get(tool->json, "files");
     double bytes = 0, saving = json_number_value(json_object_get(tool->json, "compression_saves"));
     for (size_t i = 0; i < json_array_size(files); i++) {
         loam_path path;
-        TOOL_TRY(loam_path_join(folder, json_string_value(json_array_get(files, i)), &path,
+        LOAM_TRY(loam_path_join(folder, json_string_value(json_array_get(files, i)), &path,
                                 tool->error));
         bytes += (double)loam_file_stat(path.text).size;
     }

@@ -7,7 +7,7 @@ from typing import Any, Callable, Iterator
 
 from project import FORMATS, ROOT, TOOL, headers, loam_json, run
 
-TARGETS = ["gltf", "unity", "unreal", "terrain3d"]
+TARGETS = ["gltf", "unity", "unreal", "terrain3d", "godot"]
 # A use of each command in a copy of formats/1, by name. `view` has none, as it opens a window.
 USES = {
     "demo": "demo --size 128 --no-pictures",
@@ -18,6 +18,7 @@ USES = {
     "inspect voxels": "inspect blocks.vox",
     "inspect recipe": "inspect terrain.yaml",
     "blend": "blend materials/rock materials/grass --mask mask.png -o blend",
+    "prepare": "prepare materials/rock -o prepared",
     "tile": "tile materials/rock --size 64x64 -o tile",
     "bake": "bake terrain.yaml --size 32 -o bake",
     "bake tiles": "bake terrain.yaml --size 32 --tile 16 -o tiles",
@@ -72,7 +73,7 @@ def shader_facts(text: str) -> Iterator[str]:
     if supplied:
         yield "the user supplies " + ", ".join(sorted(supplied))
     for name, body in re.findall(r"^struct (\w+) \{(.*?)\}", text, re.M | re.S):
-        for field in re.findall(r"\w[^;,\n]*", body):
+        for field in re.findall(r"\w[^;,\n]*", re.sub(r"#.*", "", body)):
             yield f"struct {name}: {field}"
     for name, value in re.findall(r"^(?:static )?const (?:int )?(LOAM_\w+)(?:: i32)? = (-?\d+);",
                                   text, re.M):

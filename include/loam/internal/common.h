@@ -14,6 +14,20 @@
 #define LOAM_PRINTF(at, first)
 #endif
 
+#define LOAM_PI 3.14159265358979323846
+#define LOAM_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+#define LOAM_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define LOAM_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define LOAM_CLAMP(x, lo, hi) LOAM_MIN(LOAM_MAX(x, lo), hi)
+
+/* Returns from the calling function if `call` fails. */
+#define LOAM_TRY(call)                                                                             \
+    do {                                                                                           \
+        loam_status try_status = (call);                                                           \
+        if (try_status != LOAM_OK)                                                                 \
+            return try_status;                                                                     \
+    } while (0)
+
 /* As vsnprintf, but text that does not fit is cut between UTF-8 letters. */
 LOAM_INTERNAL_API void loam_text_format(char *text, size_t size, const char *format,
                                         va_list arguments) LOAM_PRINTF(3, 0);

@@ -134,7 +134,7 @@ loam_status loam_io_archive_stat(const char *archive, const char *inner, loam_fi
                                  loam_error *error) {
     *status = (loam_file_status){0};
     zip_t *zip = NULL;
-    IO_TRY(open_archive(archive, &zip, error));
+    LOAM_TRY(open_archive(archive, &zip, error));
     zip_stat_t entry = {0};
     loam_io_os_stat(archive, status, NULL);
     status->kind = find_entry(zip, inner, &entry);
@@ -147,7 +147,7 @@ loam_status loam_io_archive_list(const char *archive, const char *inner,
                                  bool (*each)(void *user, const char *name), void *user,
                                  loam_error *error) {
     zip_t *zip = NULL;
-    IO_TRY(open_archive(archive, &zip, error));
+    LOAM_TRY(open_archive(archive, &zip, error));
     zip_stat_t entry;
     bool folder = find_entry(zip, inner, &entry) == LOAM_FILE_FOLDER, going = folder;
     for (zip_int64_t i = 0; going && i < zip_get_num_entries(zip, 0); i++) {
@@ -166,16 +166,16 @@ loam_status loam_io_archive_list(const char *archive, const char *inner,
 
 static loam_status open_member(archive_member *member, const char *archive, const char *inner,
                                io_input *input, loam_error *error) {
-    IO_TRY(open_archive(archive, &member->zip, error));
+    LOAM_TRY(open_archive(archive, &member->zip, error));
     zip_stat_t entry = {0};
     if (find_entry(member->zip, inner, &entry) != LOAM_FILE_REGULAR)
         return io_fail(error, LOAM_ERROR_IO, "the archive has no such file");
     loam_file_status whole;
     loam_io_os_stat(archive, &whole, NULL);
     input->size = entry.size;
-    input->stored = IO_MIN(entry.comp_size, whole.size);
-    uint64_t most = IO_CLAMP(input->stored * LOAM_MAX_ARCHIVE_EXPANSION, LOAM_MAX_FREE_EXPANSION,
-                             (uint64_t)UINT32_MAX);
+    input->stored = LOAM_MIN(entry.comp_size, whole.size);
+    uint64_t most = LOAM_CLAMP(input->stored * LOAM_MAX_ARCHIVE_EXPANSION, LOAM_MAX_FREE_EXPANSION,
+                               (uint64_t)UINT32_MAX);
     if (entry.size > most)
         return io_fail(error, LOAM_ERROR_LIMIT,
                        "its %llu bytes in the archive would unpack to %llu MiB, past the limit of "
@@ -241,7 +241,7 @@ loam_status loam_io_member_read(archive_member *member, uint64_t at, void *bytes
     loam_status status = member->failure.status;
     if (status == LOAM_OK && at + size > member->filled)
         status =
-            fill(member, at + size > HEAD_BYTES ? member->size : IO_MIN(member->size, HEAD_BYTES),
+            fill(member, at + size > HEAD_BYTES ? member->size : LOAM_MIN(member->size, HEAD_BYTES),
                  &member->failure);
     if (status == LOAM_OK && size > 0)
         memcpy(bytes, member->bytes + at, size);

@@ -55,7 +55,7 @@ static void sort(const loam_context *context, loam_listing *listing) {
 
 static loam_status list(const char *path, collector *into, loam_error *error) {
     loam_path inside, archive;
-    IO_TRY(loam_path_join(path, "", &inside, error));
+    LOAM_TRY(loam_path_join(path, "", &inside, error));
     const char *inner = loam_io_archive_split(inside.text, &archive);
     if (!inner) {
         int code = loam_io_os_list(path, collect, into);
@@ -87,7 +87,7 @@ loam_status loam_folder_list(const loam_context *context, const char *path, loam
         return LOAM_OK;
     }
     loam_listing_release(context, listing);
-    IO_TRY(status);
+    LOAM_TRY(status);
     if (into.status == LOAM_ERROR_MEMORY)
         return io_no_memory(error);
     return io_fail(error, LOAM_ERROR_LIMIT, "%s: a folder may hold up to %d files", path,
@@ -105,9 +105,9 @@ loam_status loam_folder_make(const char *path, loam_error *error) {
     if (!path[0] || loam_file_stat(path).kind == LOAM_FILE_FOLDER)
         return LOAM_OK;
     loam_path part;
-    IO_TRY(loam_path_join(NULL, path, &part, error));
+    LOAM_TRY(loam_path_join(NULL, path, &part, error));
     size_t length = strlen(path);
-    for (size_t end = IO_MIN(loam_io_os_drive_length(path) + 1, length); end <= length; end++) {
+    for (size_t end = LOAM_MIN(loam_io_os_drive_length(path) + 1, length); end <= length; end++) {
         if (end < length && !loam_io_os_is_separator(path[end]))
             continue;
         part.text[end] = 0;

@@ -65,8 +65,8 @@ loam_status loam_io_input_take(const io_input *input, uint64_t at, void *bytes, 
         !progress->report(progress->user, at < input->size ? (double)at / (double)input->size : 1))
         return io_fail(error, LOAM_ERROR_CANCELLED, "cancelled");
     if (input->member || input->bytes) {
-        at = IO_MIN(at, input->size);
-        *got = (size_t)IO_MIN(size, input->size - at);
+        at = LOAM_MIN(at, input->size);
+        *got = (size_t)LOAM_MIN(size, input->size - at);
         if (input->member)
             return loam_io_member_read(input->member, at, bytes, *got, error);
         memcpy(bytes, input->bytes + at, *got);
@@ -79,7 +79,7 @@ loam_status loam_io_input_take(const io_input *input, uint64_t at, void *bytes, 
 loam_status loam_io_input_read(const io_input *input, uint64_t at, void *bytes, size_t size,
                                loam_error *error) {
     size_t got = 0;
-    IO_TRY(loam_io_input_take(input, at, bytes, size, &got, error));
+    LOAM_TRY(loam_io_input_take(input, at, bytes, size, &got, error));
     if (got < size)
         return io_invalid(error, "the file ends too early; copy or download it again");
     return LOAM_OK;
@@ -95,7 +95,7 @@ loam_status loam_io_input_verdict(const io_input *input, loam_status status, loa
     if (loam_io_file_stamp(input->path) != input->stamp)
         return io_fail(error, LOAM_ERROR_IO, IO_CHANGED);
     if (input->member)
-        IO_TRY(loam_io_member_read(input->member, 0, NULL, 0, error));
+        LOAM_TRY(loam_io_member_read(input->member, 0, NULL, 0, error));
     return status;
 }
 
@@ -112,7 +112,7 @@ loam_status loam_io_input_load(const loam_context *context, const io_input *inpu
     loam_status status = LOAM_OK;
     for (size_t at = 0; at < input->size && status == LOAM_OK; at += LOADED_PIECE)
         status = loam_io_input_read(input, at, content + at,
-                                    IO_MIN(LOADED_PIECE, (size_t)input->size - at), error);
+                                    LOAM_MIN(LOADED_PIECE, (size_t)input->size - at), error);
     if (status != LOAM_OK) {
         loam_context_release(context, content);
         return status;
@@ -132,7 +132,7 @@ static loam_status write_temporary(const char *bytes, size_t size, loam_path *pa
     do {
         char name[48];
         snprintf(name, sizeof name, "loam-%u-%u.tmp", loam_io_os_process(), serial++);
-        IO_TRY(loam_path_join(named ? folder.text : "/tmp", name, path, error));
+        LOAM_TRY(loam_path_join(named ? folder.text : "/tmp", name, path, error));
         code = loam_io_os_create(path->text, &file);
     } while (loam_io_os_already_exists(code));
     if (code)
@@ -147,7 +147,7 @@ static loam_status write_temporary(const char *bytes, size_t size, loam_path *pa
 loam_status loam_io_input_spill(const loam_context *context, const io_input *input, loam_path *path,
                                 loam_error *error) {
     char *bytes = NULL;
-    IO_TRY(loam_io_input_load(context, input, UINT32_MAX, &bytes, error));
+    LOAM_TRY(loam_io_input_load(context, input, UINT32_MAX, &bytes, error));
     loam_status status = write_temporary(bytes, (size_t)input->size, path, error);
     loam_context_release(context, bytes);
     return status;
@@ -157,7 +157,7 @@ loam_status loam_file_read(const loam_context *context, const char *path, size_t
                            char **bytes, size_t *size, loam_error *error) {
     *bytes = NULL;
     io_input input;
-    IO_TRY(loam_io_input_open(context, path, &input, error));
+    LOAM_TRY(loam_io_input_open(context, path, &input, error));
     loam_status status = loam_io_input_load(context, &input, limit, bytes, error);
     loam_io_input_close(&input);
     if (status != LOAM_OK)

@@ -5,20 +5,6 @@
 #include <loam/internal/common.h>
 #include <loam/io/notes.h>
 
-#define IO_PI 3.14159265358979323846
-#define IO_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
-#define IO_MIN(a, b) ((a) < (b) ? (a) : (b))
-#define IO_MAX(a, b) ((a) > (b) ? (a) : (b))
-#define IO_CLAMP(x, lo, hi) IO_MIN(IO_MAX(x, lo), hi)
-
-/* Returns from the calling function if `call` fails. */
-#define IO_TRY(call)                                                                               \
-    do {                                                                                           \
-        loam_status try_status = (call);                                                           \
-        if (try_status != LOAM_OK)                                                                 \
-            return try_status;                                                                     \
-    } while (0)
-
 /* Macros, so that static analysis sees which status comes back. */
 #define io_fail(error, status, ...) (loam_error_set(error, status, __VA_ARGS__), status)
 #define io_invalid(error, ...) io_fail(error, LOAM_ERROR_INVALID, __VA_ARGS__)

@@ -112,7 +112,7 @@ int loam_io_os_create(const char *path, os_file *file) {
 
 int loam_io_os_read(os_file file, uint64_t at, void *bytes, size_t size, size_t *got) {
     for (*got = 0; *got < size;) {
-        size_t wanted = IO_MIN(size - *got, MOST_AT_ONCE);
+        size_t wanted = LOAM_MIN(size - *got, MOST_AT_ONCE);
         ssize_t moved = pread((int)file, (char *)bytes + *got, wanted, (off_t)(at + *got));
         if (moved == 0)
             break;
@@ -126,7 +126,7 @@ int loam_io_os_read(os_file file, uint64_t at, void *bytes, size_t size, size_t 
 
 int loam_io_os_write(os_file file, uint64_t at, const void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
-        size_t wanted = IO_MIN(size - done, MOST_AT_ONCE);
+        size_t wanted = LOAM_MIN(size - done, MOST_AT_ONCE);
         ssize_t moved = pwrite((int)file, (const char *)bytes + done, wanted, (off_t)(at + done));
         if (moved == 0)
             return ENOSPC;

@@ -83,7 +83,7 @@ void loam_io_os_error(loam_error *error, int code, const char *path, const char 
     char reason[600] = "";
     DWORD length = FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS |
                                       FORMAT_MESSAGE_MAX_WIDTH_MASK,
-                                  NULL, (DWORD)code, 0, wide, IO_COUNT(wide), NULL);
+                                  NULL, (DWORD)code, 0, wide, LOAM_COUNT(wide), NULL);
     while (length > 0 && wcschr(L" .\r\n", wide[length - 1]))
         wide[--length] = 0;
     WideCharToMultiByte(CP_UTF8, 0, wide, -1, reason, sizeof reason, NULL, NULL);
@@ -180,7 +180,7 @@ static OVERLAPPED position(uint64_t at) {
 int loam_io_os_read(os_file file, uint64_t at, void *bytes, size_t size, size_t *got) {
     for (*got = 0; *got < size;) {
         OVERLAPPED place = position(at + *got);
-        DWORD moved = 0, wanted = (DWORD)IO_MIN(size - *got, MOST_AT_ONCE);
+        DWORD moved = 0, wanted = (DWORD)LOAM_MIN(size - *got, MOST_AT_ONCE);
         if (!ReadFile((HANDLE)file, (char *)bytes + *got, wanted, &moved, &place))
             return last_error() == ERROR_HANDLE_EOF ? 0 : last_error();
         if (!moved)
@@ -193,7 +193,7 @@ int loam_io_os_read(os_file file, uint64_t at, void *bytes, size_t size, size_t 
 int loam_io_os_write(os_file file, uint64_t at, const void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
         OVERLAPPED place = position(at + done);
-        DWORD moved = 0, wanted = (DWORD)IO_MIN(size - done, MOST_AT_ONCE);
+        DWORD moved = 0, wanted = (DWORD)LOAM_MIN(size - done, MOST_AT_ONCE);
         if (!WriteFile((HANDLE)file, (const char *)bytes + done, wanted, &moved, &place))
             return last_error();
         done += moved;

@@ -128,8 +128,8 @@ static void release_claims_if_idle(loam_outputs *outputs) {
 
 static loam_status create_temporary(loam_output *output, loam_error *error) {
     loam_path folder, temporary;
-    IO_TRY(loam_path_folder(output->path, &folder, error));
-    IO_TRY(loam_folder_make(folder.text, error));
+    LOAM_TRY(loam_path_folder(output->path, &folder, error));
+    LOAM_TRY(loam_folder_make(folder.text, error));
     io_claim *claim = claim_for(output->set, folder.text);
     if (!claim)
         return io_no_memory(error);
@@ -148,8 +148,8 @@ static loam_status join_set(loam_output *output, loam_error *error) {
     for (; *last; last = &(*last)->next)
         if (strcmp((*last)->path, output->path) == 0)
             return io_invalid(error, "%s: two outputs have this name", output->path);
-    IO_TRY(check_destination(output->set, output->path, error));
-    IO_TRY(create_temporary(output, error));
+    LOAM_TRY(check_destination(output->set, output->path, error));
+    LOAM_TRY(create_temporary(output, error));
     *last = output;
     return LOAM_OK;
 }
@@ -175,7 +175,7 @@ loam_status loam_output_open(loam_outputs *outputs, const char *path, loam_outpu
 bool loam_io_output_write_at(loam_output *output, uint64_t at, const void *bytes, size_t size) {
     if (!output->failure)
         output->failure = loam_io_os_write(output->file, at, bytes, size);
-    output->size = IO_MAX(output->size, at + size);
+    output->size = LOAM_MAX(output->size, at + size);
     return !output->failure;
 }
 
@@ -225,7 +225,7 @@ void loam_output_discard(loam_output *output) {
 loam_status loam_outputs_add(loam_outputs *outputs, const char *path, const void *bytes,
                              size_t size, loam_error *error) {
     loam_output *output = NULL;
-    IO_TRY(loam_output_open(outputs, path, &output, error));
+    LOAM_TRY(loam_output_open(outputs, path, &output, error));
     loam_io_output_write_at(output, 0, bytes, size);
     return loam_output_close(output, error);
 }
@@ -233,7 +233,7 @@ loam_status loam_outputs_add(loam_outputs *outputs, const char *path, const void
 static loam_status rename_closed(loam_outputs *outputs, loam_error *error) {
     for (const loam_output *output = outputs->first; output; output = output->next)
         if (output->closed)
-            IO_TRY(check_destination(outputs, output->path, error));
+            LOAM_TRY(check_destination(outputs, output->path, error));
     for (loam_output **link = &outputs->first; *link;) {
         loam_output *output = *link;
         if (!output->closed) {

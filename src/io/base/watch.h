@@ -18,7 +18,7 @@ typedef struct io_watch {
 static inline bool loam_io_watch_report(void *user, double done) {
     io_watch *watch = user;
     if (watch->hook.report && !atomic_exchange(&watch->busy, true)) {
-        watch->done = IO_MAX(watch->done, done);
+        watch->done = LOAM_MAX(watch->done, done);
         if (!atomic_load(&watch->cancelled) && !watch->hook.report(watch->hook.user, watch->done))
             atomic_store(&watch->cancelled, true);
         atomic_store(&watch->busy, false);

@@ -95,7 +95,7 @@ static loam_status parse_samples(elevation_file *file, loam_error *error) {
         ((float *)file->decoded.pixels)[done] = fabs(value) < 1e38 ? (float)value : NAN;
     }
     bool more = done == count && next_word(&from, word);
-    IO_TRY(from.status);
+    LOAM_TRY(from.status);
     if (done < count || more)
         return io_invalid(error,
                           "has %s than the %d x %d samples that its header gives; copy or "
@@ -105,8 +105,8 @@ static loam_status parse_samples(elevation_file *file, loam_error *error) {
 }
 
 static loam_status decode(elevation_file *file, loam_error *error) {
-    IO_TRY(loam_image_allocate(file->context, file->columns, file->rows, 1, LOAM_F32,
-                               &file->decoded, error));
+    LOAM_TRY(loam_image_allocate(file->context, file->columns, file->rows, 1, LOAM_F32,
+                                 &file->decoded, error));
     loam_status status = parse_samples(file, error);
     if (status != LOAM_OK)
         loam_image_release(file->context, &file->decoded);
@@ -184,7 +184,7 @@ static void find_ground(elevation_file *file, const double values[KEY_COUNT],
 loam_status loam_io_ascii_grid_open(elevation_file *file, const loam_elevation_desc *desc,
                                     loam_error *error) {
     double values[KEY_COUNT];
-    IO_TRY(read_header(file, values, error));
+    LOAM_TRY(read_header(file, values, error));
     double columns = values[COLUMNS], rows = values[ROWS];
     if (!(columns >= 1 && rows >= 1) || columns != floor(columns) || rows != floor(rows))
         return io_invalid(error, "the grid's header needs whole numbers as ncols and nrows");

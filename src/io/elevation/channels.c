@@ -11,11 +11,11 @@ static const char *const names[] = {"red", "green", "blue", "alpha"};
 
 const char *loam_encoding_name(loam_encoding encoding) {
     static const char *const known[] = {"auto", "plain", "terrain-rgb", "terrarium", "rg"};
-    return (unsigned)encoding < IO_COUNT(known) ? known[encoding] : NULL;
+    return (unsigned)encoding < LOAM_COUNT(known) ? known[encoding] : NULL;
 }
 
 int loam_io_channel_number(const char *name) {
-    for (int i = 0; i < IO_COUNT(letters); i++)
+    for (int i = 0; i < LOAM_COUNT(letters); i++)
         if (loam_io_is_among(name, letters[i]))
             return i;
     return -1;
@@ -37,15 +37,15 @@ static loam_status walk(elevation_file *file, int x, int y, int columns, int row
                         void (*visit)(void *user, int x, int y, const loam_image *piece),
                         void *user, loam_error *error) {
     loam_image buffer;
-    IO_TRY(loam_image_allocate(file->context, IO_MIN(columns, file->block_columns),
-                               IO_MIN(rows, file->decode ? PIECE_ROWS : file->block_rows),
-                               file->channels, LOAM_F32, &buffer, error));
+    LOAM_TRY(loam_image_allocate(file->context, LOAM_MIN(columns, file->block_columns),
+                                 LOAM_MIN(rows, file->decode ? PIECE_ROWS : file->block_rows),
+                                 file->channels, LOAM_F32, &buffer, error));
     loam_status status = LOAM_OK;
     for (int64_t top = 0; top < rows; top += (int64_t)every * buffer.height)
         for (int left = 0; left < columns && status == LOAM_OK; left += buffer.width) {
             loam_image piece = buffer;
-            piece.width = IO_MIN(buffer.width, columns - left);
-            piece.height = IO_MIN(buffer.height, rows - (int)top);
+            piece.width = LOAM_MIN(buffer.width, columns - left);
+            piece.height = LOAM_MIN(buffer.height, rows - (int)top);
             status = file->read(file, x + left, y + (int)top, &piece, error);
             if (status == LOAM_OK)
                 visit(user, left, (int)top, &piece);
@@ -163,7 +163,7 @@ static loam_status guess(elevation_file *file, const loam_elevation_desc *desc, 
     const range empty = {INFINITY, -INFINITY};
     survey found = {file, {empty, empty, empty, empty}, empty, .red = empty};
     int every = (int)(1 + (int64_t)file->columns * file->rows / MOST_SURVEYED);
-    IO_TRY(walk(file, 0, 0, file->columns, file->rows, every, survey_piece, &found, error));
+    LOAM_TRY(walk(file, 0, 0, file->columns, file->rows, every, survey_piece, &found, error));
     channel_choice *choice = &file->choice;
     choice->alpha_marks_voids =
         file->has_alpha && !desc->has_nodata && choice->index < file->channels - 1 &&
@@ -190,17 +190,17 @@ loam_status loam_io_channels_choose(elevation_file *file, const loam_elevation_d
     channel_choice *choice = &file->choice;
     if (file->weights)
         return LOAM_OK;
-    *choice = (channel_choice){.encoding = IO_MAX(desc->encoding, LOAM_ENCODING_PLAIN)};
+    *choice = (channel_choice){.encoding = LOAM_MAX(desc->encoding, LOAM_ENCODING_PLAIN)};
     if (desc->channel && !file->named)
-        IO_TRY(loam_io_channel_find(desc->channel, file->channels, &choice->index, error));
+        LOAM_TRY(loam_io_channel_find(desc->channel, file->channels, &choice->index, error));
     if (like) {
         *choice = like->choice;
         /* Encoders drop the alpha of a tile that is opaque, and the colour of one that is grey. */
-        choice->index = IO_MIN(choice->index, file->channels - 1);
+        choice->index = LOAM_MIN(choice->index, file->channels - 1);
         choice->alpha_marks_voids =
             file->has_alpha && !desc->has_nodata && (choice->alpha_marks_voids || !like->has_alpha);
     } else if (file->channels > 1) {
-        IO_TRY(guess(file, desc, error));
+        LOAM_TRY(guess(file, desc, error));
     }
     if (choice->encoding == LOAM_ENCODING_PLAIN)
         return LOAM_OK;

@@ -27,9 +27,9 @@ struct loam_elevation {
 /* The least difference between neighbours that differ at all. */
 static void find_level(const loam_image *window, float *level) {
     for (int y = 0; y < window->height; y++) {
-        const float *row = io_row(window, y), *above = io_row(window, IO_MAX(y - 1, 0));
+        const float *row = io_row(window, y), *above = io_row(window, LOAM_MAX(y - 1, 0));
         for (int x = 0; x < window->width; x++) {
-            float steps[] = {fabsf(row[x] - row[IO_MAX(x - 1, 0)]), fabsf(row[x] - above[x])};
+            float steps[] = {fabsf(row[x] - row[LOAM_MAX(x - 1, 0)]), fabsf(row[x] - above[x])};
             for (int axis = 0; axis < 2; axis++)
                 *level = steps[axis] > 0 && steps[axis] < *level ? steps[axis] : *level;
         }
@@ -53,8 +53,8 @@ static void survey_window(void *user, int x, int y, const loam_image *window) {
             info->voids += isnan(values[i]) != 0;
         }
         elevation->least_above_zero = above;
-        info->least = IO_MIN(info->least, least);
-        info->most = IO_MAX(info->most, most);
+        info->least = LOAM_MIN(info->least, least);
+        info->most = LOAM_MAX(info->most, most);
     }
 }
 
@@ -90,7 +90,7 @@ static loam_status survey(loam_elevation *elevation, const loam_elevation_desc *
     elevation->least_above_zero = INFINITY;
     elevation->steps.level = desc->smooth ? INFINITY : 0;
     if (info->windowed) {
-        IO_TRY(loam_io_void_tiles_begin(&elevation->voids, grid, error));
+        LOAM_TRY(loam_io_void_tiles_begin(&elevation->voids, grid, error));
         return loam_io_mosaic_scan(grid, survey_window, elevation, error);
     }
     if (samples > MOST_WHOLE_SAMPLES)
@@ -98,9 +98,9 @@ static loam_status survey(loam_elevation *elevation, const loam_elevation_desc *
             error, LOAM_ERROR_LIMIT,
             "%s: has %d x %d samples, but at most 2^32 can be loaded whole; scale it down",
             desc->path, grid->columns, grid->rows);
-    IO_TRY(loam_image_allocate(elevation->context, grid->columns, grid->rows, 1, LOAM_F32,
-                               &elevation->whole, error));
-    IO_TRY(loam_io_mosaic_load(grid, &elevation->whole, error));
+    LOAM_TRY(loam_image_allocate(elevation->context, grid->columns, grid->rows, 1, LOAM_F32,
+                                 &elevation->whole, error));
+    LOAM_TRY(loam_io_mosaic_load(grid, &elevation->whole, error));
     loam_io_mosaic_close(grid);
     survey_window(elevation, 0, 0, &elevation->whole);
     return LOAM_OK;
@@ -184,9 +184,9 @@ static loam_status load(loam_elevation *elevation, const loam_elevation_desc *de
                         loam_error *error) {
     if (!desc->path)
         return io_invalid(error, "the elevation's path is NULL");
-    IO_TRY(loam_io_metres_check(desc, error));
-    IO_TRY(loam_io_mosaic_open(elevation->context, desc, false, &elevation->grid, error));
-    IO_TRY(survey(elevation, desc, error));
+    LOAM_TRY(loam_io_metres_check(desc, error));
+    LOAM_TRY(loam_io_mosaic_open(elevation->context, desc, false, &elevation->grid, error));
+    LOAM_TRY(survey(elevation, desc, error));
     loam_elevation_info *info = &elevation->info;
     if (info->least > info->most)
         return io_invalid(error, "%s: every sample is a void; check its type and `nodata`",
@@ -208,11 +208,11 @@ static loam_status load(loam_elevation *elevation, const loam_elevation_desc *de
     if (info->windowed)
         return info->voids ? loam_io_void_tiles_end(&elevation->voids, error) : LOAM_OK;
     if (info->voids)
-        IO_TRY(loam_io_voids_fill(elevation->context, &elevation->whole, desc->planet,
-                                  &elevation->grid.watch, error));
+        LOAM_TRY(loam_io_voids_fill(elevation->context, &elevation->whole, desc->planet,
+                                    &elevation->grid.watch, error));
     if (elevation->steps.level > 0)
-        IO_TRY(loam_io_terraces_smooth(elevation->context, &elevation->whole, &elevation->steps,
-                                       &elevation->grid.watch, error));
+        LOAM_TRY(loam_io_terraces_smooth(elevation->context, &elevation->whole, &elevation->steps,
+                                         &elevation->grid.watch, error));
     to_metres(elevation, elevation->whole.pixels, (size_t)info->columns * (size_t)info->rows);
     return LOAM_OK;
 }
@@ -221,7 +221,7 @@ loam_status loam_elevation_open(const loam_context *context, const loam_elevatio
                                 loam_elevation **elevation, loam_error *error) {
     *elevation = NULL;
     loam_elevation_desc ours = {0};
-    IO_TRY(loam_desc_read(&ours, sizeof ours, desc, "loam_elevation_desc", error));
+    LOAM_TRY(loam_desc_read(&ours, sizeof ours, desc, "loam_elevation_desc", error));
     loam_elevation *made = loam_allocate_zeroed(context, 1, sizeof *made);
     if (!made)
         return io_no_memory(error);
@@ -248,7 +248,7 @@ void loam_elevation_destroy(loam_elevation *elevation) {
 
 static loam_status read_filled(loam_elevation *elevation, int x, int y, const loam_image *window,
                                loam_error *error) {
-    IO_TRY(loam_io_mosaic_read(&elevation->grid, x, y, window, error));
+    LOAM_TRY(loam_io_mosaic_read(&elevation->grid, x, y, window, error));
     return elevation->info.voids ? loam_io_void_tiles_fill(&elevation->voids, x, y, window, error)
                                  : LOAM_OK;
 }
@@ -257,12 +257,12 @@ static loam_status read_filled(loam_elevation *elevation, int x, int y, const lo
 static loam_status read_smoothed(loam_elevation *elevation, int x, int y, const loam_image *window,
                                  loam_error *error) {
     const int reach = TERRACE_REACH;
-    int left = IO_MAX(x - reach, 0), top = IO_MAX(y - reach, 0);
-    int right = IO_MIN(x + window->width + reach, elevation->info.columns);
-    int bottom = IO_MIN(y + window->height + reach, elevation->info.rows);
+    int left = LOAM_MAX(x - reach, 0), top = LOAM_MAX(y - reach, 0);
+    int right = LOAM_MIN(x + window->width + reach, elevation->info.columns);
+    int bottom = LOAM_MIN(y + window->height + reach, elevation->info.rows);
     loam_image wider;
-    IO_TRY(loam_image_allocate(elevation->context, right - left, bottom - top, 1, LOAM_F32, &wider,
-                               error));
+    LOAM_TRY(loam_image_allocate(elevation->context, right - left, bottom - top, 1, LOAM_F32,
+                                 &wider, error));
     loam_status status = read_filled(elevation, left, top, &wider, error);
     if (status == LOAM_OK)
         status = loam_io_terraces_smooth(elevation->context, &wider, &elevation->steps,
@@ -286,8 +286,8 @@ loam_status loam_elevation_read(void *elevation, int x, int y, int columns, int 
         return LOAM_OK;
     }
     size_t count = (size_t)columns * (size_t)rows;
-    IO_TRY(from->steps.level > 0 && count > 0 ? read_smoothed(from, x, y, &window, error)
-                                              : read_filled(from, x, y, &window, error));
+    LOAM_TRY(from->steps.level > 0 && count > 0 ? read_smoothed(from, x, y, &window, error)
+                                                : read_filled(from, x, y, &window, error));
     to_metres(from, altitudes, count);
     return LOAM_OK;
 }

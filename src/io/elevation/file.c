@@ -20,7 +20,7 @@ static loam_status read_decoded(elevation_file *file, int x, int y, const loam_i
                                 loam_error *error) {
     const loam_image *image = &file->decoded;
     if (!image->pixels)
-        IO_TRY(file->decode(file, error));
+        LOAM_TRY(file->decode(file, error));
     size_t pixel = io_pixel_size(image), sample = io_sample_size(image->type);
     io_number number = {image->type == LOAM_F32 ? IO_FLOAT : IO_UNSIGNED, 8 * (int)sample};
     for (int row = 0; row < window->height; row++)
@@ -42,7 +42,7 @@ void loam_io_decoded_attach(elevation_file *file,
 static loam_status decode_picture(elevation_file *file, loam_error *error) {
     io_decoding decoding = {
         .context = file->context, .input = &file->input, .wanted = file->wanted};
-    IO_TRY(loam_io_decode(&decoding, error));
+    LOAM_TRY(loam_io_decode(&decoding, error));
     loam_image *image = &decoding.image;
     if (image->width != file->columns || image->height != file->rows ||
         image->channels != file->channels) {
@@ -64,7 +64,7 @@ static loam_status open_picture(elevation_file *file, const loam_elevation_desc 
                             .input = &file->input,
                             .header_only = true,
                             .wanted = file->wanted};
-    IO_TRY(loam_io_decode(&decoding, error));
+    LOAM_TRY(loam_io_decode(&decoding, error));
     if (by_name && !decoding.named)
         return io_invalid(error, "has no channel '%.60s'; it has %s", desc->channel,
                           decoding.all_channels[0] ? decoding.all_channels : "r, g, b or a");
@@ -89,7 +89,7 @@ static loam_status open_image(elevation_file *file, const loam_elevation_desc *d
     (void)format;
 #else
     if (format == LOAM_FORMAT_TIFF) {
-        IO_TRY(loam_io_geotiff_open(file, desc, error));
+        LOAM_TRY(loam_io_geotiff_open(file, desc, error));
         /* Weights are the pixels as a viewer shows them; the tags add directions and voids. */
         if (!file->weights)
             return LOAM_OK;
@@ -112,7 +112,7 @@ static loam_status open_like(elevation_file *file, const elevation_file *like, l
 static loam_status open_bare(elevation_file *file, const loam_elevation_desc *desc,
                              const elevation_file *like, loam_error *error) {
     if (!desc->raw.offset)
-        IO_TRY(loam_io_foreign_check(&file->input, true, error));
+        LOAM_TRY(loam_io_foreign_check(&file->input, true, error));
     if (like && strcmp(like->format, "raw") == 0)
         return open_like(file, like, error);
     return loam_path_has_extension(file->input.path, "hgt") ? loam_io_hgt_open(file, desc, error)
@@ -138,7 +138,7 @@ static loam_status open_format(elevation_file *file, const loam_elevation_desc *
         return loam_io_ascii_grid_open(file, desc, error);
     if (loam_path_has_extension(input->path, "bin"))
         return open_bare(file, desc, like, error);
-    IO_TRY(loam_io_foreign_check(input, false, error));
+    LOAM_TRY(loam_io_foreign_check(input, false, error));
     return io_invalid(error,
                       "is not a PNG, TIFF, EXR, .hgt, Terragen, ESRI ASCII or raw file; convert "
                       "it to GeoTIFF or, if it is bare samples, describe them with `raw`");
@@ -153,7 +153,7 @@ static loam_status check_like(const elevation_file *file, const elevation_file *
                           file->columns, file->rows, like->columns, like->rows);
     /* Editors save a tile of few values in fewer bits, and those are read as 8. */
     if (file->number.kind != like->number.kind ||
-        IO_MAX(file->number.bits, 8) != IO_MAX(like->number.bits, 8) ||
+        LOAM_MAX(file->number.bits, 8) != LOAM_MAX(like->number.bits, 8) ||
         file->block_columns != like->block_columns || file->block_rows != like->block_rows ||
         file->south_first != like->south_first || file->east_first != like->east_first)
         return io_invalid(error, "is stored differently from the first tile; save all tiles alike");
@@ -181,7 +181,7 @@ loam_status loam_io_elevation_file_open(const loam_context *context, const char 
                              .channels = 1,
                              .south_first = desc->flip,
                              .east_first = desc->mirror};
-    IO_TRY(loam_io_input_open(context, path, &file->input, error));
+    LOAM_TRY(loam_io_input_open(context, path, &file->input, error));
     file->input.progress = desc->progress;
     loam_elevation_desc ours = *desc;
     if (like)
@@ -216,7 +216,7 @@ loam_status loam_io_elevation_file_read(elevation_file *file, int x, int y,
     if (status == LOAM_OK && file->valid.stream.tiff)
         status = loam_io_geotiff_mask(file, x, y, window, error);
 #endif
-    IO_TRY(conclude(file, status, error));
+    LOAM_TRY(conclude(file, status, error));
     const float nodata = file->has_nodata ? file->nodata : NAN;
     for (int row = 0; row < window->height; row++) {
         float *values = io_row(window, row);
@@ -236,8 +236,8 @@ static loam_status gather(elevation_file *file, loam_error *error) {
     if (file->number.kind != IO_UNSIGNED || file->number.bits > 16)
         type = LOAM_F32;
     loam_image row, *image = &file->decoded;
-    IO_TRY(loam_image_allocate(file->context, file->columns, file->rows, 1, type, image, error));
-    IO_TRY(loam_image_allocate(file->context, file->columns, 1, 1, LOAM_F32, &row, error));
+    LOAM_TRY(loam_image_allocate(file->context, file->columns, file->rows, 1, type, image, error));
+    LOAM_TRY(loam_image_allocate(file->context, file->columns, 1, 1, LOAM_F32, &row, error));
     loam_status status = LOAM_OK;
     for (int y = 0; y < file->rows && (status = file->read(file, 0, y, &row, error)) == LOAM_OK;
          y++)
@@ -269,12 +269,12 @@ static void clear_nodata(const elevation_file *file, const loam_image *image) {
 #ifndef LOAM_WITHOUT_TIFF
 static loam_status clear_masked(elevation_file *file, const loam_image *image, loam_error *error) {
     loam_image band;
-    IO_TRY(loam_image_allocate(file->context, image->width,
-                               IO_MIN(file->valid.block_height, image->height), 1, LOAM_F32, &band,
-                               error));
+    LOAM_TRY(loam_image_allocate(file->context, image->width,
+                                 LOAM_MIN(file->valid.block_height, image->height), 1, LOAM_F32,
+                                 &band, error));
     loam_status status = LOAM_OK;
     for (int top = 0; top < image->height && status == LOAM_OK; top += band.height) {
-        loam_image valid = io_rows(&band, 0, IO_MIN(band.height, image->height - top));
+        loam_image valid = io_rows(&band, 0, LOAM_MIN(band.height, image->height - top));
         status = loam_io_tiff_read(&file->valid, 0, top, &valid, error);
         size_t count = (size_t)valid.width * (size_t)valid.height, size = io_pixel_size(image);
         for (size_t i = 0; i < count && status == LOAM_OK; i++)
@@ -297,7 +297,7 @@ loam_status loam_io_elevation_file_take(elevation_file *file, loam_image *image,
     if (status == LOAM_OK && file->valid.stream.tiff && file->tiff.orientation <= 1)
         status = clear_masked(file, image, error);
 #endif
-    IO_TRY(conclude(file, status, error));
+    LOAM_TRY(conclude(file, status, error));
     clear_nodata(file, image);
     static const int orientations[2][2] = {{1, 2}, {4, 3}};
     io_decoding turning = {.context = file->context,

@@ -41,7 +41,7 @@ static const coded_size lengths[] = {{9001, 1},    {9002, FOOT}, {9003, SURVEY_F
                                      {9036, 1000}, {1033, 0.01}, {1025, 0.001},
                                      {0, 0}};
 static const coded_size angles[] = {
-    {9101, 180 / IO_PI}, {9103, 1.0 / 60}, {9104, 1.0 / 3600}, {9105, 0.9}, {0, 1}};
+    {9101, 180 / LOAM_PI}, {9103, 1.0 / 60}, {9104, 1.0 / 3600}, {9105, 0.9}, {0, 1}};
 static const coded_size vertical_systems[] = {{5702, SURVEY_FOOT}, {6360, SURVEY_FOOT},
                                               {8052, SURVEY_FOOT}, {10919, SURVEY_FOOT},
                                               {6130, FOOT},        {6131, FOOT},
@@ -122,7 +122,7 @@ static geo_projection projection_by_code(int code, double *parallel) {
                   {3975, 3975, GEO_EQUAL_AREA, 30},     {32601, 32660, GEO_UTM_NORTH, 0},
                   {32701, 32760, GEO_UTM_SOUTH, 0},     {26901, 26923, GEO_UTM_NORTH, 0},
                   {25828, 25838, GEO_UTM_NORTH, 0}};
-    for (int i = 0; i < IO_COUNT(ranges); i++)
+    for (int i = 0; i < LOAM_COUNT(ranges); i++)
         if (code >= ranges[i].first && code <= ranges[i].last) {
             *parallel = ranges[i].parallel;
             return ranges[i].kind;
@@ -143,7 +143,7 @@ static geo_projection projection_by_method(TIFF *tiff) {
                    {28, "PROJECTION[\"Cylindrical_Equal_Area", GEO_EQUAL_AREA},
                    {20, "PROJECTION[\"Miller_Cylindrical", GEO_MILLER},
                    {24, "PROJECTION[\"Sinusoidal", GEO_SINUSOIDAL}};
-    for (int i = 0; i < IO_COUNT(methods); i++)
+    for (int i = 0; i < LOAM_COUNT(methods); i++)
         if (key_code(tiff, KEY_METHOD) == methods[i].method ||
             strstr(loam_io_tag_text(tiff, TAG_KEY_TEXTS), methods[i].name))
             return methods[i].kind;
@@ -159,7 +159,7 @@ static void find_projection(TIFF *tiff, geo_keys *keys) {
         keys->projection = projection_by_method(tiff);
     double scale = key_length(tiff, KEY_ORIGIN_SCALE);
     keys->equator_scale =
-        fmax(parallel == 0 && scale > 0 ? scale : cos(parallel * IO_PI / 180), 1e-3);
+        fmax(parallel == 0 && scale > 0 ? scale : cos(parallel * LOAM_PI / 180), 1e-3);
     if (keys->projection == GEO_EQUIRECTANGULAR)
         keys->origin_latitude = key_number(tiff, KEY_CENTER_LATITUDE);
     keys->origin_longitude = key_number(tiff, KEY_CENTER_LONGITUDE);

@@ -49,13 +49,14 @@ static double radius_of(const geo_keys *keys) {
  * A Working Manual" (1987). */
 static double unproject(const geo_keys *keys, double northing, double metres[2]) {
     double y = northing / radius_of(keys), scale = keys->equator_scale;
-    double latitude = IO_CLAMP(y + keys->origin_latitude * IO_PI / 180, -IO_PI / 2, IO_PI / 2);
+    double latitude =
+        LOAM_CLAMP(y + keys->origin_latitude * LOAM_PI / 180, -LOAM_PI / 2, LOAM_PI / 2);
     metres[1] = 1;
     if (keys->projection == GEO_MERCATOR) {
         latitude = atan(sinh(y / scale));
         metres[1] = cos(latitude) / scale;
     } else if (keys->projection == GEO_EQUAL_AREA) {
-        latitude = asin(IO_CLAMP(y * scale, -0.999999, 0.999999));
+        latitude = asin(LOAM_CLAMP(y * scale, -0.999999, 0.999999));
         metres[1] = scale / cos(latitude);
     } else if (keys->projection == GEO_MILLER) {
         latitude = 1.25 * atan(sinh(0.8 * y));
@@ -74,9 +75,9 @@ static void find_latitudes(const geo_keys *keys, double north, int rows, ground 
     } else if (projection != GEO_OTHER) {
         double span = place->spacing[1] * (rows - 1), metres[2];
         north -= keys->false_origin[1] * keys->ground_unit;
-        place->north = unproject(keys, north, metres) * 180 / IO_PI;
-        double south = unproject(keys, north - span, metres) * 180 / IO_PI;
-        place->north_step = (south - place->north) / IO_MAX(rows - 1, 1);
+        place->north = unproject(keys, north, metres) * 180 / LOAM_PI;
+        double south = unproject(keys, north - span, metres) * 180 / LOAM_PI;
+        place->north_step = (south - place->north) / LOAM_MAX(rows - 1, 1);
         unproject(keys, north - span / 2, metres);
         place->spacing[0] *= metres[0];
         place->spacing[1] *= metres[1];
@@ -113,7 +114,7 @@ static void read_ground(elevation_file *file, const geo_keys *keys,
     place->west =
         degrees ? edge
                 : keys->origin_longitude + (edge - keys->false_origin[0] * unit) * 180 /
-                                               (IO_PI * radius_of(keys) * keys->equator_scale);
+                                               (LOAM_PI * radius_of(keys) * keys->equator_scale);
     if (degrees) {
         place->north = north * unit;
         place->north_step = -place->spacing[1];
@@ -161,9 +162,9 @@ static double read_unit_name(const char *metadata) {
     char name[16] = "";
     if (found) {
         found += strlen(role);
-        memcpy(name, found, IO_MIN(strcspn(found, "<"), sizeof name - 1));
+        memcpy(name, found, LOAM_MIN(strcspn(found, "<"), sizeof name - 1));
     }
-    for (int i = 0; i < IO_COUNT(units); i++)
+    for (int i = 0; i < LOAM_COUNT(units); i++)
         if (loam_io_same_word(name, units[i].name))
             return units[i].metres;
     return 0;
@@ -222,7 +223,7 @@ static void report_directions(const elevation_file *file, const loam_notes *note
     TIFF *tiff = file->tiff.stream.tiff;
     const double *matrix = loam_io_tag_values(tiff, TAG_TRANSFORMATION, TIFF_DOUBLE, &count);
     const double *scale = loam_io_tag_values(tiff, TAG_PIXEL_SCALE, TIFF_DOUBLE, &scale_count);
-    double degrees = count >= 16 ? atan2(fabs(matrix[4]), fabs(matrix[0])) * 180 / IO_PI : 0;
+    double degrees = count >= 16 ? atan2(fabs(matrix[4]), fabs(matrix[0])) * 180 / LOAM_PI : 0;
     if (count < 16 && scale_count >= 2 && scale[1] < 0 && file->south_first)
         loam_io_note(
             notes, LOAM_NOTE_GUESS, "row-order",
@@ -255,14 +256,14 @@ static loam_status read_orientation(elevation_file *file, const loam_notes *note
 /* GDAL keeps a mask of the valid pixels as a further image in the file, or beside it as .msk. */
 static loam_status open_mask(elevation_file *file, loam_error *error) {
     if (!TIFFLastDirectory(file->tiff.stream.tiff))
-        IO_TRY(loam_io_tiff_open_mask(file->context, &file->input, file->columns, file->rows,
-                                      &file->valid, error));
+        LOAM_TRY(loam_io_tiff_open_mask(file->context, &file->input, file->columns, file->rows,
+                                        &file->valid, error));
     loam_path beside;
     if (file->valid.stream.tiff ||
         snprintf(beside.text, LOAM_MAX_PATH, "%s.msk", file->input.path) >= LOAM_MAX_PATH ||
         loam_file_stat(beside.text).kind != LOAM_FILE_REGULAR)
         return LOAM_OK;
-    IO_TRY(loam_io_input_open(file->context, beside.text, &file->valid_input, error));
+    LOAM_TRY(loam_io_input_open(file->context, beside.text, &file->valid_input, error));
     file->valid_input.path = NULL;
     if (loam_io_tiff_open(file->context, &file->valid_input, &file->valid, error) != LOAM_OK ||
         file->valid.width != file->columns || file->valid.height != file->rows)
@@ -275,8 +276,8 @@ loam_status loam_io_geotiff_mask(elevation_file *file, int x, int y, const loam_
                                  loam_error *error) {
     int left = x % file->valid.block_width, top = y % file->valid.block_height;
     loam_image valid;
-    IO_TRY(loam_image_allocate(file->context, left + window->width, top + window->height, 1,
-                               LOAM_F32, &valid, error));
+    LOAM_TRY(loam_image_allocate(file->context, left + window->width, top + window->height, 1,
+                                 LOAM_F32, &valid, error));
     loam_status status = loam_io_tiff_read(&file->valid, x - left, y - top, &valid, error);
     for (int row = 0; row < window->height && status == LOAM_OK; row++) {
         const float *flags = (const float *)io_row(&valid, top + row) + left;
@@ -296,7 +297,7 @@ static loam_status read_window(elevation_file *file, int x, int y, const loam_im
 loam_status loam_io_geotiff_open(elevation_file *file, const loam_elevation_desc *desc,
                                  loam_error *error) {
     tiff_reader *tiff = &file->tiff;
-    IO_TRY(loam_io_tiff_open(file->context, &file->input, tiff, error));
+    LOAM_TRY(loam_io_tiff_open(file->context, &file->input, tiff, error));
     file->format = "tiff";
     file->number = tiff->number;
     file->columns = tiff->width;
@@ -305,8 +306,8 @@ loam_status loam_io_geotiff_open(elevation_file *file, const loam_elevation_desc
     file->has_alpha = file->channels > 1 && loam_io_tiff_has_alpha(tiff);
     /* Thin strips and small tiles are taken several at a time. */
     int64_t together = 65536 / ((int64_t)tiff->block_width * tiff->block_height);
-    file->block_columns = IO_MIN(tiff->block_width, tiff->width);
-    file->block_rows = (int)IO_MIN(tiff->block_height * IO_MAX(together, 1), tiff->height);
+    file->block_columns = LOAM_MIN(tiff->block_width, tiff->width);
+    file->block_rows = (int)LOAM_MIN(tiff->block_height * LOAM_MAX(together, 1), tiff->height);
     file->read = read_window;
     geo_keys keys = loam_io_geo_keys(tiff->stream.tiff);
     read_ground(file, &keys, desc);
@@ -314,6 +315,6 @@ loam_status loam_io_geotiff_open(elevation_file *file, const loam_elevation_desc
     if (!file->weights)
         read_altitudes(file, &keys, desc);
     if (!desc->has_nodata)
-        IO_TRY(open_mask(file, error));
+        LOAM_TRY(open_mask(file, error));
     return read_orientation(file, &desc->notes, error);
 }

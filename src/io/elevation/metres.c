@@ -36,13 +36,13 @@ static double white_of(const elevation_file *file, const loam_elevation_info *in
 
 static void find_ground(const loam_elevation_desc *desc, const ground *place,
                         loam_elevation_info *info, elevation_scale *scale) {
-    scale->latitude[0] = IO_CLAMP(place->north, -90, 90);
-    scale->latitude[1] = IO_CLAMP(place->north + place->north_step * (info->rows - 1), -90, 90);
+    scale->latitude[0] = LOAM_CLAMP(place->north, -90, 90);
+    scale->latitude[1] = LOAM_CLAMP(place->north + place->north_step * (info->rows - 1), -90, 90);
     double spacing[2] = {place->spacing[0], place->spacing[1]};
-    double middle = (scale->latitude[0] + scale->latitude[1]) * IO_PI / 360;
+    double middle = (scale->latitude[0] + scale->latitude[1]) * LOAM_PI / 360;
     if (place->degrees && place->radius > 0) {
-        spacing[0] *= place->radius * IO_PI / 180 * cos(middle);
-        spacing[1] *= place->radius * IO_PI / 180;
+        spacing[0] *= place->radius * LOAM_PI / 180 * cos(middle);
+        spacing[1] *= place->radius * LOAM_PI / 180;
     } else if (place->degrees) {
         /* The lengths of a degree on the WGS 84 ellipsoid, at the middle latitude. */
         spacing[0] *= 111412.84 * cos(middle) - 93.5 * cos(3 * middle);
@@ -51,8 +51,8 @@ static void find_ground(const loam_elevation_desc *desc, const ground *place,
     info->georeferenced = spacing[0] > 0;
     if (desc->planet)
         return;
-    double width = IO_MAX(info->columns - 1, 1) * (info->georeferenced ? spacing[0] : 1);
-    double depth = IO_MAX(info->rows - 1, 1) * (info->georeferenced ? spacing[1] : 1);
+    double width = LOAM_MAX(info->columns - 1, 1) * (info->georeferenced ? spacing[0] : 1);
+    double depth = LOAM_MAX(info->rows - 1, 1) * (info->georeferenced ? spacing[1] : 1);
     double stretch = desc->depth > 0 ? desc->depth / depth : 1;
     info->width = desc->width > 0 ? desc->width : width * stretch;
     info->depth = desc->depth > 0 ? desc->depth : depth * (info->width / width);
@@ -100,8 +100,8 @@ elevation_scale loam_io_metres_find(const loam_elevation_desc *desc, const eleva
     /* As floats, so that they bound the altitudes exactly. */
     float a = (float)(info->least * scale.gain + scale.bias);
     float b = (float)(info->most * scale.gain + scale.bias);
-    info->lowest = IO_MIN(a, b);
-    info->highest = IO_MAX(a, b);
+    info->lowest = LOAM_MIN(a, b);
+    info->highest = LOAM_MAX(a, b);
     if (info->guessed_width) {
         /* Engines default to a metre a sample; high ground needs more room than that. */
         double spacing = fmax(round((info->highest - info->lowest) / RELIEF / info->width), 1);

@@ -41,8 +41,8 @@ static loam_image window_of(const loam_image *image, int x, int y, int columns, 
 /* Gives a block memory: new, or that of the one longest unused. */
 static loam_status make_room(mosaic *grid, cached_block *block, loam_error *error) {
     if (grid->held < grid->room) {
-        IO_TRY(loam_image_allocate(grid->context, grid->first.block_columns, grid->first.block_rows,
-                                   1, LOAM_F32, &block->samples, error));
+        LOAM_TRY(loam_image_allocate(grid->context, grid->first.block_columns,
+                                     grid->first.block_rows, 1, LOAM_F32, &block->samples, error));
         grid->held++;
         return LOAM_OK;
     }
@@ -77,12 +77,12 @@ static loam_status find_block(mosaic *grid, int tile, int x, int y, const cached
         *block = (cached_block){path, x, y, 0, known ? block->reads + 1 : 1, block->samples};
         grid->room += block->reads > 2 && grid->room < grid->block_count;
         if (!block->samples.pixels)
-            IO_TRY(make_room(grid, block, error));
+            LOAM_TRY(make_room(grid, block, error));
         loam_image part =
-            window_of(&block->samples, 0, 0, IO_MIN(file->block_columns, file->columns - x),
-                      IO_MIN(file->block_rows, file->rows - y));
-        IO_TRY(loam_io_mosaic_use(grid, tile, error));
-        IO_TRY(loam_io_elevation_file_read(&grid->current, x, y, &part, error));
+            window_of(&block->samples, 0, 0, LOAM_MIN(file->block_columns, file->columns - x),
+                      LOAM_MIN(file->block_rows, file->rows - y));
+        LOAM_TRY(loam_io_mosaic_use(grid, tile, error));
+        LOAM_TRY(loam_io_elevation_file_read(&grid->current, x, y, &part, error));
     }
     block->used = ++grid->clock;
     return LOAM_OK;
@@ -113,12 +113,12 @@ loam_status loam_io_mosaic_read_tile(mosaic *grid, int tile, int x, int y, loam_
         window = upside_down(&window);
     }
     for (int top = 0, rows = 0; top < window.height; top += rows) {
-        rows = IO_MIN(window.height - top, file->block_rows - (y + top) % file->block_rows);
+        rows = LOAM_MIN(window.height - top, file->block_rows - (y + top) % file->block_rows);
         for (int left = 0, columns = 0; left < window.width; left += columns) {
-            columns =
-                IO_MIN(window.width - left, file->block_columns - (x + left) % file->block_columns);
+            columns = LOAM_MIN(window.width - left,
+                               file->block_columns - (x + left) % file->block_columns);
             const cached_block *block = NULL;
-            IO_TRY(find_block(grid, tile, x + left, y + top, &block, error));
+            LOAM_TRY(find_block(grid, tile, x + left, y + top, &block, error));
             loam_image from =
                 window_of(&block->samples, x + left - block->x, y + top - block->y, columns, rows);
             for (int row = 0; row < rows; row++)
@@ -135,7 +135,7 @@ loam_status loam_io_mosaic_read_tile(mosaic *grid, int tile, int x, int y, loam_
  * come from the later tile. */
 static int tile_along(const mosaic *grid, int axis, int at, int *end) {
     int last = (axis ? grid->tiles.down : grid->tiles.across) - 1;
-    int tile = IO_MIN(at / grid->step[axis], last);
+    int tile = LOAM_MIN(at / grid->step[axis], last);
     *end = axis ? grid->rows : grid->columns;
     if (tile < last)
         *end = (tile + 1) * grid->step[axis];
@@ -146,11 +146,11 @@ static loam_status read_tiles(mosaic *grid, int x, int y, const loam_image *wind
                               loam_error *error) {
     for (int top = y, bottom = 0; top < y + window->height; top = bottom) {
         int down = tile_along(grid, 1, top, &bottom);
-        bottom = IO_MIN(bottom, y + window->height);
+        bottom = LOAM_MIN(bottom, y + window->height);
         for (int left = x, right = 0; left < x + window->width; left = right) {
             int across = tile_along(grid, 0, left, &right);
-            right = IO_MIN(right, x + window->width);
-            IO_TRY(loam_io_mosaic_read_tile(
+            right = LOAM_MIN(right, x + window->width);
+            LOAM_TRY(loam_io_mosaic_read_tile(
                 grid, down * grid->tiles.across + across, left - across * grid->step[0],
                 top - down * grid->step[1],
                 window_of(window, left - x, top - y, right - left, bottom - top), error));
@@ -174,8 +174,8 @@ loam_status loam_io_mosaic_load(mosaic *grid, const loam_image *whole, loam_erro
                                       grid->first.columns, grid->first.rows);
         if (grid->first.south_first)
             window = upside_down(&window);
-        IO_TRY(loam_io_mosaic_use(grid, tile, error));
-        IO_TRY(loam_io_elevation_file_read(&grid->current, 0, 0, &window, error));
+        LOAM_TRY(loam_io_mosaic_use(grid, tile, error));
+        LOAM_TRY(loam_io_elevation_file_read(&grid->current, 0, 0, &window, error));
         if (grid->first.east_first)
             reverse_rows(&window);
     }
@@ -186,8 +186,8 @@ loam_status loam_io_mosaic_scan(mosaic *grid,
                                 void (*visit)(void *user, int x, int y, const loam_image *window),
                                 void *user, loam_error *error) {
     loam_image buffer;
-    IO_TRY(loam_image_allocate(grid->context, grid->first.block_columns, grid->first.block_rows, 1,
-                               LOAM_F32, &buffer, error));
+    LOAM_TRY(loam_image_allocate(grid->context, grid->first.block_columns, grid->first.block_rows,
+                                 1, LOAM_F32, &buffer, error));
     loam_status status = LOAM_OK;
     for (int tile = 0; tile < grid->tiles.across * grid->tiles.down; tile++) {
         int left = tile % grid->tiles.across * grid->step[0], right = 0;
@@ -196,8 +196,8 @@ loam_status loam_io_mosaic_scan(mosaic *grid,
         tile_along(grid, 1, top, &bottom);
         for (int y = top; y < bottom && status == LOAM_OK; y += buffer.height)
             for (int x = left; x < right && status == LOAM_OK; x += buffer.width) {
-                loam_image window = window_of(&buffer, 0, 0, IO_MIN(buffer.width, right - x),
-                                              IO_MIN(buffer.height, bottom - y));
+                loam_image window = window_of(&buffer, 0, 0, LOAM_MIN(buffer.width, right - x),
+                                              LOAM_MIN(buffer.height, bottom - y));
                 status = loam_io_mosaic_read(grid, x, y, &window, error);
                 if (status == LOAM_OK)
                     visit(user, x, y, &window);
@@ -215,12 +215,12 @@ static loam_status make_cache(mosaic *grid, loam_error *error) {
     double band = (double)file->columns * grid->tiles.across * sizeof(float) *
                   fmax(BAND_ROWS, 2.0 * file->block_rows);
     uint64_t least = (uint64_t)fmin(band, MOST_BAND_BYTES);
-    uint64_t bytes = IO_CLAMP(row * STRIP_CACHE_ROWS, least, MOST_CACHE_BYTES);
+    uint64_t bytes = LOAM_CLAMP(row * STRIP_CACHE_ROWS, least, MOST_CACHE_BYTES);
     uint64_t block = row * (uint64_t)file->block_rows;
-    grid->room = grid->block_count = (int)IO_CLAMP(bytes / block, 4, MOST_BLOCKS);
+    grid->room = grid->block_count = (int)LOAM_CLAMP(bytes / block, 4, MOST_BLOCKS);
     /* Only blocks as wide as their file are met again by work that moves across it. */
     if (file->block_columns == file->columns)
-        grid->block_count = (int)IO_CLAMP(MOST_CACHE_BYTES / block, 4, MOST_BLOCKS);
+        grid->block_count = (int)LOAM_CLAMP(MOST_CACHE_BYTES / block, 4, MOST_BLOCKS);
     grid->blocks =
         loam_allocate_zeroed(grid->context, (size_t)grid->block_count, sizeof *grid->blocks);
     grid->lock = loam_io_lock_create(grid->context);
@@ -234,7 +234,7 @@ static loam_status find_telling_tile(mosaic *grid, const loam_elevation_desc *de
     quiet.notes = (loam_notes){0};
     int count = grid->tiles.across * grid->tiles.down;
     for (*tile = 0; *tile < count && count > 1; *tile += count / MOST_PROBED + 1) {
-        IO_TRY(open_tile(grid, *tile, &quiet, false, NULL, error));
+        LOAM_TRY(open_tile(grid, *tile, &quiet, false, NULL, error));
         if (!grid->current.blank)
             return LOAM_OK;
     }
@@ -247,14 +247,14 @@ static loam_status open_first(mosaic *grid, const loam_elevation_desc *desc, boo
                               loam_error *error) {
     int telling = 0;
     if (!weights)
-        IO_TRY(find_telling_tile(grid, desc, &telling, error));
-    IO_TRY(open_tile(grid, telling, desc, weights, NULL, error));
+        LOAM_TRY(find_telling_tile(grid, desc, &telling, error));
+    LOAM_TRY(open_tile(grid, telling, desc, weights, NULL, error));
     elevation_file *first = &grid->first;
     *first = grid->current;
     first->input = first->valid_input = (io_input){.size = first->input.size};
     first->tiff = first->valid = (tiff_reader){0};
     first->decoded = (loam_image){0};
-    IO_TRY(loam_io_mosaic_use(grid, 0, error));
+    LOAM_TRY(loam_io_mosaic_use(grid, 0, error));
     first->ground = grid->current.ground;
     return LOAM_OK;
 }
@@ -266,7 +266,7 @@ static loam_status check_places(mosaic *grid, const loam_elevation_desc *desc, l
     if (first->cell[0] == 0 || desc->flip || desc->mirror || !desc->notes.report)
         return LOAM_OK;
     for (int tile = count - 1; tile > 0; tile -= count / MOST_PROBED + 1) {
-        IO_TRY(loam_io_mosaic_use(grid, tile, error));
+        LOAM_TRY(loam_io_mosaic_use(grid, tile, error));
         const int laid[] = {tile % across * grid->step[0], tile / across * grid->step[1]};
         const double *place = grid->current.ground.place;
         double east = place[0] - first->place[0] - laid[0],
@@ -301,12 +301,12 @@ loam_status loam_io_mosaic_open(const loam_context *context, const loam_elevatio
     grid->desc.path = NULL;
     grid->desc.raw.type = desc->raw.type ? "" : NULL;
     grid->desc.notes = (loam_notes){0};
-    IO_TRY(loam_io_tiles_find(context, desc, &grid->tiles, error));
-    IO_TRY(open_first(grid, &first, weights, error));
-    IO_TRY(make_cache(grid, error));
+    LOAM_TRY(loam_io_tiles_find(context, desc, &grid->tiles, error));
+    LOAM_TRY(open_first(grid, &first, weights, error));
+    LOAM_TRY(make_cache(grid, error));
     int overlap = 0;
     if (grid->tiles.across * grid->tiles.down > 1)
-        IO_TRY(loam_io_mosaic_fit(grid, desc, &overlap, error));
+        LOAM_TRY(loam_io_mosaic_fit(grid, desc, &overlap, error));
     grid->step[0] = grid->first.columns - overlap;
     grid->step[1] = grid->first.rows - overlap;
     if (grid->step[0] < 1 || grid->step[1] < 1)
@@ -314,7 +314,7 @@ loam_status loam_io_mosaic_open(const loam_context *context, const loam_elevatio
                           grid->first.columns, grid->first.rows, overlap);
     int64_t columns = (int64_t)grid->step[0] * grid->tiles.across + overlap;
     int64_t rows = (int64_t)grid->step[1] * grid->tiles.down + overlap;
-    if (IO_MAX(columns, rows) > LOAM_MAX_TERRAIN_SIDE)
+    if (LOAM_MAX(columns, rows) > LOAM_MAX_TERRAIN_SIDE)
         return io_fail(error, LOAM_ERROR_LIMIT,
                        "%s: has %lld x %lld samples; the limit is %d a side", desc->path,
                        (long long)columns, (long long)rows, LOAM_MAX_TERRAIN_SIDE);

@@ -24,7 +24,7 @@ static loam_status read_run(const elevation_file *file, const layout *shape, int
     uint8_t bytes[RUN * sizeof(double)];
     size_t size = (size_t)shape->number.bits / 8;
     uint64_t at = file->offset + (uint64_t)(y * shape->columns + x) * size;
-    IO_TRY(loam_io_input_read(&file->input, at, bytes, (size_t)count * size, error));
+    LOAM_TRY(loam_io_input_read(&file->input, at, bytes, (size_t)count * size, error));
     loam_io_numbers_read(shape->number, shape->big_endian, bytes, size, count, values, 1);
     return LOAM_OK;
 }
@@ -34,21 +34,21 @@ static loam_status read_window(elevation_file *file, int x, int y, const loam_im
     layout shape = {file->number, file->big_endian, file->columns, file->rows};
     for (int row = 0; row < window->height; row++)
         for (int done = 0; done < window->width; done += RUN)
-            IO_TRY(read_run(file, &shape, x + done, y + row, IO_MIN(RUN, window->width - done),
-                            (float *)io_row(window, row) + done, error));
+            LOAM_TRY(read_run(file, &shape, x + done, y + row, LOAM_MIN(RUN, window->width - done),
+                              (float *)io_row(window, row) + done, error));
     return LOAM_OK;
 }
 
 void loam_io_raw_attach(elevation_file *file) {
-    file->block_columns = IO_MIN(file->columns, RUN);
-    file->block_rows = IO_MIN(file->rows, 64);
+    file->block_columns = LOAM_MIN(file->columns, RUN);
+    file->block_rows = LOAM_MIN(file->rows, 64);
     file->read = read_window;
 }
 
 /* The mean step between neighbours over the values' deviation, on some rows: near 0 for ground,
  * and over 1 for noise. `step` gets the mean step itself. */
 static double roughness(const elevation_file *file, const layout *shape, double *step) {
-    int count = (int)IO_MIN(shape->columns, RUN);
+    int count = (int)LOAM_MIN(shape->columns, RUN);
     double steps = 0, sum = 0, squares = 0, used = 0, absurd = 0;
     float row[RUN], below[RUN];
     for (int64_t y = 0; y + 1 < shape->rows; y += shape->rows / 16 + 1) {
@@ -77,8 +77,8 @@ static double roughness(const elevation_file *file, const layout *shape, double 
 
 static loam_status parse_type(const char *type, layout *shape, loam_error *error) {
     static const char *const orders[] = {"", "le", "be"};
-    for (int i = 0; i < IO_COUNT(numbers); i++)
-        for (int order = 0; order < IO_COUNT(orders); order++) {
+    for (int i = 0; i < LOAM_COUNT(numbers); i++)
+        for (int order = 0; order < LOAM_COUNT(orders); order++) {
             char name[16];
             snprintf(name, sizeof name, "%s%s", loam_io_number_name(numbers[i]), orders[order]);
             if (loam_io_same_word(type, name)) {
@@ -96,7 +96,7 @@ static loam_status parse_type(const char *type, layout *shape, loam_error *error
 static const char *named_type(const char *path) {
     static const char *const types[][2] = {
         {"r8", "uint8"}, {"r16", "uint16"}, {"r32", "float32"}, {"f32", "float32"}};
-    for (int i = 0; i < IO_COUNT(types); i++)
+    for (int i = 0; i < LOAM_COUNT(types); i++)
         if (loam_path_has_extension(path, types[i][0]))
             return types[i][1];
     return NULL;
@@ -150,7 +150,7 @@ static loam_status choose_layout(const elevation_file *file, const loam_elevatio
     const char *type = desc->raw.type ? desc->raw.type : named_type(file->input.path);
     layout shape = {.number = numbers[0]};
     if (type)
-        IO_TRY(parse_type(type, &shape, error));
+        LOAM_TRY(parse_type(type, &shape, error));
     io_number likeliest = shape.number;
     uint64_t bytes = file->input.size - file->offset;
     double least = INFINITY, least_step = INFINITY, step = 0;
@@ -245,9 +245,9 @@ loam_status loam_io_raw_open(elevation_file *file, const loam_elevation_desc *de
     if (!given->offset && !given->columns && !given->rows)
         file->offset = read_own_size(&file->input, &sized.raw);
     layout shape = {0};
-    if (IO_MAX(given->columns, given->rows) <= LOAM_MAX_TERRAIN_SIDE)
-        IO_TRY(choose_layout(file, &sized, &shape, error));
-    if (!shape.rows || IO_MAX(shape.columns, shape.rows) > LOAM_MAX_TERRAIN_SIDE)
+    if (LOAM_MAX(given->columns, given->rows) <= LOAM_MAX_TERRAIN_SIDE)
+        LOAM_TRY(choose_layout(file, &sized, &shape, error));
+    if (!shape.rows || LOAM_MAX(shape.columns, shape.rows) > LOAM_MAX_TERRAIN_SIDE)
         return io_fail(error, LOAM_ERROR_LIMIT,
                        "a file of bare samples may have up to %d samples a side",
                        LOAM_MAX_TERRAIN_SIDE);

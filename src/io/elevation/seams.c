@@ -27,13 +27,14 @@ static loam_status measure(mosaic *grid, int axis, int before, int after, int in
                            loam_error *error) {
     const elevation_file *file = &grid->first;
     float a[EDGE], b[EDGE];
-    int length = axis ? file->columns : file->rows, count = IO_MIN(length, EDGE);
+    int length = axis ? file->columns : file->rows, count = LOAM_MIN(length, EDGE);
     int start = (length - count) / 2, far = (axis ? file->rows : file->columns) - 1 - inset;
     loam_image edge = {a, axis ? count : 1, axis ? 1 : count, 1, LOAM_F32, 0};
-    IO_TRY(loam_io_mosaic_read_tile(grid, before, axis ? start : far, axis ? far : start, edge,
-                                    error));
+    LOAM_TRY(loam_io_mosaic_read_tile(grid, before, axis ? start : far, axis ? far : start, edge,
+                                      error));
     edge.pixels = b;
-    IO_TRY(loam_io_mosaic_read_tile(grid, after, axis ? start : 0, axis ? 0 : start, edge, error));
+    LOAM_TRY(
+        loam_io_mosaic_read_tile(grid, after, axis ? start : 0, axis ? 0 : start, edge, error));
     double sum = 0, sound = 0;
     for (int i = 0; i < count; i++)
         if (!isnan(a[i] - b[i])) {
@@ -52,7 +53,7 @@ static loam_status measure(mosaic *grid, int axis, int before, int after, int in
 /* Painted lines are often equal by chance. */
 static int most_overlap(const mosaic *grid) {
     const elevation_file *file = &grid->first;
-    return file->weights ? 0 : IO_MIN(MOST_OVERLAP, IO_MIN(file->columns, file->rows) / 4);
+    return file->weights ? 0 : LOAM_MIN(MOST_OVERLAP, LOAM_MIN(file->columns, file->rows) / 4);
 }
 
 /* Level edges, such as the sea round an island, meet in any order and so show nothing. */
@@ -61,7 +62,7 @@ static loam_status side_by_edges(mosaic *grid, int from, int to, int *side, loam
     *side = EAST;
     for (int i = 0; i < UNKNOWN; i++) {
         seam found;
-        IO_TRY(measure(grid, i / 2, i % 2 ? to : from, i % 2 ? from : to, 0, &found, error));
+        LOAM_TRY(measure(grid, i / 2, i % 2 ? to : from, i % 2 ? from : to, 0, &found, error));
         misfits[i] = found.relief > 0 ? found.step / found.relief : 1;
         *side = misfits[i] < misfits[*side] ? i : *side;
     }
@@ -73,7 +74,7 @@ static loam_status side_by_edges(mosaic *grid, int from, int to, int *side, loam
     for (int i = 0; i < UNKNOWN; i++)
         for (int inset = 1; inset < most_overlap(grid) && *side == UNKNOWN; inset++) {
             seam found;
-            IO_TRY(
+            LOAM_TRY(
                 measure(grid, i / 2, i % 2 ? to : from, i % 2 ? from : to, inset, &found, error));
             *side = found.step == 0 && found.relief > 0 && misfits[i] > 0 ? i : UNKNOWN;
         }
@@ -83,9 +84,9 @@ static loam_status side_by_edges(mosaic *grid, int from, int to, int *side, loam
 /* Sets `overlap` if it finds the side. */
 static loam_status side_by_place(mosaic *grid, int from, int to, int *side, int *overlap,
                                  loam_error *error) {
-    IO_TRY(loam_io_mosaic_use(grid, from, error));
+    LOAM_TRY(loam_io_mosaic_use(grid, from, error));
     ground first = grid->current.ground;
-    IO_TRY(loam_io_mosaic_use(grid, to, error));
+    LOAM_TRY(loam_io_mosaic_use(grid, to, error));
     const double *place = grid->current.ground.place;
     *side = UNKNOWN;
     for (int axis = 0; axis < 2; axis++) {
@@ -132,10 +133,10 @@ static loam_status find_order(mosaic *grid, const loam_elevation_desc *desc, int
         if ((axis ? grid->tiles.down : grid->tiles.across) == 1)
             continue;
         if (!desc->flip && !desc->mirror)
-            IO_TRY(side_by_place(grid, middle, next, &sides[axis], overlap, error));
+            LOAM_TRY(side_by_place(grid, middle, next, &sides[axis], overlap, error));
         placed = placed && sides[axis] != UNKNOWN;
         if (sides[axis] == UNKNOWN)
-            IO_TRY(side_by_edges(grid, middle, next, &sides[axis], error));
+            LOAM_TRY(side_by_edges(grid, middle, next, &sides[axis], error));
     }
     if (sides[0] / 2 == sides[1] / 2)
         return LOAM_OK;
@@ -151,8 +152,8 @@ static loam_status find_order(mosaic *grid, const loam_elevation_desc *desc, int
         return LOAM_OK;
     if (!placed)
         grid->turn = turn;
-    IO_TRY(loam_io_tiles_turn(grid->context, &grid->tiles, turn, error));
-    IO_TRY(loam_io_mosaic_use(grid, 0, error));
+    LOAM_TRY(loam_io_tiles_turn(grid->context, &grid->tiles, turn, error));
+    LOAM_TRY(loam_io_mosaic_use(grid, 0, error));
     grid->first.ground = grid->current.ground;
     return LOAM_OK;
 }
@@ -162,9 +163,9 @@ static loam_status measure_both(mosaic *grid, int inset, seam *sum, loam_error *
     int middle = middle_of(&grid->tiles);
     seam east = {0}, south = {0};
     if (grid->tiles.across > 1)
-        IO_TRY(measure(grid, 0, middle, middle + 1, inset, &east, error));
+        LOAM_TRY(measure(grid, 0, middle, middle + 1, inset, &east, error));
     if (grid->tiles.down > 1)
-        IO_TRY(measure(grid, 1, middle, middle + grid->tiles.across, inset, &south, error));
+        LOAM_TRY(measure(grid, 1, middle, middle + grid->tiles.across, inset, &south, error));
     *sum = (seam){east.step + south.step, east.relief + south.relief};
     return LOAM_OK;
 }
@@ -172,13 +173,13 @@ static loam_status measure_both(mosaic *grid, int inset, seam *sum, loam_error *
 static loam_status find_overlap(mosaic *grid, int *overlap, loam_error *error) {
     const elevation_file *file = &grid->first;
     seam found;
-    IO_TRY(measure_both(grid, 0, &found, error));
+    LOAM_TRY(measure_both(grid, 0, &found, error));
     /* Level or painted edges are equal either way; tiles of 2^n + 1 samples are made to share one.
      */
     bool telling = found.relief > 0 && !file->weights;
     *overlap = found.step == 0 && (telling || file->columns % 2 == 1);
     for (int inset = 1; telling && inset < most_overlap(grid) && !*overlap; inset++) {
-        IO_TRY(measure_both(grid, inset, &found, error));
+        LOAM_TRY(measure_both(grid, inset, &found, error));
         *overlap = found.step == 0 ? inset + 1 : 0;
     }
     return LOAM_OK;
@@ -187,11 +188,11 @@ static loam_status find_overlap(mosaic *grid, int *overlap, loam_error *error) {
 loam_status loam_io_mosaic_fit(mosaic *grid, const loam_elevation_desc *desc, int *overlap,
                                loam_error *error) {
     *overlap = -1;
-    IO_TRY(find_order(grid, desc, overlap, error));
+    LOAM_TRY(find_order(grid, desc, overlap, error));
     if (desc->overlap != 0)
-        *overlap = IO_MAX(desc->overlap, 0);
+        *overlap = LOAM_MAX(desc->overlap, 0);
     else if (*overlap < 0)
-        IO_TRY(find_overlap(grid, overlap, error));
+        LOAM_TRY(find_overlap(grid, overlap, error));
     if (desc->overlap == 0 && *overlap > 1)
         loam_io_note(
             &desc->notes, LOAM_NOTE_GUESS, "tile-overlap",

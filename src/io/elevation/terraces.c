@@ -39,7 +39,7 @@ static void blur_row(float *row, int count, int gap, const float *weights, bool 
 static void blur_down(const loam_image *from, int y, int gap, const float *weights, float *row) {
     memset(row, 0, io_row_size(from));
     for (int k = -2; k <= 2; k++) {
-        int at = y + k * gap, edge = IO_CLAMP(at, 0, from->height - 1);
+        int at = y + k * gap, edge = LOAM_CLAMP(at, 0, from->height - 1);
         const float *mirrored = io_row(from, 2 * edge - at);
         float weight = weights[k < 0 ? -k : k];
         for (int x = 0; at == edge && x < from->width; x++)
@@ -57,8 +57,8 @@ static void blur_down(const loam_image *from, int y, int gap, const float *weigh
 /* `now` and `next` are of the grid's size. */
 static void smooth(const loam_image *grid, const terraces *steps, loam_image now, loam_image next,
                    float *line, io_watch *watch) {
-    for (int pass = 0; pass < IO_COUNT(gaps); pass++) {
-        const float *weights = pass < IO_COUNT(gaps) - PLAIN_PASSES ? keeping : plain;
+    for (int pass = 0; pass < LOAM_COUNT(gaps); pass++) {
+        const float *weights = pass < LOAM_COUNT(gaps) - PLAIN_PASSES ? keeping : plain;
         int gap = gaps[pass];
         const loam_image *from = pass == 0 ? grid : &now;
         for (int y = 0; y < grid->height; y++) {
@@ -74,7 +74,7 @@ static void smooth(const loam_image *grid, const terraces *steps, loam_image now
             const float *given = io_row(grid, y);
             for (int x = 0; x < grid->width; x++) {
                 float low = given[x] - steps->level / 2, high = given[x] + steps->level / 2;
-                row[x] = IO_CLAMP(row[x], low, high);
+                row[x] = LOAM_CLAMP(row[x], low, high);
             }
         }
         loam_image done = next;
@@ -83,7 +83,7 @@ static void smooth(const loam_image *grid, const terraces *steps, loam_image now
     }
     const float *from = now.pixels;
     for (size_t i = 0; i < (size_t)grid->width * (size_t)grid->height; i++)
-        ((float *)grid->pixels)[i] = IO_CLAMP(from[i], steps->least, steps->most);
+        ((float *)grid->pixels)[i] = LOAM_CLAMP(from[i], steps->least, steps->most);
 }
 
 loam_status loam_io_terraces_smooth(const loam_context *context, const loam_image *grid,

@@ -15,7 +15,7 @@ loam_status loam_io_terragen_open(elevation_file *file, loam_error *error) {
     uint64_t at = SIGNATURE_SIZE;
     /* There are six kinds of chunk before the samples, and each comes once. */
     for (int seen = 0;; seen++, at += 8) {
-        IO_TRY(loam_io_input_read(&file->input, at, chunk, 8, error));
+        LOAM_TRY(loam_io_input_read(&file->input, at, chunk, 8, error));
         if (memcmp(chunk, "ALTW", 4) == 0)
             break;
         float *size = memcmp(chunk, "SIZE", 4) == 0   ? &side
@@ -29,7 +29,7 @@ loam_status loam_io_terragen_open(elevation_file *file, loam_error *error) {
         if (size)
             loam_io_numbers_read(count, false, chunk + 4, 2, 1, size, 1);
         if (scaled) {
-            IO_TRY(loam_io_input_read(&file->input, at, chunk, sizeof chunk, error));
+            LOAM_TRY(loam_io_input_read(&file->input, at, chunk, sizeof chunk, error));
             loam_io_numbers_read((io_number){IO_FLOAT, 32}, false, chunk + 4, 4, 3, scale, 1);
             at += 8;
         }

@@ -78,7 +78,7 @@ static loam_status expand(finding *found, loam_path *path, const char *pattern, 
     if (depth > 0 && !loam_path_is_folder(path->text))
         return LOAM_OK;
     loam_listing listing;
-    IO_TRY(loam_folder_list(found->context, path->text, &listing, error));
+    LOAM_TRY(loam_folder_list(found->context, path->text, &listing, error));
     loam_status status = LOAM_OK;
     for (int i = 0; i < listing.count && status == LOAM_OK; i++) {
         int place[2] = {known[0], known[1]};
@@ -107,7 +107,7 @@ static int likelihood(const char *name) {
 static loam_status enter_archive(const loam_context *context, loam_path *path, int depth,
                                  const loam_notes *notes, loam_error *error) {
     loam_listing listing;
-    IO_TRY(loam_folder_list(context, path->text, &listing, error));
+    LOAM_TRY(loam_folder_list(context, path->text, &listing, error));
     int best = 0, rivals = 0, others = 0;
     const char *name = listing.count == 1 ? listing.names[0] : NULL;
     for (int i = 0; i < listing.count; i++) {
@@ -132,7 +132,7 @@ static loam_status enter_archive(const loam_context *context, loam_path *path, i
     if (status == LOAM_OK)
         status = loam_path_join(path->text, name, path, error);
     loam_listing_release(context, &listing);
-    IO_TRY(status);
+    LOAM_TRY(status);
     return best == 0 && depth < 4 && loam_file_stat(path->text).kind == LOAM_FILE_FOLDER
                ? enter_archive(context, path, depth + 1, notes, error)
                : LOAM_OK;
@@ -141,9 +141,9 @@ static loam_status enter_archive(const loam_context *context, loam_path *path, i
 static loam_status set_tile(const loam_context *context, const char *named, const loam_notes *notes,
                             tile_file *tile, loam_error *error) {
     loam_path path;
-    IO_TRY(loam_path_join(NULL, named, &path, error));
+    LOAM_TRY(loam_path_join(NULL, named, &path, error));
     if (loam_path_has_extension(named, "zip") && loam_file_stat(named).kind == LOAM_FILE_REGULAR)
-        IO_TRY(enter_archive(context, &path, 0, notes, error));
+        LOAM_TRY(enter_archive(context, &path, 0, notes, error));
     *tile = (tile_file){loam_io_copy_text(context, path.text), loam_io_file_stamp(path.text)};
     return tile->path ? LOAM_OK : io_no_memory(error);
 }
@@ -154,7 +154,7 @@ static int stride_of(const finding *found, const int least[2]) {
     int strides[] = {INT32_MAX, INT32_MAX};
     for (int i = 0; i < 2 * found->count; i++) {
         int offset = found->tiles[i / 2].place[i % 2] - least[i % 2];
-        strides[i % 2] = offset > 0 ? IO_MIN(strides[i % 2], offset) : strides[i % 2];
+        strides[i % 2] = offset > 0 ? LOAM_MIN(strides[i % 2], offset) : strides[i % 2];
     }
     for (int i = 0; i < 2 * found->count; i++)
         if ((found->tiles[i / 2].place[i % 2] - least[i % 2]) % strides[0] != 0)
@@ -169,8 +169,8 @@ static loam_status arrange(const finding *found, const loam_elevation_desc *desc
     int least[2] = {INT32_MAX, INT32_MAX}, most[2] = {INT32_MIN, INT32_MIN};
     for (int i = 0; i < found->count; i++)
         for (int axis = 0; axis < 2; axis++) {
-            least[axis] = IO_MIN(least[axis], found->tiles[i].place[axis]);
-            most[axis] = IO_MAX(most[axis], found->tiles[i].place[axis]);
+            least[axis] = LOAM_MIN(least[axis], found->tiles[i].place[axis]);
+            most[axis] = LOAM_MAX(most[axis], found->tiles[i].place[axis]);
         }
     int stride = stride_of(found, least);
     int across = (most[0] - least[0]) / stride + 1, down = (most[1] - least[1]) / stride + 1;
@@ -189,8 +189,8 @@ static loam_status arrange(const finding *found, const loam_elevation_desc *desc
         if (slot->path)
             return io_invalid(error, "%s and %s are the same tile; remove one",
                               loam_path_name(slot->path), loam_path_name(tile->path));
-        IO_TRY(set_tile(found->context, tile->path, tile == found->tiles ? &desc->notes : NULL,
-                        slot, error));
+        LOAM_TRY(set_tile(found->context, tile->path, tile == found->tiles ? &desc->notes : NULL,
+                          slot, error));
     }
     for (int i = 0; i < across * down; i++)
         if (!tiles->files[i].path)

@@ -9,7 +9,7 @@
 #define TILE 256
 
 loam_status loam_io_void_tiles_begin(void_tiles *voids, mosaic *grid, loam_error *error) {
-    int cell = IO_MAX((IO_MAX(grid->columns, grid->rows) - 1) / OVERVIEW_SIDE + 1, 2);
+    int cell = LOAM_MAX((LOAM_MAX(grid->columns, grid->rows) - 1) / OVERVIEW_SIDE + 1, 2);
     voids->grid = grid;
     voids->cell = cell;
     voids->overview = (loam_image){.width = (grid->columns - 1) / cell + 1,
@@ -29,7 +29,7 @@ void loam_io_void_tiles_see(void_tiles *voids, int x, int y, const loam_image *w
         for (int i = 0, end = cell - x % cell; i < window->width; end += cell, sums++) {
             double sum = (*sums)[0];
             int count = 0;
-            for (; i < IO_MIN(end, window->width); i++) {
+            for (; i < LOAM_MIN(end, window->width); i++) {
                 sum += isnan(values[i]) ? 0 : values[i];
                 count += !isnan(values[i]);
             }
@@ -42,8 +42,8 @@ void loam_io_void_tiles_see(void_tiles *voids, int x, int y, const loam_image *w
 loam_status loam_io_void_tiles_end(void_tiles *voids, loam_error *error) {
     const loam_context *context = voids->grid->context;
     loam_image *overview = &voids->overview;
-    IO_TRY(loam_image_allocate(context, overview->width, overview->height, 1, LOAM_F32, overview,
-                               error));
+    LOAM_TRY(loam_image_allocate(context, overview->width, overview->height, 1, LOAM_F32, overview,
+                                 error));
     for (size_t i = 0; i < (size_t)overview->width * (size_t)overview->height; i++) {
         const double *sum = voids->sums[i];
         ((float *)overview->pixels)[i] = sum[1] > 0 ? (float)(sum[0] / sum[1]) : NAN;
@@ -66,13 +66,13 @@ static loam_image part_of(const loam_image *image, loam_rect rect) {
 static loam_status make_tile(const void_tiles *voids, void_tile *tile, loam_error *error) {
     mosaic *grid = voids->grid;
     int reach = loam_io_voids_reach(voids->cell);
-    int left = IO_MAX(tile->x - reach, 0), top = IO_MAX(tile->y - reach, 0);
-    loam_rect inside = {tile->x - left, tile->y - top, IO_MIN(TILE, grid->columns - tile->x),
-                        IO_MIN(TILE, grid->rows - tile->y)};
+    int left = LOAM_MAX(tile->x - reach, 0), top = LOAM_MAX(tile->y - reach, 0);
+    loam_rect inside = {tile->x - left, tile->y - top, LOAM_MIN(TILE, grid->columns - tile->x),
+                        LOAM_MIN(TILE, grid->rows - tile->y)};
     loam_image wider;
-    IO_TRY(loam_image_allocate(grid->context, IO_MIN(tile->x + TILE + reach, grid->columns) - left,
-                               IO_MIN(tile->y + TILE + reach, grid->rows) - top, 1, LOAM_F32,
-                               &wider, error));
+    LOAM_TRY(loam_image_allocate(
+        grid->context, LOAM_MIN(tile->x + TILE + reach, grid->columns) - left,
+        LOAM_MIN(tile->y + TILE + reach, grid->rows) - top, 1, LOAM_F32, &wider, error));
     loam_status status = loam_io_mosaic_read(grid, left, top, &wider, error);
     if (status == LOAM_OK)
         status = loam_io_voids_fill_window(grid->context, &wider, left, top, inside,
@@ -106,7 +106,7 @@ static loam_status fill_part(void_tiles *voids, int x, int y, const loam_image *
     void_tile *tile = find_tile(voids, made.x, made.y);
     if (!tile->used || tile->x != made.x || tile->y != made.y) {
         loam_io_unlock(voids->lock);
-        IO_TRY(make_tile(voids, &made, error));
+        LOAM_TRY(make_tile(voids, &made, error));
         loam_io_lock(voids->lock);
         tile = find_tile(voids, made.x, made.y);
         loam_image_release(voids->grid->context, &tile->samples);
@@ -131,12 +131,12 @@ static bool has_voids(const loam_image *part) {
 loam_status loam_io_void_tiles_fill(void_tiles *voids, int x, int y, const loam_image *window,
                                     loam_error *error) {
     for (loam_rect rect = {0}; rect.y < window->height; rect.y += rect.height) {
-        rect.height = IO_MIN(window->height - rect.y, TILE - (y + rect.y) % TILE);
+        rect.height = LOAM_MIN(window->height - rect.y, TILE - (y + rect.y) % TILE);
         for (rect.x = 0; rect.x < window->width; rect.x += rect.width) {
-            rect.width = IO_MIN(window->width - rect.x, TILE - (x + rect.x) % TILE);
+            rect.width = LOAM_MIN(window->width - rect.x, TILE - (x + rect.x) % TILE);
             loam_image part = part_of(window, rect);
             if (has_voids(&part))
-                IO_TRY(fill_part(voids, x + rect.x, y + rect.y, &part, error));
+                LOAM_TRY(fill_part(voids, x + rect.x, y + rect.y, &part, error));
         }
     }
     return LOAM_OK;

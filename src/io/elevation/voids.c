@@ -18,11 +18,11 @@ static size_t area(const loam_image *grid) {
 }
 
 static int column(int x, int width, bool wrap) {
-    return x >= 0 && x < width ? x : wrap ? (x + width) % width : IO_CLAMP(x, 0, width - 1);
+    return x >= 0 && x < width ? x : wrap ? (x + width) % width : LOAM_CLAMP(x, 0, width - 1);
 }
 
 static float *row_near(const loam_image *grid, int y) {
-    return io_row(grid, IO_CLAMP(y, 0, grid->height - 1));
+    return io_row(grid, LOAM_CLAMP(y, 0, grid->height - 1));
 }
 
 /* Without the sample itself, sweeps would leave a chequerboard. */
@@ -60,7 +60,7 @@ static bool halve(const loam_image *grid, const loam_image *half) {
         const float *upper = row_near(grid, 2 * y), *lower = row_near(grid, 2 * y + 1);
         float *out = io_row(half, y);
         for (int x = 0; x < half->width; x++) {
-            int right = IO_MIN(2 * x + 1, grid->width - 1);
+            int right = LOAM_MIN(2 * x + 1, grid->width - 1);
             const float values[4] = {upper[2 * x], upper[right], lower[2 * x], lower[right]};
             float sum = 0, count = 0;
             for (int i = 0; i < 4; i++) {
@@ -142,19 +142,19 @@ typedef struct diagonals {
 } diagonals;
 
 static float held_at(const diagonals *strip, int x, int row) {
-    row = IO_CLAMP(row, 0, strip->rows - 1);
+    row = LOAM_CLAMP(row, 0, strip->rows - 1);
     return strip->values[column(x, strip->grid->width, strip->wrap) + row][row];
 }
 
 static void sweep_diagonal(const diagonals *strip, int d, int first, int end) {
     int width = strip->grid->width;
-    first = IO_MAX(first, strip->spans[d].first);
-    end = IO_MIN(end, strip->spans[d].end);
+    first = LOAM_MAX(first, strip->spans[d].first);
+    end = LOAM_MIN(end, strip->spans[d].end);
     if (first >= end)
         return;
     float *values = strip->values[d], next[PITCH];
     /* Only its ends can lie on the grid's edge. */
-    for (int row = first; row < end; row += IO_MAX(end - 1 - first, 1)) {
+    for (int row = first; row < end; row += LOAM_MAX(end - 1 - first, 1)) {
         int x = d - row;
         bool inner = x > 0 && x < width - 1 && row > 0 && row < strip->rows - 1;
         if (!strip->is_void[d][row])
@@ -177,8 +177,8 @@ static void sweep_diagonal(const diagonals *strip, int d, int first, int end) {
 /* Each sweep starts and ends a row higher than the last, where the strip above left off. */
 static void sweep_strip(diagonals *strip, const uint8_t *voids, int start) {
     const loam_image *grid = strip->grid;
-    strip->top = IO_MAX(start - SWEEPS, 0);
-    strip->rows = IO_MIN(start + STRIP + 1, grid->height) - strip->top;
+    strip->top = LOAM_MAX(start - SWEEPS, 0);
+    strip->rows = LOAM_MIN(start + STRIP + 1, grid->height) - strip->top;
     voids += (size_t)strip->top * (size_t)grid->width;
     if (!memchr(voids, 1, (size_t)strip->rows * (size_t)grid->width))
         return;
@@ -186,7 +186,8 @@ static void sweep_strip(diagonals *strip, const uint8_t *voids, int start) {
     float *samples = io_row(grid, strip->top);
     for (int d = 0; d < count; d++) {
         memset(strip->is_void[d], 0, PITCH);
-        for (int row = IO_MAX(d - grid->width + 1, 0); row < IO_MIN(d + 1, strip->rows); row++) {
+        for (int row = LOAM_MAX(d - grid->width + 1, 0); row < LOAM_MIN(d + 1, strip->rows);
+             row++) {
             size_t at = (size_t)row * (size_t)(grid->width - 1) + (size_t)d;
             strip->values[d][row] = samples[at];
             strip->is_void[d][row] = voids[at];
@@ -204,14 +205,14 @@ static void sweep_strip(diagonals *strip, const uint8_t *voids, int start) {
 loam_status loam_io_voids_fill(const loam_context *context, const loam_image *grid, bool wrap,
                                io_watch *watch, loam_error *error) {
     loam_image half;
-    IO_TRY(loam_image_allocate(context, (grid->width + 1) / 2, (grid->height + 1) / 2, 1, LOAM_F32,
-                               &half, error));
+    LOAM_TRY(loam_image_allocate(context, (grid->width + 1) / 2, (grid->height + 1) / 2, 1,
+                                 LOAM_F32, &half, error));
     loam_status status = LOAM_OK;
     if (halve(grid, &half) && area(&half) > 1)
         status = loam_io_voids_fill(context, &half, wrap, watch, error);
     uint8_t *voids = status == LOAM_OK ? seed(context, grid, 0, 0, &half, 2, wrap) : NULL;
     loam_image_release(context, &half);
-    size_t count = (size_t)grid->width + (size_t)IO_MIN(grid->height, PITCH) + 2;
+    size_t count = (size_t)grid->width + (size_t)LOAM_MIN(grid->height, PITCH) + 2;
     diagonals strip = {loam_context_isa(context),
                        grid,
                        wrap,
@@ -236,8 +237,8 @@ static const int steps[] = {16, 16, 16, 8, 8, 8, 4, 4, 4, 4, 2, 2, 2, 2, 1, 1, 1
 
 int loam_io_voids_reach(int cell) {
     int reach = 0;
-    for (int i = 0; i < IO_COUNT(steps); i++)
-        reach += IO_MIN(steps[i], cell / 2);
+    for (int i = 0; i < LOAM_COUNT(steps); i++)
+        reach += LOAM_MIN(steps[i], cell / 2);
     return reach;
 }
 
@@ -246,16 +247,17 @@ static void sweep_row(loam_isa isa, const loam_image *from, int y, const uint8_t
     const float *own = io_row(from, y), *up = row_near(from, y - step);
     const float *down = row_near(from, y + step);
     /* What it makes beyond the span is never read, and whole vectors are quicker. */
-    int first = IO_MAX(some.first, step);
-    int end = IO_MIN(first + (some.end - first + VECTOR - 1) / VECTOR * VECTOR, from->width - step);
+    int first = LOAM_MAX(some.first, step);
+    int end =
+        LOAM_MIN(first + (some.end - first + VECTOR - 1) / VECTOR * VECTOR, from->width - step);
     for (int x = some.first; x < some.end; x++) {
         if (x == first && first < end) {
             relax(isa, own + x, (const float *[]){own + x - step, own + x + step, up + x, down + x},
                   is_void + x, end - x, out + x);
             x = end - 1;
         } else if (is_void[x]) {
-            out[x] = mean_around(own[x], own[IO_MAX(x - step, 0)],
-                                 own[IO_MIN(x + step, from->width - 1)], up[x], down[x]);
+            out[x] = mean_around(own[x], own[LOAM_MAX(x - step, 0)],
+                                 own[LOAM_MIN(x + step, from->width - 1)], up[x], down[x]);
         }
     }
 }
@@ -264,23 +266,23 @@ loam_status loam_io_voids_fill_window(const loam_context *context, const loam_im
                                       int y, loam_rect wanted, const loam_image *overview, int cell,
                                       loam_error *error) {
     loam_image grids[2] = {*window};
-    IO_TRY(
+    LOAM_TRY(
         loam_image_allocate(context, window->width, window->height, 1, LOAM_F32, &grids[1], error));
     span *spans = loam_context_allocate(context, (size_t)window->height * sizeof *spans);
     uint8_t *voids = spans ? seed(context, window, x, y, overview, cell, false) : NULL;
     memcpy(grids[1].pixels, window->pixels, area(window) * sizeof(float));
     for (int row = 0; voids && row < window->height; row++)
         spans[row] = find_voids(voids + (size_t)row * (size_t)window->width, window->width);
-    _Static_assert(IO_COUNT(steps) % 2 == 0, "the last sweep must end in the window");
-    for (int i = 0, reach = loam_io_voids_reach(cell); voids && i < IO_COUNT(steps); i++) {
-        int step = IO_MIN(steps[i], cell / 2);
+    _Static_assert(LOAM_COUNT(steps) % 2 == 0, "the last sweep must end in the window");
+    for (int i = 0, reach = loam_io_voids_reach(cell); voids && i < LOAM_COUNT(steps); i++) {
+        int step = LOAM_MIN(steps[i], cell / 2);
         reach -= step;
-        int bottom = IO_MIN(wanted.y + wanted.height + reach, window->height);
-        for (int row = IO_MAX(wanted.y - reach, 0); row < bottom; row++)
+        int bottom = LOAM_MIN(wanted.y + wanted.height + reach, window->height);
+        for (int row = LOAM_MAX(wanted.y - reach, 0); row < bottom; row++)
             sweep_row(loam_context_isa(context), &grids[i % 2], row,
                       voids + (size_t)row * (size_t)window->width,
-                      (span){IO_MAX(spans[row].first, wanted.x - reach),
-                             IO_MIN(spans[row].end, wanted.x + wanted.width + reach)},
+                      (span){LOAM_MAX(spans[row].first, wanted.x - reach),
+                             LOAM_MIN(spans[row].end, wanted.x + wanted.width + reach)},
                       step, io_row(&grids[1 - i % 2], row));
     }
     loam_status status = voids ? LOAM_OK : io_no_memory(error);

@@ -31,8 +31,8 @@ static void add_triangle(export_chunk *chunk, godot_lod *lod, corner a, corner b
     lod->triangles++;
     float whole = (float)area(a, b, c), base = altitude(chunk, a);
     float to_b = (altitude(chunk, b) - base) / whole, to_c = (altitude(chunk, c) - base) / whole;
-    corner least = {IO_MIN(a.x, IO_MIN(b.x, c.x)), IO_MIN(a.y, IO_MIN(b.y, c.y))};
-    corner most = {IO_MAX(a.x, IO_MAX(b.x, c.x)), IO_MAX(a.y, IO_MAX(b.y, c.y))};
+    corner least = {LOAM_MIN(a.x, LOAM_MIN(b.x, c.x)), LOAM_MIN(a.y, LOAM_MIN(b.y, c.y))};
+    corner most = {LOAM_MAX(a.x, LOAM_MAX(b.x, c.x)), LOAM_MAX(a.y, LOAM_MAX(b.y, c.y))};
     for (corner at = least; whole > 1 && at.y <= most.y; at.y++)
         for (at.x = least.x; at.x <= most.x; at.x++) {
             int of_b = area(a, at, c), of_c = area(a, b, at);
@@ -61,8 +61,8 @@ static void add_cell(export_chunk *chunk, godot_lod *lod, corner nw, corner se) 
     for (int side = 0; side < 4; side++) {
         corner from = ring[side], end = ring[side + 1];
         while (from.x != end.x || from.y != end.y) {
-            corner step = {from.x + IO_CLAMP(end.x - from.x, -1, 1),
-                           from.y + IO_CLAMP(end.y - from.y, -1, 1)};
+            corner step = {from.x + LOAM_CLAMP(end.x - from.x, -1, 1),
+                           from.y + LOAM_CLAMP(end.y - from.y, -1, 1)};
             corner to = on_border(chunk, from, end) ? step : end;
             add_triangle(chunk, lod, middle, from, to);
             from = to;
@@ -74,7 +74,7 @@ static void add_levels(export_chunk *chunk) {
     godot_surface *surface = &chunk->surface;
     const int *cells = chunk->cells;
     float error = 0;
-    for (int step = 1; step <= IO_MIN(cells[0], cells[1]) && surface->lod_count < GODOT_MOST_LODS;
+    for (int step = 1; step <= LOAM_MIN(cells[0], cells[1]) && surface->lod_count < GODOT_MOST_LODS;
          step *= 2) {
         godot_lod *lod = &surface->lods[surface->lod_count];
         *lod = (godot_lod){.corners = chunk->corners + chunk->corner_count, .error = error};

@@ -22,7 +22,7 @@ static double detail_of(const export_job *job, const loam_condition *it) {
 static loam_status find_detail(export_job *job, const loam_world_desc *world, int index,
                                double *finest) {
     loam_layer_desc layer = {.struct_size = sizeof layer};
-    IO_TRY(loam_world_layer(loam_recipe_world(job->desc.recipe), index, &layer, job->error));
+    LOAM_TRY(loam_world_layer(loam_recipe_world(job->desc.recipe), index, &layer, job->error));
     loam_condition paint = {.field = LOAM_FIELD_MASK, .mask = world->layers[index].paint};
     paint.region[2] = world->layers[index].paint_region[2];
     *finest = detail_of(job, &paint);
@@ -41,7 +41,7 @@ loam_status loam_export_note_detail(export_job *job) {
         fmax(loam_export_spacing(job, &job->grid, 0), loam_export_spacing(job, &job->grid, 1));
     for (int i = 0; i < job->layer_count; i++) {
         double finest;
-        IO_TRY(find_detail(job, &world, i, &finest));
+        LOAM_TRY(find_detail(job, &world, i, &finest));
         /* With a margin, since a mask of the heightmap's size is a sample wider than its cells. */
         if (finest < 1.5 * texel && job->painted_index[i] >= 0)
             loam_io_note(&job->desc.notes, LOAM_NOTE_GUESS, "export-detail",

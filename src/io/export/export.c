@@ -9,7 +9,7 @@ loam_status loam_export_scratch(export_job *job, int width, int height, int chan
                                 loam_type type, loam_image *image) {
     if (job->scratch_count == EXPORT_MAX_SCRATCH)
         return io_no_memory(job->error);
-    IO_TRY(loam_image_allocate(job->context, width, height, channels, type, image, job->error));
+    LOAM_TRY(loam_image_allocate(job->context, width, height, channels, type, image, job->error));
     job->scratch[job->scratch_count++] = *image;
     return LOAM_OK;
 }
@@ -24,7 +24,7 @@ void loam_export_advance(export_job *job, double stage) {
 loam_status loam_export_step(export_job *job, double done) {
     const loam_progress *progress = &job->desc.progress;
     if (progress->report &&
-        !progress->report(progress->user, IO_MIN(job->done + job->stage * done, 1)))
+        !progress->report(progress->user, LOAM_MIN(job->done + job->stage * done, 1)))
         return io_fail(job->error, LOAM_ERROR_CANCELLED, "cancelled");
     return LOAM_OK;
 }
@@ -79,7 +79,7 @@ static loam_status check(export_job *job) {
     if (desc->texture_size < 0 || desc->texture_size > LOAM_MAX_EXPORT_SIDE)
         return io_fail(job->error, LOAM_ERROR_LIMIT, "the texture size is %d: give 1 to %d",
                        desc->texture_size, LOAM_MAX_EXPORT_SIDE);
-    IO_TRY(check_format(job));
+    LOAM_TRY(check_format(job));
 
     loam_world_desc world = {.struct_size = sizeof world};
     loam_recipe_describe(desc->recipe, &world);
@@ -90,7 +90,7 @@ static loam_status check(export_job *job) {
     job->surface.struct_size = sizeof job->surface;
     loam_surface_describe(world.surface, &job->surface);
     if (job->surface.kind == LOAM_SURFACE_MESH)
-        IO_TRY(loam_export_check_prop(job));
+        LOAM_TRY(loam_export_check_prop(job));
     else if (job->surface.kind != LOAM_SURFACE_TERRAIN && job->surface.kind != LOAM_SURFACE_CANVAS)
         return io_invalid(job->error,
                           "only a mesh, a terrain or a canvas can be exported; planets and "
@@ -133,15 +133,15 @@ static loam_status write_tiles(export_job *job) {
         if (job->desc.tile)
             snprintf(tile.suffix, sizeof tile.suffix, "_x%d_y%d", tile.at[0], tile.at[1]);
         loam_export_advance(job, 1 / stages(job) / (tiles[0] * tiles[1]));
-        IO_TRY(job->target->write_tile(job, &tile));
-        IO_TRY(loam_export_masks(job, loam_export_bake(job, &job->grid, &tile), tile.suffix));
+        LOAM_TRY(job->target->write_tile(job, &tile));
+        LOAM_TRY(loam_export_masks(job, loam_export_bake(job, &job->grid, &tile), tile.suffix));
     }
     return LOAM_OK;
 }
 
 static loam_status write_steps(export_job *job) {
     const export_grid *grid = &job->grid;
-    IO_TRY(loam_export_open(job, LOAM_EXPORT_STEPS, &job->steps));
+    LOAM_TRY(loam_export_open(job, LOAM_EXPORT_STEPS, &job->steps));
     loam_export_say(job, "%.8g x %.8g m, of a world from %.7g to %.7g m high, as ",
                     job->desc.region[2], job->desc.region[3], job->surface.lowest,
                     job->surface.highest);
@@ -154,7 +154,7 @@ static loam_status write_steps(export_job *job) {
                              "share a row.\n");
     loam_export_report_slots(job);
     loam_export_say(job, "\n");
-    IO_TRY(job->target->explain(job));
+    LOAM_TRY(job->target->explain(job));
     if (is_weights_only(job))
         loam_export_say(job, "\nThe maps hold weights, which a stock shader blends its own way. "
                              "For Loam's\nblend, tiling and macro variation, use `loam shader`.\n");
@@ -164,53 +164,53 @@ static loam_status write_steps(export_job *job) {
 static loam_status write_material(export_job *job) {
     loam_shader_desc settings = {0};
     if (job->desc.material)
-        IO_TRY(loam_desc_read(&settings, sizeof settings, job->desc.material, "loam_shader_desc",
-                              job->error));
+        LOAM_TRY(loam_desc_read(&settings, sizeof settings, job->desc.material, "loam_shader_desc",
+                                job->error));
     loam_export_advance(job, 1 / stages(job));
     return job->target->write_material(job, settings);
 }
 
 static loam_status write_manifest(export_job *job) {
     loam_output *output;
-    IO_TRY(loam_export_open(job, LOAM_EXPORT_MANIFEST, &output));
+    LOAM_TRY(loam_export_open(job, LOAM_EXPORT_MANIFEST, &output));
     return loam_io_write_json(output, job->starved ? NULL : job->manifest, JSON_REAL_PRECISION(12),
                               job->error);
 }
 
 static loam_status write_prop(export_job *job) {
-    IO_TRY(begin_manifest(job));
+    LOAM_TRY(begin_manifest(job));
     loam_export_advance(job, 1 / stages(job));
-    IO_TRY(job->target->write_prop(job));
+    LOAM_TRY(job->target->write_prop(job));
     int side = job->desc.texture_size ? job->desc.texture_size : EXPORT_USUAL_TEXTURE_SIZE;
     loam_bake_desc uvs = {.struct_size = sizeof uvs,
                           .view = {.columns = side, .rows = side},
                           .rect = {0, 0, side, side},
                           .season = job->desc.season};
-    IO_TRY(loam_export_masks(job, uvs, ""));
+    LOAM_TRY(loam_export_masks(job, uvs, ""));
     if (job->target->write_material)
-        IO_TRY(write_material(job));
-    IO_TRY(loam_export_open(job, LOAM_EXPORT_STEPS, &job->steps));
-    IO_TRY(job->target->explain_prop(job));
-    IO_TRY(loam_output_close(job->steps, job->error));
-    IO_TRY(write_manifest(job));
+        LOAM_TRY(write_material(job));
+    LOAM_TRY(loam_export_open(job, LOAM_EXPORT_STEPS, &job->steps));
+    LOAM_TRY(job->target->explain_prop(job));
+    LOAM_TRY(loam_output_close(job->steps, job->error));
+    LOAM_TRY(write_manifest(job));
     return loam_export_step(job, 1);
 }
 
 static loam_status run(export_job *job) {
-    IO_TRY(check(job));
+    LOAM_TRY(check(job));
     if (job->surface.kind == LOAM_SURFACE_MESH)
         return write_prop(job);
-    IO_TRY(loam_export_choose_grid(job));
-    IO_TRY(begin_manifest(job));
-    IO_TRY(write_tiles(job));
+    LOAM_TRY(loam_export_choose_grid(job));
+    LOAM_TRY(begin_manifest(job));
+    LOAM_TRY(write_tiles(job));
     if (job->target->packings) {
-        IO_TRY(loam_export_note_detail(job));
-        IO_TRY(loam_export_textures(job, 1 / stages(job)));
+        LOAM_TRY(loam_export_note_detail(job));
+        LOAM_TRY(loam_export_textures(job, 1 / stages(job)));
     }
     if (job->target->write_material)
-        IO_TRY(write_material(job));
-    IO_TRY(write_steps(job));
-    IO_TRY(write_manifest(job));
+        LOAM_TRY(write_material(job));
+    LOAM_TRY(write_steps(job));
+    LOAM_TRY(write_manifest(job));
     return loam_export_step(job, 1);
 }
 
@@ -220,7 +220,7 @@ loam_status loam_export_write(loam_outputs *outputs, const loam_export_desc *des
         return io_invalid(error, "an export needs a set of outputs");
     export_job job = {
         .context = loam_io_outputs_context(outputs), .outputs = outputs, .error = error};
-    IO_TRY(loam_desc_read(&job.desc, sizeof job.desc, desc, "loam_export_desc", error));
+    LOAM_TRY(loam_desc_read(&job.desc, sizeof job.desc, desc, "loam_export_desc", error));
     loam_status status = run(&job);
     loam_export_advance(&job, 0);
     loam_image_release(job.context, &job.slots.north);

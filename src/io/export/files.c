@@ -22,13 +22,13 @@ static loam_status list_file(export_job *job, const char *name, loam_path *path)
 
 loam_status loam_export_open(export_job *job, const char *name, loam_output **output) {
     loam_path path;
-    IO_TRY(list_file(job, name, &path));
+    LOAM_TRY(list_file(job, name, &path));
     return loam_output_open(job->outputs, path.text, output, job->error);
 }
 
 loam_status loam_export_shipped(export_job *job, const char *name) {
     loam_path path;
-    IO_TRY(list_file(job, loam_path_name(name), &path));
+    LOAM_TRY(list_file(job, loam_path_name(name), &path));
     const char *text = loam_io_shipped(name);
     return loam_outputs_add(job->outputs, path.text, text, strlen(text), job->error);
 }
@@ -36,7 +36,7 @@ loam_status loam_export_shipped(export_job *job, const char *name) {
 loam_status loam_export_image(export_job *job, const char *name, const loam_image *image,
                               loam_content content, bool texture) {
     loam_path path;
-    IO_TRY(list_file(job, name, &path));
+    LOAM_TRY(list_file(job, name, &path));
     bool lossless = job->desc.format == LOAM_FORMAT_TIFF;
     loam_image_file_desc desc = {.struct_size = sizeof desc,
                                  .content = content,
@@ -52,7 +52,7 @@ void loam_export_little_endian(loam_output *output, const loam_image *image) {
     for (int y = 0; y < image->height; y++)
         for (size_t done = 0; done < size; done += sizeof bytes) {
             const uint8_t *from = (const uint8_t *)io_row(image, y) + done;
-            size_t count = IO_MIN(size - done, sizeof bytes);
+            size_t count = LOAM_MIN(size - done, sizeof bytes);
             for (size_t i = 0; i < count; i++)
                 bytes[i] = from[i ^ reverse];
             loam_output_write(output, bytes, count, NULL);
@@ -61,7 +61,7 @@ void loam_export_little_endian(loam_output *output, const loam_image *image) {
 
 loam_status loam_export_raw(export_job *job, const char *name, const loam_image *image) {
     loam_output *output;
-    IO_TRY(loam_export_open(job, name, &output));
+    LOAM_TRY(loam_export_open(job, name, &output));
     loam_export_little_endian(output, image);
     return loam_output_close(output, job->error);
 }

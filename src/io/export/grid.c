@@ -43,8 +43,8 @@ double loam_export_square_cells(export_job *job, double least, double most) {
     if (!job->desc.size) {
         double cells =
             round(extent[axis] / fmin(extent[0] / (side[0] - 1), extent[1] / (side[1] - 1)));
-        cells = IO_CLAMP(cells, ceil(extent[axis] / most), floor(extent[axis] / least + 1e-6));
-        side[axis] = (int)IO_CLAMP(cells, 1, LOAM_MAX_TERRAIN_SIDE) + 1;
+        cells = LOAM_CLAMP(cells, ceil(extent[axis] / most), floor(extent[axis] / least + 1e-6));
+        side[axis] = (int)LOAM_CLAMP(cells, 1, LOAM_MAX_TERRAIN_SIDE) + 1;
     }
     double spacing = extent[axis] / (side[axis] - 1);
     side[!axis] = (int)fmax(floor(extent[!axis] / spacing + 1e-3), 1) + 1;
@@ -114,14 +114,14 @@ loam_status loam_export_choose_grid(export_job *job) {
                               LOAM_MAX_TERRAIN_SIDE, asked[k]);
     bool whole;
     double cells[2];
-    IO_TRY(settle_region(job, &whole));
+    LOAM_TRY(settle_region(job, &whole));
     choose_cells(job, whole, cells);
     *grid = (export_grid){{1, 1}, {(int)cells[0] + 1, (int)cells[1] + 1}};
     if (desc->tile)
-        IO_TRY(cut_tiles(job, cells));
+        LOAM_TRY(cut_tiles(job, cells));
     if (job->target->fit)
-        IO_TRY(job->target->fit(job));
-    if (IO_MAX(grid->side[0], grid->side[1]) > LOAM_MAX_EXPORT_SIDE ||
+        LOAM_TRY(job->target->fit(job));
+    if (LOAM_MAX(grid->side[0], grid->side[1]) > LOAM_MAX_EXPORT_SIDE ||
         (double)grid->side[0] * grid->side[1] * job->layer_count > MAX_TILE_WEIGHTS)
         return io_fail(job->error, LOAM_ERROR_LIMIT,
                        "%d x %d samples of %d layers are past the limit of %d a side and 2^31 "

@@ -36,7 +36,7 @@ typedef struct layer_copies {
 /* A `cover` was solved under the layers above, so it must not be solved again without them. */
 static loam_status keep_solved(export_job *job, int index, layer_copies *copies) {
     loam_layer_desc solved = {.struct_size = sizeof solved}, *layer = &copies->layers[index];
-    IO_TRY(loam_world_layer(job->world, index, &solved, job->error));
+    LOAM_TRY(loam_world_layer(job->world, index, &solved, job->error));
     loam_condition *own = copies->conditions[index];
     for (int k = 0; k < layer->condition_count; k++) {
         const loam_condition *it = &solved.conditions[k];

@@ -52,11 +52,12 @@ loam_status loam_export_vertices(export_job *job, const export_tile *tile, expor
     loam_bake_desc bake = loam_export_bake(job, &job->grid, tile);
     loam_rect rect = bake.rect;
     *mesh = (export_mesh){0};
-    IO_TRY(loam_export_scratch(job, rect.width, rect.height, 3, LOAM_F32, &mesh->positions));
-    IO_TRY(loam_export_scratch(job, rect.width, rect.height, 3, LOAM_F32, &mesh->normals));
+    LOAM_TRY(loam_export_scratch(job, rect.width, rect.height, 3, LOAM_F32, &mesh->positions));
+    LOAM_TRY(loam_export_scratch(job, rect.width, rect.height, 3, LOAM_F32, &mesh->normals));
     bake.rect = (loam_rect){rect.x - 1, rect.y - 1, rect.width + 2, rect.height + 2};
-    IO_TRY(loam_export_scratch(job, rect.width + 2, rect.height + 2, 1, LOAM_F32, &bake.altitude));
-    IO_TRY(loam_world_bake(job->world, &bake, job->error));
+    LOAM_TRY(
+        loam_export_scratch(job, rect.width + 2, rect.height + 2, 1, LOAM_F32, &bake.altitude));
+    LOAM_TRY(loam_world_bake(job->world, &bake, job->error));
     const loam_image *ground = &bake.altitude;
     double across = loam_export_spacing(job, &job->grid, 0);
     double down = loam_export_spacing(job, &job->grid, 1);
@@ -117,7 +118,7 @@ static void make_triangles(export_mesh *mesh) {
 /* The normal as a rasteriser interpolates it, at a place counted in cells. */
 static vector mesh_normal(const export_mesh *mesh, float across, float down) {
     const loam_image *normals = &mesh->normals;
-    int x = IO_MIN((int)across, normals->width - 2), y = IO_MIN((int)down, normals->height - 2);
+    int x = LOAM_MIN((int)across, normals->width - 2), y = LOAM_MIN((int)down, normals->height - 2);
     float u = across - (float)x, v = down - (float)y;
     float corner = cut_falls(mesh, x, y) ? fminf(u, v) : fmaxf(u + v - 1, 0);
     vector sum = add_scaled((vector){0}, load(normals, x, y), 1 - u - v + corner);
@@ -162,23 +163,23 @@ static loam_status bake_maps(export_job *job, const export_tile *tile, int size,
     int columns = (int)fmax(round(size * width / fmax(width, depth)), 1);
     int rows = (int)fmax(round(size * depth / fmax(width, depth)), 1);
     loam_image ground;
-    IO_TRY(loam_export_scratch(job, columns, rows, 3, LOAM_U8, &mesh->color));
-    IO_TRY(loam_export_scratch(job, columns, rows, 3, LOAM_U8, &mesh->normal));
-    IO_TRY(loam_export_scratch(job, columns, rows, 3, LOAM_U8, &mesh->orm));
-    IO_TRY(loam_export_scratch(job, columns, BAND_ROWS, 3, LOAM_F32, &ground));
+    LOAM_TRY(loam_export_scratch(job, columns, rows, 3, LOAM_U8, &mesh->color));
+    LOAM_TRY(loam_export_scratch(job, columns, rows, 3, LOAM_U8, &mesh->normal));
+    LOAM_TRY(loam_export_scratch(job, columns, rows, 3, LOAM_U8, &mesh->orm));
+    LOAM_TRY(loam_export_scratch(job, columns, BAND_ROWS, 3, LOAM_F32, &ground));
     loam_bake_desc bake = {.struct_size = sizeof bake,
                            .view = {columns * job->grid.tiles[0], rows * job->grid.tiles[1],
                                     LOAM_FACE_MAP, region[0], region[1], region[2], region[3]},
                            .season = job->desc.season};
     for (int y = 0; y < rows; y += BAND_ROWS) {
-        IO_TRY(loam_export_step(job, 0.9 * y / rows));
-        int count = IO_MIN(BAND_ROWS, rows - y);
+        LOAM_TRY(loam_export_step(job, 0.9 * y / rows));
+        int count = LOAM_MIN(BAND_ROWS, rows - y);
         bake.rect = (loam_rect){tile->at[0] * columns, tile->at[1] * rows + y, columns, count};
         bake.color = io_rows(&mesh->color, y, count);
         bake.normal = io_rows(&mesh->normal, y, count);
         bake.orm = io_rows(&mesh->orm, y, count);
         bake.ground_normal = io_rows(&ground, 0, count);
-        IO_TRY(loam_world_bake(job->world, &bake, job->error));
+        LOAM_TRY(loam_world_bake(job->world, &bake, job->error));
         loam_context_run(job->context, count, turn_normals, &(normal_band){mesh, ground, y});
     }
     return LOAM_OK;
@@ -187,10 +188,10 @@ static loam_status bake_maps(export_job *job, const export_tile *tile, int size,
 loam_status loam_export_mesh(export_job *job, const export_tile *tile, int texture_size,
                              export_mesh *mesh) {
     int width = job->grid.side[0], height = job->grid.side[1];
-    IO_TRY(loam_export_vertices(job, tile, mesh));
-    IO_TRY(loam_export_scratch(job, width, height, 4, LOAM_F32, &mesh->tangents));
-    IO_TRY(loam_export_scratch(job, width, height, 2, LOAM_F32, &mesh->uvs));
-    IO_TRY(loam_export_scratch(job, 2 * (width - 1), height - 1, 3, LOAM_F32, &mesh->triangles));
+    LOAM_TRY(loam_export_vertices(job, tile, mesh));
+    LOAM_TRY(loam_export_scratch(job, width, height, 4, LOAM_F32, &mesh->tangents));
+    LOAM_TRY(loam_export_scratch(job, width, height, 2, LOAM_F32, &mesh->uvs));
+    LOAM_TRY(loam_export_scratch(job, 2 * (width - 1), height - 1, 3, LOAM_F32, &mesh->triangles));
     map_vertices(mesh);
     make_triangles(mesh);
     return bake_maps(job, tile, texture_size, mesh);

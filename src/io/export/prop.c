@@ -22,7 +22,7 @@ loam_status loam_export_prop_mesh(export_job *job, export_mesh *mesh, loam_mesh_
     loam_world_info world = {.struct_size = sizeof world};
     *info = (loam_mesh_info){.struct_size = sizeof *info};
     loam_world_describe(job->world, &world);
-    IO_TRY(loam_mesh_describe(world.surface, info, job->error));
+    LOAM_TRY(loam_mesh_describe(world.surface, info, job->error));
     *mesh = (export_mesh){.positions = array_of(info->positions, info->vertex_count, 3),
                           .normals = array_of(info->normals, info->vertex_count, 3),
                           .tangents = array_of(info->tangents, info->vertex_count, 4),
@@ -32,8 +32,8 @@ loam_status loam_export_prop_mesh(export_job *job, export_mesh *mesh, loam_mesh_
     memcpy(mesh->least, info->positions, sizeof mesh->least);
     memcpy(mesh->most, info->positions, sizeof mesh->most);
     for (int i = 0; i < 3 * info->vertex_count; i++) {
-        mesh->least[i % 3] = IO_MIN(mesh->least[i % 3], info->positions[i]);
-        mesh->most[i % 3] = IO_MAX(mesh->most[i % 3], info->positions[i]);
+        mesh->least[i % 3] = LOAM_MIN(mesh->least[i % 3], info->positions[i]);
+        mesh->most[i % 3] = LOAM_MAX(mesh->most[i % 3], info->positions[i]);
     }
     mesh->repeats = info->repeats;
     loam_export_record(job, job->manifest,
@@ -44,8 +44,8 @@ loam_status loam_export_prop_mesh(export_job *job, export_mesh *mesh, loam_mesh_
 
 loam_status loam_export_prop_maps(export_job *job, int size, export_mesh *mesh) {
     loam_image *maps[] = {&mesh->color, &mesh->normal, &mesh->orm};
-    for (int i = 0; i < IO_COUNT(maps); i++)
-        IO_TRY(loam_export_scratch(job, size, size, 3, LOAM_U8, maps[i]));
+    for (int i = 0; i < LOAM_COUNT(maps); i++)
+        LOAM_TRY(loam_export_scratch(job, size, size, 3, LOAM_U8, maps[i]));
     loam_bake_desc bake = {.struct_size = sizeof bake,
                            .view = {.columns = size, .rows = size},
                            .season = job->desc.season,

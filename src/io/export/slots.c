@@ -63,7 +63,7 @@ static void keep_strongest(export_job *job, const uint8_t *all, slot_sample here
         slots->kept[here.layers[k]] += here.weights[k];
     slots->samples++;
     slots->dropped += dropped / 255.0;
-    slots->worst = IO_MAX(slots->worst, dropped / 255.0);
+    slots->worst = LOAM_MAX(slots->worst, dropped / 255.0);
 }
 
 /* Returns -1 if the layer does not show there. */
@@ -104,7 +104,7 @@ static void add_border(slot_sample first, slot_sample inner, slot_sample outer, 
         int to = first.weights[from] ? slot_of(outer, count, first.layers[from]) : -1;
         int here = slot_of(inner, count, first.layers[from]);
         if (to >= 0 && here >= 0)
-            gains[from][to] += 8 * (uint64_t)IO_MIN(inner.weights[here], outer.weights[to]);
+            gains[from][to] += 8 * (uint64_t)LOAM_MIN(inner.weights[here], outer.weights[to]);
     }
 }
 
@@ -168,7 +168,7 @@ static void assign_patch(const slot_tile *tile, uint32_t start, uint8_t pass) {
             weights[order[slot]] = old < 0 ? 0 : here.weights[old];
         }
         for (int slot = 0; slot < count; slot++)
-            here.layers[order[slot]] = (uint8_t)IO_MAX(layers[slot], 0);
+            here.layers[order[slot]] = (uint8_t)LOAM_MAX(layers[slot], 0);
         memcpy(here.weights, weights, (size_t)count);
     }
 }
@@ -180,9 +180,9 @@ static void name_idle_slots(const slot_tile *tile, uint32_t at) {
     int x = (int)(at % (uint32_t)tile->width), y = (int)(at / (uint32_t)tile->width);
     for (int slot = 0; slot < tile->count; slot++) {
         int most = 0;
-        for (int j = IO_MAX(y - 1, 0); !here.weights[slot] && j <= IO_MIN(y + 1, tile->height - 1);
-             j++)
-            for (int i = IO_MAX(x - 1, 0); i <= IO_MIN(x + 1, tile->width - 1); i++) {
+        for (int j = LOAM_MAX(y - 1, 0);
+             !here.weights[slot] && j <= LOAM_MIN(y + 1, tile->height - 1); j++)
+            for (int i = LOAM_MAX(x - 1, 0); i <= LOAM_MIN(x + 1, tile->width - 1); i++) {
                 slot_sample other = sample_at(tile, (uint32_t)(j * tile->width + i));
                 if (other.weights[slot] > most) {
                     most = other.weights[slot];
@@ -195,7 +195,7 @@ static void name_idle_slots(const slot_tile *tile, uint32_t at) {
 static loam_status assign_slots(export_job *job, const slot_tile *tile) {
     uint32_t size = (uint32_t)tile->width * (uint32_t)tile->height;
     for (uint8_t pass = 1; pass <= PASSES; pass++) {
-        IO_TRY(loam_export_step(job, 0.8 + 0.2 * pass / (PASSES + 1)));
+        LOAM_TRY(loam_export_step(job, 0.8 + 0.2 * pass / (PASSES + 1)));
         for (uint32_t at = 0; at < size; at++)
             if (tile->passes[at] < pass)
                 assign_patch(tile, at, pass);
@@ -229,17 +229,17 @@ loam_status loam_export_slots(export_job *job, const export_tile *tile, int coun
     int width = job->grid.side[0], height = job->grid.side[1], left = tile->at[0] * width;
     if (!slots->count) {
         slots->count = count;
-        IO_TRY(loam_image_allocate(job->context, width * job->grid.tiles[0], 2, count, LOAM_U8,
-                                   &slots->north, job->error));
-        IO_TRY(
+        LOAM_TRY(loam_image_allocate(job->context, width * job->grid.tiles[0], 2, count, LOAM_U8,
+                                     &slots->north, job->error));
+        LOAM_TRY(
             loam_image_allocate(job->context, height, 2, count, LOAM_U8, &slots->west, job->error));
     }
     loam_image all, passes, patch;
-    IO_TRY(loam_export_weights(job, &job->grid, tile, &all));
-    IO_TRY(loam_export_scratch(job, width, height, count, LOAM_U8, layers));
-    IO_TRY(loam_export_scratch(job, width, height, count, LOAM_U8, weights));
-    IO_TRY(loam_export_scratch(job, width, height, 1, LOAM_U8, &passes));
-    IO_TRY(loam_export_scratch(job, width, height, 4, LOAM_U8, &patch));
+    LOAM_TRY(loam_export_weights(job, &job->grid, tile, &all));
+    LOAM_TRY(loam_export_scratch(job, width, height, count, LOAM_U8, layers));
+    LOAM_TRY(loam_export_scratch(job, width, height, count, LOAM_U8, weights));
+    LOAM_TRY(loam_export_scratch(job, width, height, 1, LOAM_U8, &passes));
+    LOAM_TRY(loam_export_scratch(job, width, height, 4, LOAM_U8, &patch));
     slot_tile ours = {width,           height,        count,       layers->pixels,
                       weights->pixels, passes.pixels, patch.pixels};
     for (uint32_t at = 0; at < (uint32_t)width * (uint32_t)height; at++) {
@@ -253,7 +253,7 @@ loam_status loam_export_slots(export_job *job, const export_tile *tile, int coun
         share(&ours, &slots->north, left, 0, 1, width, true);
     if (tile->at[0] > 0)
         share(&ours, &slots->west, 0, 0, width, height, true);
-    IO_TRY(assign_slots(job, &ours));
+    LOAM_TRY(assign_slots(job, &ours));
     share(&ours, &slots->north, left, (height - 1) * width, 1, width, false);
     share(&ours, &slots->west, 0, width - 1, width, height, false);
     return LOAM_OK;

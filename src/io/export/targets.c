@@ -10,11 +10,11 @@ static const export_target *const targets[] = {&loam_export_terrain3d, &loam_exp
                                                &loam_export_gltf,      &loam_export_godot};
 
 const char *loam_export_target_name(int index) {
-    return index >= 0 && index < IO_COUNT(targets) ? targets[index]->name : NULL;
+    return index >= 0 && index < LOAM_COUNT(targets) ? targets[index]->name : NULL;
 }
 
 const export_target *loam_export_target_find(const char *name) {
-    for (int i = 0; name && i < IO_COUNT(targets); i++)
+    for (int i = 0; name && i < LOAM_COUNT(targets); i++)
         if (strcmp(name, targets[i]->name) == 0)
             return targets[i];
     return NULL;

@@ -43,7 +43,7 @@ static int choose_size(const export_job *job) {
     for (int i = 0; i < job->layer_count; i++) {
         loam_material_info material;
         layer_of(job, i, &material);
-        while (size < MOST_USUAL_SIZE && size < IO_MAX(material.width, material.height))
+        while (size < MOST_USUAL_SIZE && size < LOAM_MAX(material.width, material.height))
             size *= 2;
     }
     return size;
@@ -72,7 +72,7 @@ static loam_status bake_material(export_job *job, int index, const baked_maps *m
     find_square(&material, square);
     loam_canvas_desc sheet = {.struct_size = sizeof sheet, .width = square[0], .depth = square[1]};
     loam_surface *canvas;
-    IO_TRY(loam_canvas_create(job->context, &sheet, &canvas, job->error));
+    LOAM_TRY(loam_canvas_create(job->context, &sheet, &canvas, job->error));
     loam_world_desc desc = {.struct_size = sizeof desc,
                             .surface = canvas,
                             .layers = &plain,
@@ -113,16 +113,16 @@ static void pack_channel(const baked_maps *maps, char letter, uint8_t *to, int s
 static loam_status write_material(export_job *job, int layer, int size) {
     baked_maps maps;
     loam_image packed;
-    IO_TRY(loam_export_scratch(job, size, size, 3, LOAM_U8, &maps.color));
-    IO_TRY(loam_export_scratch(job, size, size, 3, LOAM_U8, &maps.normal));
-    IO_TRY(loam_export_scratch(job, size, size, 3, LOAM_U8, &maps.orm));
-    IO_TRY(loam_export_scratch(job, size, size, 1, LOAM_U16, &maps.height));
-    IO_TRY(loam_export_scratch(job, size, size, 4, LOAM_U8, &packed));
-    IO_TRY(bake_material(job, layer, &maps));
+    LOAM_TRY(loam_export_scratch(job, size, size, 3, LOAM_U8, &maps.color));
+    LOAM_TRY(loam_export_scratch(job, size, size, 3, LOAM_U8, &maps.normal));
+    LOAM_TRY(loam_export_scratch(job, size, size, 3, LOAM_U8, &maps.orm));
+    LOAM_TRY(loam_export_scratch(job, size, size, 1, LOAM_U16, &maps.height));
+    LOAM_TRY(loam_export_scratch(job, size, size, 4, LOAM_U8, &packed));
+    LOAM_TRY(bake_material(job, layer, &maps));
     json_t *record = loam_export_layer_record(job, layer);
     loam_export_record(job, record, json_pack("{s:f}", "repeat", loam_export_repeat(job, layer)));
     for (const export_packing *packing = job->target->packings; packing->name; packing++) {
-        IO_TRY(loam_export_step(job, 0));
+        LOAM_TRY(loam_export_step(job, 0));
         packed.channels = (int)strlen(packing->channels);
         packed.stride = 0;
         for (int k = 0; k < packed.channels; k++)
@@ -131,7 +131,7 @@ static loam_status write_material(export_job *job, int layer, int size) {
         export_name name =
             loam_export_name("textures/%s_%s.%s", loam_recipe_layer_name(job->desc.recipe, layer),
                              packing->name, loam_format_extension(job->desc.format));
-        IO_TRY(loam_export_image(job, name.text, &packed, packing->content, true));
+        LOAM_TRY(loam_export_image(job, name.text, &packed, packing->content, true));
         loam_export_record(job, record, json_pack("{s:s}", packing->name, name.text));
     }
     return LOAM_OK;
@@ -156,7 +156,7 @@ loam_status loam_export_textures(export_job *job, double stage) {
     warn_of_blocks(job, size);
     for (int i = 0; i < job->layer_count; i++) {
         loam_export_advance(job, stage / job->layer_count);
-        IO_TRY(write_material(job, i, size));
+        LOAM_TRY(write_material(job, i, size));
     }
     return LOAM_OK;
 }

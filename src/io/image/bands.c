@@ -24,9 +24,9 @@ static size_t aligned(size_t size) {
 loam_status loam_io_encode_bands(io_encoding *encoding, const loam_image *rows,
                                  const io_band_coder *coder, loam_error *error) {
     size_t scratch = aligned(coder->scratch_size), each = scratch + aligned(coder->capacity);
-    int slots = IO_MIN(4 * loam_context_threads(encoding->context), MOST_BANDS);
-    slots = IO_MIN(slots, (rows->height - 1) / encoding->band + 1);
-    slots = IO_MIN(slots, (int)(MOST_BYTES / each) + 1);
+    int slots = LOAM_MIN(4 * loam_context_threads(encoding->context), MOST_BANDS);
+    slots = LOAM_MIN(slots, (rows->height - 1) / encoding->band + 1);
+    slots = LOAM_MIN(slots, (int)(MOST_BYTES / each) + 1);
     uint8_t *memory = loam_context_allocate(encoding->context, each * (size_t)slots);
     if (!memory)
         return io_no_memory(error);
@@ -38,7 +38,7 @@ loam_status loam_io_encode_bands(io_encoding *encoding, const loam_image *rows,
         for (; count < slots && y < rows->height; count++, y += encoding->band) {
             uint8_t *own = memory + each * (size_t)count;
             work.bands[count] =
-                (io_band){.rows = io_rows(rows, y, IO_MIN(encoding->band, rows->height - y)),
+                (io_band){.rows = io_rows(rows, y, LOAM_MIN(encoding->band, rows->height - y)),
                           .y = encoding->y + y,
                           .scratch = own,
                           .bytes = own + scratch,

@@ -76,7 +76,7 @@ static void write_header(loam_output *output, const texture *file, pixel_format 
 static loam_status begin(io_encoding *encoding, loam_error *error) {
     /* DXGI_FORMAT, by type and by 1, 2 or 4 channels. */
     static const uint32_t dxgi_formats[3][3] = {{61, 49, 28}, {56, 35, 11}, {41, 16, 2}};
-    IO_TRY(loam_io_texture_begin(encoding, error));
+    LOAM_TRY(loam_io_texture_begin(encoding, error));
     texture *file = encoding->state;
     write_header(encoding->output, file, pixel_format_of(file),
                  dxgi_formats[file->type][file->channels / 2], 1);

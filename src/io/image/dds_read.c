@@ -88,7 +88,7 @@ static uint32_t mask_top(uint32_t mask) {
 }
 
 static bool layout_of_masks(const uint32_t *words, layout *found) {
-    *found = (layout){.number = U8, .bits = (int)IO_MIN(words[PIXEL_BITS], 64)};
+    *found = (layout){.number = U8, .bits = (int)LOAM_MIN(words[PIXEL_BITS], 64)};
     const uint32_t *masks = &words[MASKS];
     int colors = words[PIXEL_KIND] & PIXELS_LUMINANCE || !masks[1] ? masks[0] != 0 : 3;
     while (found->channels < colors) {
@@ -106,7 +106,7 @@ static bool find_layout(const uint32_t *words, bool dx10, layout *found) {
     if (!(words[PIXEL_KIND] & PIXELS_FOUR_CC))
         return layout_of_masks(words, found);
     uint32_t code = words[dx10 ? DXGI_FORMAT : FOUR_CC];
-    for (int i = 0; i < IO_COUNT(layouts) && code; i++) {
+    for (int i = 0; i < LOAM_COUNT(layouts) && code; i++) {
         *found = layouts[i];
         if (dx10 ? code >= found->dxgi[0] && code <= found->dxgi[1]
                  : code == little(found->codes[0], 4) || code == little(found->codes[1], 4)) {
@@ -207,10 +207,10 @@ static loam_status read_pixels(const io_decoding *decoding, const layout *kind, 
 
 loam_status loam_io_dds_decode(io_decoding *decoding, loam_error *error) {
     uint8_t header[4 * DX10_WORDS] = {0};
-    IO_TRY(loam_io_input_read(decoding->input, 0, header, 4 * HEADER_WORDS, error));
+    LOAM_TRY(loam_io_input_read(decoding->input, 0, header, 4 * HEADER_WORDS, error));
     bool dx10 = memcmp(header + 4 * FOUR_CC, "DX10", 4) == 0;
     if (dx10)
-        IO_TRY(loam_io_input_read(decoding->input, 0, header, sizeof header, error));
+        LOAM_TRY(loam_io_input_read(decoding->input, 0, header, sizeof header, error));
     uint32_t words[DX10_WORDS];
     for (int i = 0; i < DX10_WORDS; i++)
         words[i] = little(header + 4 * i, 4);
@@ -234,9 +234,9 @@ loam_status loam_io_dds_decode(io_decoding *decoding, loam_error *error) {
     loam_type type = kind.number.bits == 8 ? LOAM_U8 : LOAM_U16;
     decoding->number = (io_number){kind.blocks ? IO_UNSIGNED : kind.number.kind, kind.number.bits};
     /* Two channels are red and green, unless masks say that they are grey and alpha. */
-    IO_TRY(loam_io_decoding_begin(decoding, words[WIDTH], words[HEIGHT],
-                                  kind.channels == 2 && !kind.bits ? 3 : kind.channels,
-                                  kind.number.kind == IO_FLOAT ? LOAM_F32 : type, 2, error));
+    LOAM_TRY(loam_io_decoding_begin(decoding, words[WIDTH], words[HEIGHT],
+                                    kind.channels == 2 && !kind.bits ? 3 : kind.channels,
+                                    kind.number.kind == IO_FLOAT ? LOAM_F32 : type, 2, error));
     if (decoding->header_only)
         return LOAM_OK;
     size_t width = words[WIDTH];

@@ -189,24 +189,24 @@ static exr_result_t read_chunk(exr_reader *reader, const exr_chunk_info_t *chunk
 static loam_status read_chunks(exr_reader *reader, bool tiled, loam_error *error) {
     const loam_image *image = &reader->decoding->image;
     int32_t across = image->width, down = 0;
-    IO_TRY(check(tiled ? exr_get_tile_sizes(reader->exr, 0, 0, 0, &across, &down)
-                       : exr_get_scanlines_per_chunk(reader->exr, 0, &down),
-                 error));
+    LOAM_TRY(check(tiled ? exr_get_tile_sizes(reader->exr, 0, 0, 0, &across, &down)
+                         : exr_get_scanlines_per_chunk(reader->exr, 0, &down),
+                   error));
     if (across < 1 || down < 1)
         return damaged("its tiles are empty", error);
     for (reader->top = 0; reader->top < image->height; reader->top += down)
         for (reader->left = 0; reader->left < image->width; reader->left += across) {
             exr_chunk_info_t chunk;
-            IO_TRY(check(tiled ? exr_read_tile_chunk_info(reader->exr, 0, reader->left / across,
-                                                          reader->top / down, 0, 0, &chunk)
-                               : exr_read_scanline_chunk_info(
-                                     reader->exr, 0, reader->window.min.y + reader->top, &chunk),
-                         error));
+            LOAM_TRY(check(tiled ? exr_read_tile_chunk_info(reader->exr, 0, reader->left / across,
+                                                            reader->top / down, 0, 0, &chunk)
+                                 : exr_read_scanline_chunk_info(
+                                       reader->exr, 0, reader->window.min.y + reader->top, &chunk),
+                           error));
             exr_result_t code = read_chunk(reader, &chunk);
             /* The library also says this of a chunk that ends too early. */
             if (code == EXR_ERR_OUT_OF_MEMORY)
                 return damaged("its pixels are damaged, or memory ran out", error);
-            IO_TRY(check(code, error));
+            LOAM_TRY(check(code, error));
         }
     return LOAM_OK;
 }
@@ -244,7 +244,7 @@ static loam_status read_rgba_at(const exr_reader *reader, const char *path, loam
     ImfInputFile *file = ImfOpenInputFile(loam_io_os_library_path(path, &room));
     bool good = file != NULL;
     for (int y = 0; good && y < image->height; y += RGBA_ROWS)
-        good = read_rgba_rows(reader, file, pixels, y, IO_MIN(RGBA_ROWS, image->height - y));
+        good = read_rgba_rows(reader, file, pixels, y, LOAM_MIN(RGBA_ROWS, image->height - y));
     if (file)
         ImfCloseInputFile(file);
     loam_context_release(decoding->context, pixels);
@@ -257,7 +257,7 @@ static loam_status read_rgba(const exr_reader *reader, loam_error *error) {
     if (!input->member)
         return read_rgba_at(reader, input->path, error);
     loam_path copy;
-    IO_TRY(loam_io_input_spill(reader->decoding->context, input, &copy, error));
+    LOAM_TRY(loam_io_input_spill(reader->decoding->context, input, &copy, error));
     loam_status status = read_rgba_at(reader, copy.text, error);
     loam_io_os_remove(copy.text);
     return status;
@@ -267,10 +267,10 @@ static loam_status read_part(exr_reader *reader, loam_error *error) {
     exr_storage_t storage;
     exr_compression_t compression;
     const exr_attr_chlist_t *list = NULL;
-    IO_TRY(check(exr_get_storage(reader->exr, 0, &storage), error));
-    IO_TRY(check(exr_get_compression(reader->exr, 0, &compression), error));
-    IO_TRY(check(exr_get_data_window(reader->exr, 0, &reader->window), error));
-    IO_TRY(check(exr_get_channels(reader->exr, 0, &list), error));
+    LOAM_TRY(check(exr_get_storage(reader->exr, 0, &storage), error));
+    LOAM_TRY(check(exr_get_compression(reader->exr, 0, &compression), error));
+    LOAM_TRY(check(exr_get_data_window(reader->exr, 0, &reader->window), error));
+    LOAM_TRY(check(exr_get_channels(reader->exr, 0, &list), error));
     if (storage > EXR_STORAGE_TILED || list->num_channels < 1)
         return io_invalid(error, "the EXR holds deep data or no channels; save it as a flat image");
     bool subsampled = false;
@@ -290,9 +290,9 @@ static loam_status read_part(exr_reader *reader, loam_error *error) {
         return io_invalid(error, "an EXR with DWA compression needs channels named R, G and B, or "
                                  "Y; save it with ZIP compression");
     decoding->number = number_of(halves ? EXR_PIXEL_HALF : first->pixel_type);
-    IO_TRY(loam_io_decoding_begin(decoding, (int64_t)window->max.x - window->min.x + 1,
-                                  (int64_t)window->max.y - window->min.y + 1, channels, LOAM_F32, 0,
-                                  error));
+    LOAM_TRY(loam_io_decoding_begin(decoding, (int64_t)window->max.x - window->min.x + 1,
+                                    (int64_t)window->max.y - window->min.y + 1, channels, LOAM_F32,
+                                    0, error));
     if (decoding->header_only)
         return LOAM_OK;
     if (halves)

@@ -102,16 +102,16 @@ static loam_status begin(io_encoding *encoding, loam_error *error) {
     options.user_data = encoding->output;
     options.write_fn = write_bytes;
     int part = 0;
-    IO_TRY(check(exr_start_write(&state->exr, "EXR", EXR_WRITE_FILE_DIRECTLY, &options), error));
-    IO_TRY(check(exr_add_part(state->exr, NULL, EXR_STORAGE_SCANLINE, &part), error));
-    IO_TRY(check(exr_initialize_required_attr_simple(state->exr, part, shape->width, shape->height,
-                                                     EXR_COMPRESSION_ZIP),
-                 error));
+    LOAM_TRY(check(exr_start_write(&state->exr, "EXR", EXR_WRITE_FILE_DIRECTLY, &options), error));
+    LOAM_TRY(check(exr_add_part(state->exr, NULL, EXR_STORAGE_SCANLINE, &part), error));
+    LOAM_TRY(check(exr_initialize_required_attr_simple(state->exr, part, shape->width,
+                                                       shape->height, EXR_COMPRESSION_ZIP),
+                   error));
     for (int c = 0; c < shape->channels; c++)
-        IO_TRY(check(exr_add_channel(state->exr, part, channel_names[shape->channels - 1][c],
-                                     shape->type == LOAM_U8 ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT,
-                                     EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1),
-                     error));
+        LOAM_TRY(check(exr_add_channel(state->exr, part, channel_names[shape->channels - 1][c],
+                                       shape->type == LOAM_U8 ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT,
+                                       EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1),
+                       error));
     return check(exr_write_header(state->exr), error);
 }
 

@@ -59,7 +59,7 @@ static const struct foreign {
 };
 
 static const struct foreign *by_extension(const char *path) {
-    for (int i = 0; i < IO_COUNT(formats); i++)
+    for (int i = 0; i < LOAM_COUNT(formats); i++)
         if (loam_io_is_among(loam_path_extension(path), formats[i].extensions))
             return &formats[i];
     return NULL;
@@ -72,7 +72,7 @@ bool loam_path_is_image(const char *path) {
 
 loam_status loam_io_foreign_check(const io_input *input, bool bare, loam_error *error) {
     const struct foreign *found = bare ? NULL : by_extension(input->path);
-    for (int i = IO_COUNT(formats) - 1; i >= 0; i--) {
+    for (int i = LOAM_COUNT(formats) - 1; i >= 0; i--) {
         size_t size = formats[i].signature ? strlen(formats[i].signature) : 0;
         /* Bare samples may start with any few bytes. */
         if (size > (bare ? 7U : 0U) && loam_io_input_starts(input, formats[i].signature, size))

@@ -10,7 +10,7 @@ static const io_codec *const codecs[] = {
 };
 
 const io_codec *loam_io_codec(loam_format format) {
-    return (unsigned)format < IO_COUNT(codecs) ? codecs[format] : NULL;
+    return (unsigned)format < LOAM_COUNT(codecs) ? codecs[format] : NULL;
 }
 
 const char *loam_format_name(loam_format format) {
@@ -22,7 +22,7 @@ const char *loam_format_extension(loam_format format) {
 }
 
 loam_format loam_format_find(const char *name) {
-    for (int format = 1; format < IO_COUNT(codecs); format++)
+    for (int format = 1; format < LOAM_COUNT(codecs); format++)
         for (const char *const *extension = codecs[format]->extensions; *extension; extension++)
             if (loam_io_same_word(name, *extension))
                 return (loam_format)format;
@@ -41,7 +41,7 @@ loam_format loam_io_format_of(const io_input *input) {
     uint8_t head[4];
     if (loam_io_input_read(input, 0, head, sizeof head, NULL) != LOAM_OK)
         return LOAM_FORMAT_AUTO;
-    for (int format = 1; format < IO_COUNT(codecs); format++)
+    for (int format = 1; format < LOAM_COUNT(codecs); format++)
         if (codecs[format]->recognise && codecs[format]->recognise(head))
             return (loam_format)format;
     loam_format named = loam_format_find(loam_path_extension(input->path));

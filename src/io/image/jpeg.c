@@ -53,9 +53,9 @@ static loam_status read_pixels(j_decompress_ptr jpeg, io_decoding *decoding, loa
         return io_invalid(error, "the JPEG is in print colours (CMYK); save it as RGB");
     decoding->number = (io_number){IO_UNSIGNED, 8};
     /* Huffman coding spends at least one bit on a block of 64 samples. */
-    IO_TRY(loam_io_decoding_begin(decoding, jpeg->image_width, jpeg->image_height,
-                                  jpeg->out_color_space == JCS_RGB ? 3 : 1, LOAM_U8,
-                                  jpeg->arith_code ? 0 : 8 * 64, error));
+    LOAM_TRY(loam_io_decoding_begin(decoding, jpeg->image_width, jpeg->image_height,
+                                    jpeg->out_color_space == JCS_RGB ? 3 : 1, LOAM_U8,
+                                    jpeg->arith_code ? 0 : 8 * 64, error));
     if (decoding->header_only)
         return LOAM_OK;
     jpeg_start_decompress(jpeg);
@@ -91,7 +91,7 @@ static boolean fill_buffer(j_decompress_ptr jpeg) {
 
 static void skip_bytes(j_decompress_ptr jpeg, long count) {
     jpeg_source *source = (jpeg_source *)jpeg->src;
-    size_t wanted = (size_t)IO_MAX(count, 0), held = IO_MIN(wanted, jpeg->src->bytes_in_buffer);
+    size_t wanted = (size_t)LOAM_MAX(count, 0), held = LOAM_MIN(wanted, jpeg->src->bytes_in_buffer);
     source->at += wanted - held;
     jpeg->src->next_input_byte += held;
     jpeg->src->bytes_in_buffer -= held;
@@ -104,7 +104,7 @@ static void do_nothing(j_decompress_ptr jpeg) {
 static loam_status decode_source(j_decompress_ptr jpeg, jpeg_source *source, io_decoding *decoding,
                                  loam_error *error) {
     if (setjmp(((escape *)jpeg->err)->jump)) {
-        IO_TRY(source->status);
+        LOAM_TRY(source->status);
         return explain((j_common_ptr)jpeg, "the JPEG is damaged; copy or download it again", error);
     }
     jpeg_create_decompress(jpeg);

@@ -72,7 +72,7 @@ static uint8_t *put_descriptor(const texture *file, uint8_t *to) {
 }
 
 static loam_status begin(io_encoding *encoding, loam_error *error) {
-    IO_TRY(loam_io_texture_begin(encoding, error));
+    LOAM_TRY(loam_io_texture_begin(encoding, error));
     texture *file = encoding->state;
     uint8_t header[640] = {0};
     uint8_t *descriptor = header + HEADER_SIZE + LEVEL_ENTRY_SIZE * (size_t)file->level_count;
@@ -94,12 +94,12 @@ static loam_status begin(io_encoding *encoding, loam_error *error) {
                               (uint32_t)(keys - header),
                               keys_size};
     memcpy(header, identifier, sizeof identifier);
-    for (size_t i = 0; i < IO_COUNT(words); i++)
+    for (size_t i = 0; i < LOAM_COUNT(words); i++)
         io_put_little(header + sizeof identifier + 4 * i, words[i], 4);
 
     /* The smallest level comes first, and each starts on a whole block and a multiple of 4. */
     size_t size = (size_t)(keys - header) + keys_size;
-    uint64_t at = size, alignment = (uint64_t)IO_MAX(file->unit, 4);
+    uint64_t at = size, alignment = (uint64_t)LOAM_MAX(file->unit, 4);
     for (int k = file->level_count - 1; k >= 0; k--) {
         texture_level *level = &file->levels[k];
         level->at = (at + alignment - 1) / alignment * alignment;

@@ -23,7 +23,7 @@ int loam_io_exif_orientation(const uint8_t *bytes, size_t size) {
     size_t at = number_at(tiff + 4, 4, big);
     if (at > size - 2)
         return 0;
-    size_t count = IO_MIN(number_at(tiff + at, 2, big), (size - at - 2) / ENTRY_SIZE);
+    size_t count = LOAM_MIN(number_at(tiff + at, 2, big), (size - at - 2) / ENTRY_SIZE);
     for (const uint8_t *entry = tiff + at + 2; count > 0; count--, entry += ENTRY_SIZE)
         if (number_at(entry, 2, big) == TAG_ORIENTATION)
             return (int)number_at(entry + 8, 2, big);
@@ -43,8 +43,8 @@ loam_status loam_io_orient(io_decoding *decoding, loam_error *error) {
         shown.height = stored.width;
     }
     if (stored.pixels)
-        IO_TRY(loam_image_allocate(decoding->context, shown.width, shown.height, shown.channels,
-                                   shown.type, &shown, error));
+        LOAM_TRY(loam_image_allocate(decoding->context, shown.width, shown.height, shown.channels,
+                                     shown.type, &shown, error));
     size_t pixel = io_pixel_size(&stored);
     for (int y = 0; stored.pixels && y < stored.height; y++) {
         const char *from = io_row(&stored, from_bottom ? stored.height - 1 - y : y);

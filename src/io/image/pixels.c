@@ -63,8 +63,8 @@ void loam_io_channel_range(const loam_image *image, int index, float range[2]) {
         for (int x = 0; x < image->width; x++) {
             float value = io_sample(row, image->type, (size_t)x * image->channels + index);
             if (isfinite(value)) {
-                least = IO_MIN(least, value);
-                most = IO_MAX(most, value);
+                least = LOAM_MIN(least, value);
+                most = LOAM_MAX(most, value);
             }
         }
     }

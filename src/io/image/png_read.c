@@ -61,9 +61,9 @@ static loam_status decode_with(spng_ctx *png, io_decoding *decoding, loam_error 
     int channels = 0;
     enum spng_format layout = choose_layout(&header, code == 0, &channels);
     decoding->number = (io_number){IO_UNSIGNED, header.bit_depth};
-    IO_TRY(loam_io_decoding_begin(decoding, header.width, header.height, channels,
-                                  header.bit_depth == 16 ? LOAM_U16 : LOAM_U8, DEFLATE_DENSEST,
-                                  error));
+    LOAM_TRY(loam_io_decoding_begin(decoding, header.width, header.height, channels,
+                                    header.bit_depth == 16 ? LOAM_U16 : LOAM_U8, DEFLATE_DENSEST,
+                                    error));
     if (decoding->header_only)
         return LOAM_OK;
     size_t size = io_row_size(&decoding->image) * header.height;

@@ -67,7 +67,7 @@ static void filter_paeth(const uint8_t *restrict row, const uint8_t *restrict ab
         da = (int16_t)abs(da);
         db = (int16_t)abs(db);
         dc = (int16_t)abs(dc);
-        int16_t other = (int16_t)(db <= dc ? b : c), nearest = (int16_t)IO_MIN(db, dc);
+        int16_t other = (int16_t)(db <= dc ? b : c), nearest = (int16_t)LOAM_MIN(db, dc);
         filtered[i] = (uint8_t)(row[i] - (da <= nearest ? a : other));
     }
 }
@@ -104,7 +104,7 @@ static uint8_t *filter_band(const io_encoding *encoding, io_band *band, int filt
             memcpy(filtered + done + 1, row, size);
         above = row;
     }
-    scratch->filtered_size = IO_MIN(done, most);
+    scratch->filtered_size = LOAM_MIN(done, most);
     return filtered;
 }
 
@@ -149,7 +149,7 @@ static int choose_filter(const io_encoding *encoding, io_band *band) {
     static const int filters[] = {FILTER_AVERAGE, FILTER_PAETH, FILTER_NONE};
     int best = 0;
     size_t least = SIZE_MAX;
-    for (int i = 0; i < IO_COUNT(filters); i++) {
+    for (int i = 0; i < LOAM_COUNT(filters); i++) {
         size_t size =
             deflate_band(band, filter_band(encoding, band, filters[i], TRIAL_BYTES), true);
         /* A flat start says nothing of the rest, where going unfiltered could cost dearly. */
@@ -212,7 +212,7 @@ static loam_status add(io_encoding *encoding, const loam_image *rows, loam_error
     size_t row = io_row_size(rows), band = (row + 1) * (size_t)encoding->band;
     io_band_coder coder = {sizeof(png_scratch) + 2 * row + band, loam_io_zlib_bound(band), pack,
                            emit};
-    IO_TRY(loam_io_encode_bands(encoding, rows, &coder, error));
+    LOAM_TRY(loam_io_encode_bands(encoding, rows, &coder, error));
     memcpy(state->last_row, io_row(rows, rows->height - 1), row);
     return LOAM_OK;
 }

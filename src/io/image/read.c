@@ -31,7 +31,7 @@ loam_status loam_io_decoding_begin(io_decoding *decoding, int64_t width, int64_t
                           "the file is too short for its %d x %d pixels; copy or download it again",
                           (int)width, (int)height);
     double bytes = (double)width * (double)height * channels * (double)io_sample_size(type);
-    IO_TRY(loam_io_expansion_check(decoding->input, bytes, error));
+    LOAM_TRY(loam_io_expansion_check(decoding->input, bytes, error));
     if (!decoding->header_only)
         return loam_image_allocate(decoding->context, (int)width, (int)height, channels, type,
                                    &decoding->image, error);
@@ -42,7 +42,7 @@ loam_status loam_io_decoding_begin(io_decoding *decoding, int64_t width, int64_t
 static loam_status not_an_image(const io_input *input, loam_error *error) {
     if (input->size == 0)
         return io_invalid(error, "the file is empty; copy or download it again");
-    IO_TRY(loam_io_foreign_check(input, false, error));
+    LOAM_TRY(loam_io_foreign_check(input, false, error));
     if (loam_path_is_elevation(input->path))
         return io_invalid(error,
                           "is named as a heightmap, which can be a terrain or a mask, but not "
@@ -78,7 +78,7 @@ loam_status loam_image_read_watched(const loam_context *context, const char *pat
     if (image)
         *image = (loam_image){0};
     io_input input;
-    IO_TRY(loam_io_input_open(context, path, &input, error));
+    LOAM_TRY(loam_io_input_open(context, path, &input, error));
     io_watch watch = {.hook = progress};
     input.progress = (loam_progress){loam_io_watch_report, &watch};
     io_decoding decoding = {.context = context, .input = &input, .header_only = !image};

@@ -40,8 +40,8 @@ loam_status loam_io_texture_begin(io_encoding *encoding, loam_error *error) {
     for (int width = encoding->shape.width, height = encoding->shape.height;
          (width || height) && file->level_count < wanted; width /= 2, height /= 2) {
         texture_level *level = &file->levels[file->level_count++];
-        level->width = IO_MAX(width, 1);
-        level->height = IO_MAX(height, 1);
+        level->width = LOAM_MAX(width, 1);
+        level->height = LOAM_MAX(height, 1);
         level->size = stored_size(file, level->width, level->height);
     }
     if (file->level_count < file->given_levels)
@@ -70,9 +70,9 @@ static void store_pixels(const io_encoding *encoding, const loam_image *rows, in
                          int count, void *to) {
     const texture *file = encoding->state;
     bool color = encoding->desc.content == LOAM_CONTENT_COLOR;
-    bool copy = rows->type == LOAM_U8 && rows->channels >= IO_MIN(file->channels, 3);
+    bool copy = rows->type == LOAM_U8 && rows->channels >= LOAM_MIN(file->channels, 3);
     for (int i = 0; i < count; i++) {
-        int column = IO_MIN(x + i, rows->width - 1);
+        int column = LOAM_MIN(x + i, rows->width - 1);
         const uint8_t *from = (const uint8_t *)io_row(rows, y) + (size_t)column * rows->channels;
         for (int c = 0; c < file->channels; c++) {
             size_t at = (size_t)i * file->channels + c;
@@ -90,7 +90,7 @@ static void store_block(const io_encoding *encoding, const loam_image *rows, int
     uint32_t words[16]; /* stb_dxt reads whole pixels at once */
     uint8_t *pixels = (uint8_t *)words;
     for (int row = 0; row < 4; row++)
-        store_pixels(encoding, rows, x, IO_MIN(y + row, rows->height - 1), 4,
+        store_pixels(encoding, rows, x, LOAM_MIN(y + row, rows->height - 1), 4,
                      pixels + (size_t)row * 4 * file->channels);
     if (file->blocks == TEXTURE_BC3)
         stb_compress_dxt_block(to, pixels, 1, STB_DXT_HIGHQUAL);
@@ -138,7 +138,7 @@ static loam_status write_given(io_encoding *encoding, const loam_image *levels, 
         return io_invalid(error, "only DDS and KTX2 files hold mips");
     texture *file = encoding->state;
     file->given_levels = count;
-    IO_TRY(loam_io_codec(encoding->desc.format)->encoder->begin(encoding, error));
+    LOAM_TRY(loam_io_codec(encoding->desc.format)->encoder->begin(encoding, error));
     for (int k = 0; k < count; k++) {
         const texture_level *level = &file->levels[k];
         if (!levels[k].pixels || levels[k].width != level->width ||
@@ -146,7 +146,7 @@ static loam_status write_given(io_encoding *encoding, const loam_image *levels, 
             levels[k].type != levels->type)
             return io_invalid(error, "level %d needs %d x %d pixels like those of level 0", k,
                               level->width, level->height);
-        IO_TRY(loam_io_texture_write(encoding, k, 0, &levels[k], error));
+        LOAM_TRY(loam_io_texture_write(encoding, k, 0, &levels[k], error));
     }
     return LOAM_OK;
 }
@@ -157,7 +157,7 @@ loam_status loam_image_write_levels(loam_outputs *outputs, const char *path,
     if (level_count < 1 || level_count > TEXTURE_MOST_LEVELS)
         return io_invalid(error, "%s: a texture has 1 to %d levels", path, TEXTURE_MOST_LEVELS);
     loam_image_writer *writer = NULL;
-    IO_TRY(loam_io_writer_open(outputs, path, levels, desc, &writer, error));
+    LOAM_TRY(loam_io_writer_open(outputs, path, levels, desc, &writer, error));
     loam_status status = write_given(loam_io_writer_encoding(writer), levels, level_count, error);
     status = loam_io_writer_settle(writer, status, true, error);
     loam_image_writer_destroy(writer);

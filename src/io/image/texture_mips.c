@@ -16,9 +16,9 @@ static loam_status allocate_levels(io_encoding *encoding, loam_error *error) {
         if (!level->row || !level->sum)
             return io_no_memory(error);
         if (k > 0)
-            IO_TRY(loam_image_allocate(encoding->context, level->width,
-                                       IO_MIN(8 * encoding->band, level->height), shape->channels,
-                                       shape->type, &level->rows, error));
+            LOAM_TRY(loam_image_allocate(encoding->context, level->width,
+                                         LOAM_MIN(8 * encoding->band, level->height),
+                                         shape->channels, shape->type, &level->rows, error));
     }
     if (encoding->desc.content != LOAM_CONTENT_COLOR || shape->type == LOAM_F32)
         return LOAM_OK;
@@ -71,8 +71,8 @@ static void store_row(const io_encoding *encoding, const texture_level *level, v
 
 /* The part of cell `to`, of `fewer` in all, that cell `from`, of `more`, covers. */
 static float overlap(int from, int more, int to, int fewer) {
-    int length = IO_MIN((from + 1) * fewer, (to + 1) * more) - IO_MAX(from * fewer, to * more);
-    return (float)IO_MAX(length, 0) / (float)more;
+    int length = LOAM_MIN((from + 1) * fewer, (to + 1) * more) - LOAM_MAX(from * fewer, to * more);
+    return (float)LOAM_MAX(length, 0) / (float)more;
 }
 
 /* Adds the latest row of `above` to row `y` of `level`. */
@@ -104,7 +104,7 @@ static loam_status cascade(io_encoding *encoding, loam_error *error) {
         int waiting = level->done - level->written;
         if (waiting == level->rows.height || level->done == level->height) {
             loam_image rows = io_rows(&level->rows, 0, waiting);
-            IO_TRY(loam_io_texture_write(encoding, k, level->written, &rows, error));
+            LOAM_TRY(loam_io_texture_write(encoding, k, level->written, &rows, error));
             level->written = level->done;
         }
     }
@@ -113,15 +113,15 @@ static loam_status cascade(io_encoding *encoding, loam_error *error) {
 
 loam_status loam_io_texture_add(io_encoding *encoding, const loam_image *rows, loam_error *error) {
     texture *file = encoding->state;
-    IO_TRY(loam_io_texture_write(encoding, 0, encoding->y, rows, error));
+    LOAM_TRY(loam_io_texture_write(encoding, 0, encoding->y, rows, error));
     if (file->level_count == 1)
         return LOAM_OK;
     if (encoding->y == 0)
-        IO_TRY(allocate_levels(encoding, error));
+        LOAM_TRY(allocate_levels(encoding, error));
     for (int y = 0; y < rows->height; y++) {
         load_row(encoding, io_row(rows, y));
         file->levels[0].done++;
-        IO_TRY(cascade(encoding, error));
+        LOAM_TRY(cascade(encoding, error));
     }
     return LOAM_OK;
 }

@@ -16,7 +16,7 @@ typedef struct cursor {
 
 static int read_bytes(void *user, char *bytes, int size) {
     cursor *from = user;
-    size_t count = IO_MIN((size_t)size, from->size - from->at);
+    size_t count = LOAM_MIN((size_t)size, from->size - from->at);
     memcpy(bytes, from->bytes + from->at, count);
     from->at += count;
     /* Its own small buffer asks for more than it needs; reads of whole rows do not. */
@@ -27,7 +27,7 @@ static int read_bytes(void *user, char *bytes, int size) {
 
 static void skip_bytes(void *user, int count) {
     cursor *from = user;
-    from->at += IO_MIN((size_t)count, from->size - from->at);
+    from->at += LOAM_MIN((size_t)count, from->size - from->at);
 }
 
 static int at_end(void *user) {
@@ -63,8 +63,8 @@ static loam_status decode_bytes(cursor *from, io_decoding *decoding, loam_error 
         return io_invalid(error, "the %s is damaged, or of a rare kind; save it as PNG", name);
     decoding->number = (io_number){IO_UNSIGNED, 8};
     /* A BMP whose top row comes first has a negative height. No run is over 128 pixels. */
-    IO_TRY(loam_io_decoding_begin(decoding, width, height < 0 ? -(int64_t)height : height, channels,
-                                  LOAM_U8, 128, error));
+    LOAM_TRY(loam_io_decoding_begin(decoding, width, height < 0 ? -(int64_t)height : height,
+                                    channels, LOAM_U8, 128, error));
     if (decoding->header_only)
         return LOAM_OK;
     const loam_image *image = &decoding->image;
@@ -87,7 +87,8 @@ static loam_status decode_bytes(cursor *from, io_decoding *decoding, loam_error 
 
 static loam_status decode(io_decoding *decoding, loam_error *error) {
     char *bytes = NULL;
-    IO_TRY(loam_io_input_load(decoding->context, decoding->input, MOST_FILE_BYTES, &bytes, error));
+    LOAM_TRY(
+        loam_io_input_load(decoding->context, decoding->input, MOST_FILE_BYTES, &bytes, error));
     cursor from = {.bytes = bytes, .size = (size_t)decoding->input->size};
     loam_status status = decode_bytes(&from, decoding, error);
     loam_context_release(decoding->context, bytes);

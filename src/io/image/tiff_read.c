@@ -37,7 +37,7 @@ static loam_status read_samples(tiff_reader *reader, loam_error *error) {
     if (kind != IO_UNSIGNED || bits > 16)
         reader->type = LOAM_F32;
     reader->samples = short_field(tiff, TIFFTAG_SAMPLESPERPIXEL, 1);
-    reader->channels = IO_MIN(reader->samples, 4);
+    reader->channels = LOAM_MIN(reader->samples, 4);
     reader->planar =
         reader->samples > 1 && short_field(tiff, TIFFTAG_PLANARCONFIG, 1) == PLANARCONFIG_SEPARATE;
     return LOAM_OK;
@@ -73,7 +73,7 @@ static loam_status read_blocks(tiff_reader *reader, loam_error *error) {
     uint64_t size = reader->tiled ? TIFFTileSize64(tiff) : TIFFStripSize64(tiff);
     if (width < 1 || height < 1 || across < 1 || down < 1 || size < 1)
         return loam_io_tiff_fail(&reader->stream, error);
-    if (IO_MAX(width, height) > LOAM_MAX_TERRAIN_SIDE || across > LOAM_MAX_TERRAIN_SIDE)
+    if (LOAM_MAX(width, height) > LOAM_MAX_TERRAIN_SIDE || across > LOAM_MAX_TERRAIN_SIDE)
         return io_fail(error, LOAM_ERROR_LIMIT,
                        "has %lld x %lld pixels; the limit is %d a side, or %d for elevation",
                        (long long)width, (long long)height, LOAM_MAX_IMAGE_SIDE,
@@ -84,13 +84,13 @@ static loam_status read_blocks(tiff_reader *reader, loam_error *error) {
             "one strip or tile of the TIFF holds over 4 GiB; save it with smaller tiles");
     /* As they are held, samples take at least a byte. */
     double bytes =
-        (double)width * (double)height * reader->samples * IO_MAX(reader->number.bits, 8) / 8;
-    IO_TRY(loam_io_expansion_check(reader->stream.input, fmax(bytes, (double)size), error));
+        (double)width * (double)height * reader->samples * LOAM_MAX(reader->number.bits, 8) / 8;
+    LOAM_TRY(loam_io_expansion_check(reader->stream.input, fmax(bytes, (double)size), error));
     reader->orientation = short_field(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
     reader->width = (int)width;
     reader->height = (int)height;
     reader->block_width = (int)across;
-    reader->block_height = (int)IO_MIN(down, height);
+    reader->block_height = (int)LOAM_MIN(down, height);
     reader->block_size = (size_t)size;
     reader->block_row_size =
         (size_t)(reader->tiled ? TIFFTileRowSize64(tiff) : TIFFScanlineSize64(tiff));
@@ -100,22 +100,22 @@ static loam_status read_blocks(tiff_reader *reader, loam_error *error) {
 loam_status loam_io_tiff_open(const loam_context *context, const io_input *input,
                               tiff_reader *reader, loam_error *error) {
     *reader = (tiff_reader){.stream.input = input, .context = context};
-    IO_TRY(loam_io_tiff_stream_open(&reader->stream, "rm", error));
-    IO_TRY(read_samples(reader, error));
-    IO_TRY(read_colors(reader, error));
+    LOAM_TRY(loam_io_tiff_stream_open(&reader->stream, "rm", error));
+    LOAM_TRY(read_samples(reader, error));
+    LOAM_TRY(read_colors(reader, error));
     return read_blocks(reader, error);
 }
 
 loam_status loam_io_tiff_open_mask(const loam_context *context, const io_input *input, int width,
                                    int height, tiff_reader *reader, loam_error *error) {
     *reader = (tiff_reader){.stream.input = input, .context = context};
-    IO_TRY(loam_io_tiff_stream_open(&reader->stream, "rmD", error));
+    LOAM_TRY(loam_io_tiff_stream_open(&reader->stream, "rmD", error));
     TIFF *tiff = reader->stream.tiff;
     for (int i = 0; i < MOST_IMAGES && TIFFReadDirectory(tiff); i++)
         if ((uint32_t)long_field(tiff, TIFFTAG_SUBFILETYPE, 0) & FILETYPE_MASK &&
             long_field(tiff, TIFFTAG_IMAGEWIDTH, 0) == width &&
             long_field(tiff, TIFFTAG_IMAGELENGTH, 0) == height) {
-            IO_TRY(read_samples(reader, error));
+            LOAM_TRY(read_samples(reader, error));
             return read_blocks(reader, error);
         }
     loam_io_tiff_close(reader);
@@ -226,11 +226,11 @@ loam_status loam_io_tiff_read(tiff_reader *reader, int x, int y, const loam_imag
         for (int left = 0; left < window->width; left += reader->block_width) {
             loam_image part = *window;
             part.pixels = (char *)io_row(window, top) + (size_t)left * io_pixel_size(window);
-            part.width = IO_MIN(reader->block_width, window->width - left);
-            part.height = IO_MIN(reader->block_height, window->height - top);
+            part.width = LOAM_MIN(reader->block_width, window->width - left);
+            part.height = LOAM_MIN(reader->block_height, window->height - top);
             part.stride = io_stride(window);
             for (int plane = 0; plane < (reader->planar ? window->channels : 1); plane++)
-                IO_TRY(read_block(reader, x + left, y + top, plane, &part, error));
+                LOAM_TRY(read_block(reader, x + left, y + top, plane, &part, error));
         }
     return LOAM_OK;
 }
@@ -287,7 +287,7 @@ static loam_status decode(io_decoding *decoding, loam_error *error) {
 
 static bool recognise(const uint8_t head[4]) {
     static const char signatures[][5] = {"II*\0", "MM\0*", "II+\0", "MM\0+"};
-    for (int i = 0; i < IO_COUNT(signatures); i++)
+    for (int i = 0; i < LOAM_COUNT(signatures); i++)
         if (memcmp(head, signatures[i], 4) == 0)
             return true;
     return false;

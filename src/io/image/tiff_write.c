@@ -54,8 +54,8 @@ static loam_status add(io_encoding *encoding, const loam_image *rows, loam_error
     for (int y = 0; y < rows->height; y += encoding->band) {
         io_band band = {.y = encoding->y + y,
                         .bytes = io_row(rows, y),
-                        .size = row * (size_t)IO_MIN(encoding->band, rows->height - y)};
-        IO_TRY(emit(encoding, &band, error));
+                        .size = row * (size_t)LOAM_MIN(encoding->band, rows->height - y)};
+        LOAM_TRY(emit(encoding, &band, error));
     }
     return LOAM_OK;
 }
@@ -65,11 +65,11 @@ static loam_status begin(io_encoding *encoding, loam_error *error) {
     tiff_stream *stream = encoding->state;
     stream->output = encoding->output;
     bool big = (uint64_t)io_row_size(shape) * (uint64_t)shape->height > BIG_TIFF_ABOVE;
-    IO_TRY(loam_io_tiff_stream_open(stream, big ? "w8" : "w", error));
+    LOAM_TRY(loam_io_tiff_stream_open(stream, big ? "w8" : "w", error));
     TIFF *tiff = stream->tiff;
     TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, (uint32_t)shape->width);
     TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, (uint32_t)shape->height);
-    TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, (uint32_t)IO_MIN(encoding->band, shape->height));
+    TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, (uint32_t)LOAM_MIN(encoding->band, shape->height));
     TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, shape->channels);
     TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 8 * (int)io_sample_size(shape->type));
     TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT,

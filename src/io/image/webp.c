@@ -24,10 +24,10 @@ typedef struct prefix {
 } prefix;
 
 static loam_status read_more(prefix *read, loam_error *error) {
-    size_t count = (size_t)IO_MIN(PIECE, read->input->size - read->size);
-    IO_TRY(count > 0
-               ? loam_io_input_read(read->input, read->size, read->bytes + read->size, count, error)
-               : check(VP8_STATUS_NOT_ENOUGH_DATA, error));
+    size_t count = (size_t)LOAM_MIN(PIECE, read->input->size - read->size);
+    LOAM_TRY(count > 0 ? loam_io_input_read(read->input, read->size, read->bytes + read->size,
+                                            count, error)
+                       : check(VP8_STATUS_NOT_ENOUGH_DATA, error));
     read->size += count;
     return LOAM_OK;
 }
@@ -51,15 +51,15 @@ static loam_status decode_from(prefix *read, io_decoding *decoding, loam_error *
         return io_fail(error, LOAM_ERROR_UNAVAILABLE, "libwebp is not the one Loam was built with");
     VP8StatusCode code = VP8_STATUS_NOT_ENOUGH_DATA;
     while (code == VP8_STATUS_NOT_ENOUGH_DATA) {
-        IO_TRY(read_more(read, error));
+        LOAM_TRY(read_more(read, error));
         code = WebPGetFeatures(read->bytes, read->size, &config.input);
     }
-    IO_TRY(check(code, error));
+    LOAM_TRY(check(code, error));
     if (config.input.has_animation)
         return io_invalid(error, "the WebP is an animation; save one frame of it");
     decoding->number = (io_number){IO_UNSIGNED, 8};
-    IO_TRY(loam_io_decoding_begin(decoding, config.input.width, config.input.height,
-                                  config.input.has_alpha ? 4 : 3, LOAM_U8, 0, error));
+    LOAM_TRY(loam_io_decoding_begin(decoding, config.input.width, config.input.height,
+                                    config.input.has_alpha ? 4 : 3, LOAM_U8, 0, error));
     if (decoding->header_only)
         return LOAM_OK;
     const loam_image *image = &decoding->image;

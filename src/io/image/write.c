@@ -31,7 +31,7 @@ static loam_status check_request(const char *path, const loam_image *shape,
     if ((unsigned)desc->content > LOAM_CONTENT_NORMAL || desc->quality < 0 || desc->quality > 100)
         return io_invalid(error, "%s: content must be a loam_content, and quality 0 to 100", path);
     const io_codec *codec = loam_io_codec(desc->format);
-    if (IO_MAX(shape->width, shape->height) > codec->encoder->largest_side)
+    if (LOAM_MAX(shape->width, shape->height) > codec->encoder->largest_side)
         return io_fail(error, LOAM_ERROR_LIMIT,
                        "%s: would have %d x %d pixels, but the limit for %s is %d a side; write "
                        "tiles instead",
@@ -76,7 +76,7 @@ static io_encoding encoding_of(const loam_context *context, const loam_image *sh
     io_encoding encoding = {.context = context, .shape = *shape};
     encoding.shape.pixels = NULL;
     encoding.shape.stride = 0;
-    encoding.band = (int)IO_MAX(BAND_BYTES / io_row_size(shape), 1);
+    encoding.band = (int)LOAM_MAX(BAND_BYTES / io_row_size(shape), 1);
     return encoding;
 }
 
@@ -87,8 +87,8 @@ loam_status loam_io_writer_open(loam_outputs *outputs, const char *path, const l
     const loam_context *context = loam_io_outputs_context(outputs);
     loam_image_file_desc ours = {0};
     if (desc)
-        IO_TRY(loam_desc_read(&ours, sizeof ours, desc, "loam_image_file_desc", error));
-    IO_TRY(check_request(path, shape, &ours, error));
+        LOAM_TRY(loam_desc_read(&ours, sizeof ours, desc, "loam_image_file_desc", error));
+    LOAM_TRY(check_request(path, shape, &ours, error));
     io_encoding encoding = encoding_of(context, shape);
     encoding.desc = ours;
 
@@ -115,7 +115,7 @@ io_encoding *loam_io_writer_encoding(loam_image_writer *writer) {
 loam_status loam_image_writer_create(loam_outputs *outputs, const char *path,
                                      const loam_image *shape, const loam_image_file_desc *desc,
                                      loam_image_writer **writer, loam_error *error) {
-    IO_TRY(loam_io_writer_open(outputs, path, shape, desc, writer, error));
+    LOAM_TRY(loam_io_writer_open(outputs, path, shape, desc, writer, error));
     loam_image_writer *made = *writer;
     loam_status status = made->encoder->begin(&made->encoding, error);
     status = loam_io_writer_settle(made, status, false, error);
@@ -129,7 +129,7 @@ loam_status loam_image_writer_create(loam_outputs *outputs, const char *path,
 static loam_status pass_on(loam_image_writer *writer, const loam_image *from, int first, int count,
                            loam_error *error) {
     loam_image rows = io_rows(from, first, count);
-    IO_TRY(writer->encoder->add(&writer->encoding, &rows, error));
+    LOAM_TRY(writer->encoder->add(&writer->encoding, &rows, error));
     writer->encoding.y += count;
     return LOAM_OK;
 }
@@ -140,19 +140,19 @@ static loam_status regroup(loam_image_writer *writer, const loam_image *rows, lo
         int left = rows->height - done, missing = encoding->shape.height - encoding->y;
         int whole = left == missing ? left : left - left % encoding->band;
         if (writer->held_count == 0 && whole > 0) {
-            IO_TRY(pass_on(writer, rows, done, whole, error));
+            LOAM_TRY(pass_on(writer, rows, done, whole, error));
             done += whole;
             continue;
         }
-        int full = IO_MIN(encoding->band, missing);
+        int full = LOAM_MIN(encoding->band, missing);
         if (!writer->held.pixels)
-            IO_TRY(loam_image_allocate(encoding->context, rows->width, full, rows->channels,
-                                       rows->type, &writer->held, error));
+            LOAM_TRY(loam_image_allocate(encoding->context, rows->width, full, rows->channels,
+                                         rows->type, &writer->held, error));
         memcpy(io_row(&writer->held, writer->held_count++), io_row(rows, done++),
                io_row_size(rows));
         if (writer->held_count == full) {
             writer->held_count = 0;
-            IO_TRY(pass_on(writer, &writer->held, 0, full, error));
+            LOAM_TRY(pass_on(writer, &writer->held, 0, full, error));
         }
     }
     return LOAM_OK;
@@ -184,7 +184,7 @@ void loam_image_writer_destroy(loam_image_writer *writer) {
 loam_status loam_image_write(loam_outputs *outputs, const char *path, const loam_image *image,
                              const loam_image_file_desc *desc, loam_error *error) {
     loam_image_writer *writer = NULL;
-    IO_TRY(loam_image_writer_create(outputs, path, image, desc, &writer, error));
+    LOAM_TRY(loam_image_writer_create(outputs, path, image, desc, &writer, error));
     loam_status status = loam_image_writer_add(writer, image, error);
     loam_image_writer_destroy(writer);
     return status;
@@ -208,6 +208,6 @@ loam_status loam_io_image_append(const loam_context *context, loam_output *outpu
         status = encoder->end(&encoding, error);
     encoder->release(&encoding);
     loam_context_release(context, encoding.state);
-    IO_TRY(loam_io_output_check(output, error));
+    LOAM_TRY(loam_io_output_check(output, error));
     return status;
 }

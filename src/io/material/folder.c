@@ -35,7 +35,7 @@ loam_status loam_io_map_plan_set(const loam_context *context, const char *folder
                                  const map_kind *kind, loam_role role, map_plan *plan,
                                  loam_error *error) {
     loam_path path;
-    IO_TRY(loam_path_join(folder, name, &path, error));
+    LOAM_TRY(loam_path_join(folder, name, &path, error));
     char *copy = loam_io_copy_text(context, path.text);
     if (!copy)
         return io_no_memory(error);
@@ -59,7 +59,7 @@ loam_status loam_io_map_plan_set(const loam_context *context, const char *folder
 static loam_status add_file(search *in, const char *subfolder, const char *name,
                             loam_error *error) {
     loam_path inner;
-    IO_TRY(loam_path_join(subfolder, name, &inner, error));
+    LOAM_TRY(loam_path_join(subfolder, name, &inner, error));
     candidate *files =
         loam_io_grow(in->context, in->files, in->count, &in->capacity, sizeof *files);
     if (!files)
@@ -105,17 +105,17 @@ static loam_status gather_entry(search *in, const char *subfolder, int depth, co
     if (!enter)
         return LOAM_OK;
     loam_path inner;
-    IO_TRY(loam_path_join(subfolder, name, &inner, error));
+    LOAM_TRY(loam_path_join(subfolder, name, &inner, error));
     return gather(in, inner.text, depth + 1, error);
 }
 
 static loam_status gather(search *in, const char *subfolder, int depth, loam_error *error) {
     loam_path path;
     loam_listing listing;
-    IO_TRY(loam_path_join(in->folder, subfolder, &path, error));
+    LOAM_TRY(loam_path_join(in->folder, subfolder, &path, error));
     if (depth > 0 && loam_file_stat(path.text).kind != LOAM_FILE_FOLDER)
         return LOAM_OK;
-    IO_TRY(loam_folder_list(in->context, depth > 0 ? path.text : in->folder, &listing, error));
+    LOAM_TRY(loam_folder_list(in->context, depth > 0 ? path.text : in->folder, &listing, error));
     loam_status status = LOAM_OK;
     for (int i = 0; i < listing.count && status == LOAM_OK; i++)
         status = gather_entry(in, subfolder, depth, path.text, &listing, i, error);
@@ -146,7 +146,7 @@ static bool has_color(const search *in) {
 /* The images of the folder, and of one named like "textures" inside it; or, if none is a colour
  * map, also of the folders of its editions. */
 static loam_status gather_all(search *in, loam_error *error) {
-    IO_TRY(gather(in, "", 0, error));
+    LOAM_TRY(gather(in, "", 0, error));
     if (has_color(in))
         return LOAM_OK;
     search deeper = {
@@ -225,7 +225,7 @@ static loam_status choose(search *in, loam_role role, const candidate **chosen, 
     const candidate *best = NULL, *rival = NULL;
     int best_fit = 0;
     for (int i = 0; i < in->count; i++)
-        best_fit = IO_MAX(best_fit, fit_of(in, &in->files[i], role));
+        best_fit = LOAM_MAX(best_fit, fit_of(in, &in->files[i], role));
     for (int i = 0; i < in->count && best_fit > 0; i++) {
         const candidate *file = &in->files[i];
         if (fit_of(in, file, role) != best_fit)
@@ -257,7 +257,7 @@ static loam_status choose(search *in, loam_role role, const candidate **chosen, 
 /* A folder without images is often the one above the materials. */
 static loam_status no_images(const search *in, loam_error *error) {
     loam_listing listing;
-    IO_TRY(loam_folder_list(in->context, in->folder, &listing, error));
+    LOAM_TRY(loam_folder_list(in->context, in->folder, &listing, error));
     loam_path inner;
     bool found = false;
     for (int i = 0; i < listing.count && !found; i++)
@@ -325,11 +325,11 @@ static loam_status choose_unnamed(const search *in, const candidate **chosen, lo
 static loam_status plan_color(search *in, map_plan *plan, loam_error *error) {
     if (!plan->settled) {
         const candidate *file = NULL;
-        IO_TRY(choose(in, LOAM_ROLE_COLOR, &file, error));
+        LOAM_TRY(choose(in, LOAM_ROLE_COLOR, &file, error));
         if (!file)
-            IO_TRY(choose_unnamed(in, &file, error));
-        IO_TRY(loam_io_map_plan_set(in->context, in->folder, file->name, NULL, LOAM_ROLE_COLOR,
-                                    plan, error));
+            LOAM_TRY(choose_unnamed(in, &file, error));
+        LOAM_TRY(loam_io_map_plan_set(in->context, in->folder, file->name, NULL, LOAM_ROLE_COLOR,
+                                      plan, error));
     }
     map_name color = {0};
     if (plan->path)
@@ -384,12 +384,12 @@ static void report_unused(const search *in, const map_plan plans[LOAM_ROLE_COUNT
 }
 
 static loam_status plan_all(search *in, map_plan plans[LOAM_ROLE_COUNT], loam_error *error) {
-    IO_TRY(gather_all(in, error));
+    LOAM_TRY(gather_all(in, error));
     /* Not every kind of these is read. */
     for (candidate *file = in->files; file < in->files + in->count; file++)
         if (file->format == LOAM_FORMAT_DDS || file->format == LOAM_FORMAT_WEBP)
             file->readable = header_of(in, file).width > 0;
-    IO_TRY(plan_color(in, &plans[LOAM_ROLE_COLOR], error));
+    LOAM_TRY(plan_color(in, &plans[LOAM_ROLE_COLOR], error));
     const candidate *other = NULL;
     for (int i = 0; i < in->count; i++) {
         candidate *file = &in->files[i];
@@ -403,10 +403,10 @@ static loam_status plan_all(search *in, map_plan plans[LOAM_ROLE_COUNT], loam_er
     for (loam_role role = LOAM_ROLE_NORMAL; role < LOAM_ROLE_COUNT; role++) {
         const candidate *file = NULL;
         if (!plans[role].settled)
-            IO_TRY(choose(in, role, &file, error));
+            LOAM_TRY(choose(in, role, &file, error));
         if (file)
-            IO_TRY(loam_io_map_plan_set(in->context, in->folder, file->name, file->parsed.kind,
-                                        role, &plans[role], error));
+            LOAM_TRY(loam_io_map_plan_set(in->context, in->folder, file->name, file->parsed.kind,
+                                          role, &plans[role], error));
         if (file)
             plans[role].depth = file->parsed.kind->depth;
     }

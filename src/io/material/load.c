@@ -89,7 +89,7 @@ static void record_note(void *user, const loam_note *note) {
 static void repeat_notes(material_job *job) {
     cache_notes *notes = &job->entry.notes;
     notes->text[sizeof notes->text - 1] = '\0';
-    const char *end = notes->text + IO_MIN(notes->size, sizeof notes->text);
+    const char *end = notes->text + LOAM_MIN(notes->size, sizeof notes->text);
     for (const char *at = notes->text, *text; at < end && strlen(at) > 2;
          at = text + strlen(text) + 1) {
         if ((text = at + strlen(at) + 1) >= end)
@@ -121,7 +121,7 @@ static loam_status look_up(material_job *job) {
     loading *all = job->all;
     loam_material_request *request = job->request;
     loam_error *error = &request->error;
-    IO_TRY(loam_io_material_files_plan(all->context, &request->source, &job->files, error));
+    LOAM_TRY(loam_io_material_files_plan(all->context, &request->source, &job->files, error));
     loam_io_material_files_tell(job->files, &(io_sources){request->opened, request->user});
     bool has_files = false;
     for (int role = 0; role < LOAM_ROLE_COUNT; role++)
@@ -135,8 +135,8 @@ static loam_status look_up(material_job *job) {
         repeat_notes(job);
         return LOAM_OK;
     }
-    IO_TRY(loam_io_material_files_outline(job->files, &request->source, &job->outline,
-                                          &job->decoded_bytes, error));
+    LOAM_TRY(loam_io_material_files_outline(job->files, &request->source, &job->outline,
+                                            &job->decoded_bytes, error));
     job->outline.no_texels = true;
     set_blend(all, &job->outline);
     return texels ? LOAM_OK
@@ -159,7 +159,7 @@ static void look_up_job(void *data, int index) {
 
 static int cached_width(const material_job *job) {
     int needed = job->request->needed_width;
-    return needed > 0 ? IO_MAX(needed, LEAST_CACHED_WIDTH) : 0;
+    return needed > 0 ? LOAM_MAX(needed, LEAST_CACHED_WIDTH) : 0;
 }
 
 /* About what is kept: four bytes a plane, and a third more for the mips. */
@@ -198,7 +198,7 @@ static loam_status decode_and_prepare(material_job *job, int needed_width) {
     loam_material_request *request = job->request;
     loam_material_files_desc source = request->source;
     source.notes = (loam_notes){record_note, job};
-    IO_TRY(
+    LOAM_TRY(
         loam_io_material_files_decode(job->files, &source, job->entry.progress, &request->error));
     loam_material_desc desc = {.struct_size = sizeof desc};
     loam_material_files_describe(job->files, &desc);

@@ -52,11 +52,12 @@ static loam_status plan_flat_color(loam_material_files *files, const char *sourc
 static loam_status plan_image(loam_material_files *files, const char *path, loam_error *error) {
     map_plan *color = &files->plans[LOAM_ROLE_COLOR], *height = &files->plans[LOAM_ROLE_HEIGHT];
     if (!color->settled)
-        IO_TRY(
+        LOAM_TRY(
             loam_io_map_plan_set(files->context, NULL, path, NULL, LOAM_ROLE_COLOR, color, error));
     if (height->settled)
         return LOAM_OK;
-    IO_TRY(loam_io_map_plan_set(files->context, NULL, path, NULL, LOAM_ROLE_HEIGHT, height, error));
+    LOAM_TRY(
+        loam_io_map_plan_set(files->context, NULL, path, NULL, LOAM_ROLE_HEIGHT, height, error));
     height->channel = 'a';
     height->if_varied = true;
     return LOAM_OK;
@@ -65,8 +66,8 @@ static loam_status plan_image(loam_material_files *files, const char *path, loam
 static loam_status read_choice(const loam_material_files_desc *desc, int index,
                                loam_map_choice *choice, loam_error *error) {
     *choice = (loam_map_choice){0};
-    IO_TRY(loam_desc_read(choice, sizeof *choice, loam_desc_at(desc->choices, index),
-                          "loam_map_choice", error));
+    LOAM_TRY(loam_desc_read(choice, sizeof *choice, loam_desc_at(desc->choices, index),
+                            "loam_map_choice", error));
     const char *role = loam_role_name(choice->role);
     if (!role)
         return io_invalid(error, "%d is not a loam_role", (int)choice->role);
@@ -89,7 +90,7 @@ static loam_status settle(loam_material_files *files, const loam_map_choice *cho
         return LOAM_OK;
     loam_path inside = {""};
     if (folder && loam_file_stat(choice->file).kind == LOAM_FILE_MISSING)
-        IO_TRY(loam_path_join(folder, choice->file, &inside, error));
+        LOAM_TRY(loam_path_join(folder, choice->file, &inside, error));
     if (loam_file_stat(inside.text).kind == LOAM_FILE_MISSING)
         folder = NULL;
     map_name parsed;
@@ -124,17 +125,17 @@ static loam_status plan_maps(loam_material_files *files, const loam_material_fil
     files->plans[LOAM_ROLE_NORMAL].settled = desc->normal_from_height;
     loam_map_choice choice;
     for (int i = 0; i < desc->choice_count; i++) {
-        IO_TRY(read_choice(desc, i, &choice, error));
+        LOAM_TRY(read_choice(desc, i, &choice, error));
         if (desc->normal_from_height && choice.role == LOAM_ROLE_NORMAL)
             return io_invalid(error, "a normal map is either chosen or derived from the height");
-        IO_TRY(settle(files, &choice, kind == LOAM_FILE_FOLDER ? source : NULL, error));
+        LOAM_TRY(settle(files, &choice, kind == LOAM_FILE_FOLDER ? source : NULL, error));
     }
     if (kind == LOAM_FILE_FOLDER)
-        IO_TRY(loam_io_folder_plan(files->context, source, &desc->notes, files->plans, error));
+        LOAM_TRY(loam_io_folder_plan(files->context, source, &desc->notes, files->plans, error));
     else if (kind != LOAM_FILE_MISSING)
-        IO_TRY(plan_image(files, source, error));
+        LOAM_TRY(plan_image(files, source, error));
     else if (source && source[0] == '#')
-        IO_TRY(plan_flat_color(files, source, error));
+        LOAM_TRY(plan_flat_color(files, source, error));
     else if (source)
         return io_fail(error, LOAM_ERROR_IO,
                        "%s: no such folder or file; a material is a folder, an image or a "
@@ -143,8 +144,8 @@ static loam_status plan_maps(loam_material_files *files, const loam_material_fil
     else if (!files->plans[LOAM_ROLE_COLOR].path)
         return io_invalid(error, "a material needs a folder, an image, a colour or a color map");
     for (int i = 0; i < desc->choice_count; i++) {
-        IO_TRY(read_choice(desc, i, &choice, error));
-        IO_TRY(adjust(files, &choice, source, error));
+        LOAM_TRY(read_choice(desc, i, &choice, error));
+        LOAM_TRY(adjust(files, &choice, source, error));
     }
     return LOAM_OK;
 }
@@ -165,7 +166,7 @@ static void list_files(loam_material_files *files) {
         int index = 0;
         while (index < files->file_count && strcmp(files->files[index].path, path) != 0)
             index++;
-        files->file_count = IO_MAX(files->file_count, index + 1);
+        files->file_count = LOAM_MAX(files->file_count, index + 1);
         files->files[index].path = path;
         files->files[index].stamp = loam_io_file_stamp(path);
         files->sources[role] = &files->files[index];
@@ -238,8 +239,8 @@ static loam_status take_normal(loam_material_files *files, const loam_material_f
                           desc->source ? desc->source : "the material");
     if (files->sources[LOAM_ROLE_NORMAL]) {
         files->desc.normal = files->sources[LOAM_ROLE_NORMAL]->image;
-        IO_TRY(loam_io_normal_mend(files->context, &files->desc.normal, plan->path, &desc->notes,
-                                   &files->mended_normal, error));
+        LOAM_TRY(loam_io_normal_mend(files->context, &files->desc.normal, plan->path, &desc->notes,
+                                     &files->mended_normal, error));
         if (files->mended_normal.pixels)
             files->desc.normal = files->mended_normal;
     }
@@ -248,7 +249,7 @@ static loam_status take_normal(loam_material_files *files, const loam_material_f
         loam_io_depth_runs_down(height, &files->desc.normal, relief->path, &desc->notes))
         files->desc.height.invert = relief->invert = !relief->invert;
     if (desc->normal_from_height) {
-        IO_TRY(loam_io_normal_derive(files->context, height, &files->mended_normal, error));
+        LOAM_TRY(loam_io_normal_derive(files->context, height, &files->mended_normal, error));
         files->desc.normal = files->mended_normal;
     } else if (height->image.pixels && !plan->path && !plan->settled) {
         loam_io_note(
@@ -281,8 +282,8 @@ static loam_status spread_flat_color(loam_material_files *files, loam_error *err
         if (files->files[i].image.width > largest->width)
             largest = &files->files[i].image;
     loam_image *color = &files->spread_color;
-    IO_TRY(loam_image_allocate(files->context, largest->width, largest->height, 3, LOAM_U8, color,
-                               error));
+    LOAM_TRY(loam_image_allocate(files->context, largest->width, largest->height, 3, LOAM_U8, color,
+                                 error));
     for (size_t i = 0; i < (size_t)color->width * (size_t)color->height; i++)
         memcpy((uint8_t *)color->pixels + 3 * i, files->flat_color, 3);
     files->desc.color = *color;
@@ -299,7 +300,7 @@ loam_status loam_io_material_files_plan(const loam_context *context,
         return io_invalid(error, "%d is not a loam_convention", (int)desc->convention);
     if (desc->choice_count < 0 || (desc->choice_count > 0 && !desc->choices))
         return io_invalid(error, "choice_count does not match choices");
-    IO_TRY(plan_maps(*files, desc, error));
+    LOAM_TRY(plan_maps(*files, desc, error));
     list_files(*files);
     return LOAM_OK;
 }
@@ -314,8 +315,8 @@ loam_status loam_io_material_files_digest(const loam_material_files *files,
                                           loam_error *error) {
     uint64_t contents[LOAM_ROLE_COUNT] = {0};
     for (int i = 0; i < files->file_count; i++)
-        IO_TRY(loam_io_file_digest(files->context, files->files[i].path, progress, &contents[i],
-                                   error));
+        LOAM_TRY(loam_io_file_digest(files->context, files->files[i].path, progress, &contents[i],
+                                     error));
     *digest = loam_digest(*digest, contents, sizeof contents);
     for (int role = 0; role < LOAM_ROLE_COUNT; role++) {
         const map_plan *plan = &files->plans[role];
@@ -344,7 +345,7 @@ loam_status loam_io_material_files_outline(loam_material_files *files,
     *bytes = 0;
     for (int i = 0; i < files->file_count; i++) {
         loam_image_info info = {.struct_size = sizeof info};
-        IO_TRY(loam_image_read(files->context, files->files[i].path, NULL, &info, error));
+        LOAM_TRY(loam_image_read(files->context, files->files[i].path, NULL, &info, error));
         shapes[i] = (loam_image){any.pixels, info.width, info.height, 3, LOAM_U8, 0};
         *bytes +=
             (double)info.width * info.height * info.channels * (double)io_sample_size(info.type);
@@ -366,15 +367,15 @@ loam_status loam_io_material_files_decode(loam_material_files *files,
                                           const loam_material_files_desc *desc,
                                           loam_progress progress, loam_error *error) {
     files->progress = progress;
-    IO_TRY(decode_maps(files, error));
+    LOAM_TRY(decode_maps(files, error));
     loam_material_desc *made = &files->desc;
     if (files->sources[LOAM_ROLE_COLOR])
         made->color = files->sources[LOAM_ROLE_COLOR]->image;
-    IO_TRY(take_channel(files, LOAM_ROLE_ROUGHNESS, &desc->notes, &made->roughness, error));
-    IO_TRY(take_channel(files, LOAM_ROLE_OCCLUSION, &desc->notes, &made->occlusion, error));
-    IO_TRY(take_channel(files, LOAM_ROLE_METALNESS, &desc->notes, &made->metalness, error));
-    IO_TRY(take_channel(files, LOAM_ROLE_HEIGHT, &desc->notes, &made->height, error));
-    IO_TRY(take_normal(files, desc, error));
+    LOAM_TRY(take_channel(files, LOAM_ROLE_ROUGHNESS, &desc->notes, &made->roughness, error));
+    LOAM_TRY(take_channel(files, LOAM_ROLE_OCCLUSION, &desc->notes, &made->occlusion, error));
+    LOAM_TRY(take_channel(files, LOAM_ROLE_METALNESS, &desc->notes, &made->metalness, error));
+    LOAM_TRY(take_channel(files, LOAM_ROLE_HEIGHT, &desc->notes, &made->height, error));
+    LOAM_TRY(take_normal(files, desc, error));
     return files->sources[LOAM_ROLE_COLOR] ? LOAM_OK : spread_flat_color(files, error);
 }
 
@@ -391,7 +392,7 @@ loam_status loam_material_files_read_watched(const loam_context *context,
     *files = NULL;
     io_watch watch = {.hook = progress};
     loam_material_files_desc ours = {0};
-    IO_TRY(loam_desc_read(&ours, sizeof ours, desc, "loam_material_files_desc", error));
+    LOAM_TRY(loam_desc_read(&ours, sizeof ours, desc, "loam_material_files_desc", error));
     loam_material_files *made;
     loam_status status = loam_io_material_files_plan(context, &ours, &made, error);
     if (status == LOAM_OK)

@@ -177,11 +177,11 @@ static bool match_joined(const sentence *text, int last, map_name *parsed) {
     int length = text->words[last].length;
     cut_ending(letters, &length, "map", 3);
     size_t longest = 0;
-    for (int kind = 0; kind < IO_COUNT(kinds); kind++)
+    for (int kind = 0; kind < LOAM_COUNT(kinds); kind++)
         for (const char *list = kinds[kind].words; *list && !kinds[kind].packing;) {
             size_t size = strcspn(list, " ");
             int rest = length;
-            if (size > IO_MAX(longest, 1) && cut_ending(letters, &rest, list, size) &&
+            if (size > LOAM_MAX(longest, 1) && cut_ending(letters, &rest, list, size) &&
                 (rest == 0 || size >= 6 || (size == 5 && memcmp(list, "color", 5) == 0))) {
                 longest = size;
                 *parsed = (map_name){NAME_WORD, &kinds[kind], .spare = true, .order = kind};
@@ -197,15 +197,15 @@ static bool match_joined(const sentence *text, int last, map_name *parsed) {
 
 /* Tries the runs of words that end with `last`, longest first. */
 static bool match_at(const sentence *text, int least, int last, bool loose, map_name *parsed) {
-    for (int first = IO_MAX(least, last - MOST_JOINED + 1); first <= last; first++) {
+    for (int first = LOAM_MAX(least, last - MOST_JOINED + 1); first <= last; first++) {
         const word *start = &text->words[first];
         bool letter = first == last && start->length == 1;
         if (letter && (loose || !start->separated))
             continue;
         int kind = 0;
-        while (kind < IO_COUNT(kinds) && !listed(kinds[kind].words, text, first, last))
+        while (kind < LOAM_COUNT(kinds) && !listed(kinds[kind].words, text, first, last))
             kind++;
-        if (kind < IO_COUNT(kinds)) {
+        if (kind < LOAM_COUNT(kinds)) {
             parsed->match = letter ? NAME_LETTER : NAME_WORD;
             if (loose)
                 parsed->match = NAME_LOOSE;
@@ -243,7 +243,7 @@ void loam_io_map_name_parse(const char *name, const char *stem, map_name *parsed
     int least = stem ? words_of_stem(&text, stem) : 0, last = text.count - 1;
     if (last > 2 && listed(workflow_words, &text, last, last) && is_variant(&text, last - 1)) {
         /* Only a kind that stands right before the resolution, and after a name, counts. */
-        match_from(&text, IO_MAX(least, 1), last - 1, parsed);
+        match_from(&text, LOAM_MAX(least, 1), last - 1, parsed);
         if (parsed->match >= NAME_WORD && parsed->stem[0])
             return;
     }

@@ -55,8 +55,8 @@ loam_status loam_io_normal_mend(const loam_context *context, const loam_image *s
                  : packed
                      ? "is packed for block compression, so x is read from alpha, and y from green"
                      : "has no blue, so z is derived from red and green");
-    IO_TRY(loam_image_allocate(context, stored->width, stored->height, 2, stored->type, mended,
-                               error));
+    LOAM_TRY(loam_image_allocate(context, stored->width, stored->height, 2, stored->type, mended,
+                                 error));
     size_t channels = (size_t)stored->channels;
     const size_t sources[] = {packed ? channels - 1 : 0, channels > 2};
     for (size_t i = 0; i < 2 * (size_t)stored->width * (size_t)stored->height; i++) {
@@ -88,7 +88,7 @@ static const float *slopes_of(const loam_channel *height, int y, float *rows) {
 loam_status loam_io_normal_derive(const loam_context *context, const loam_channel *height,
                                   loam_image *normal, loam_error *error) {
     int width = height->image.width, count = height->image.height;
-    IO_TRY(loam_image_allocate(context, width, count, 2, LOAM_U8, normal, error));
+    LOAM_TRY(loam_image_allocate(context, width, count, 2, LOAM_U8, normal, error));
     float *rows = loam_allocate_zeroed(context, 5 * (size_t)width, sizeof *rows);
     if (!rows)
         return io_no_memory(error);

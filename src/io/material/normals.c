@@ -27,8 +27,8 @@ static double result(const correlation *sums) {
 
 /* The texel at (u, v), in textures from the top left. */
 static double texel(const loam_image *image, int index, double u, double v) {
-    int x = IO_CLAMP((int)(u * image->width), 0, image->width - 1);
-    int y = IO_CLAMP((int)(v * image->height), 0, image->height - 1);
+    int x = LOAM_CLAMP((int)(u * image->width), 0, image->width - 1);
+    int y = LOAM_CLAMP((int)(v * image->height), 0, image->height - 1);
     return io_sample(io_row(image, y), image->type, (size_t)x * image->channels + index);
 }
 
@@ -41,8 +41,8 @@ loam_normal_fit loam_normal_measure(const loam_image *normal, const loam_channel
         return (loam_normal_fit){0};
     const loam_image *relief = height && height->image.pixels ? &height->image : NULL;
     /* In large maps, neighbouring texels of an 8-bit height are mostly equal. */
-    int width = IO_MIN(normal->width, relief ? relief->width : normal->width);
-    double du = 1.0 / IO_MIN(width, 1024), dv = du * normal->width / normal->height;
+    int width = LOAM_MIN(normal->width, relief ? relief->width : normal->width);
+    double du = 1.0 / LOAM_MIN(width, 1024), dv = du * normal->width / normal->height;
     correlation across = {0}, down = {0}, curl = {0};
     for (int j = 0; j < GRID; j++)
         for (int i = 0; i < GRID; i++) {

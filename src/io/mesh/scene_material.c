@@ -62,10 +62,10 @@ static loam_status find_file(const mesh_scene *scene, const char *name, loam_pat
                                     {"textures", loam_path_name(given.data)},
                                     {NULL, given.data}};
     loam_path folder;
-    IO_TRY(loam_path_folder(scene->desc->path, &folder, scene->error));
-    for (int i = 0; i < IO_COUNT(tries); i++) {
-        IO_TRY(loam_path_join(tries[i][0], tries[i][1], path, scene->error));
-        IO_TRY(loam_path_join(folder.text, path->text, path, scene->error));
+    LOAM_TRY(loam_path_folder(scene->desc->path, &folder, scene->error));
+    for (int i = 0; i < LOAM_COUNT(tries); i++) {
+        LOAM_TRY(loam_path_join(tries[i][0], tries[i][1], path, scene->error));
+        LOAM_TRY(loam_path_join(folder.text, path->text, path, scene->error));
         if (loam_file_stat(path->text).kind == LOAM_FILE_REGULAR)
             break;
     }
@@ -88,7 +88,7 @@ static loam_status read_image(const mesh_scene *scene, const char *name, loam_ro
         return status;
     }
     loam_path path;
-    IO_TRY(find_file(scene, name, &path));
+    LOAM_TRY(find_file(scene, name, &path));
     if (loam_file_stat(path.text).kind == LOAM_FILE_MISSING) {
         loam_io_note(
             &scene->desc->notes, LOAM_NOTE_WARNING, "mesh-texture-missing",
@@ -137,7 +137,7 @@ static loam_status read_role(own_maps *maps, loam_role role) {
 
 static void scale_channel(const loam_image *image, int index, float factor) {
     size_t count = (size_t)image->width * (size_t)image->height * (size_t)image->channels;
-    factor = IO_CLAMP(factor, 0, 1);
+    factor = LOAM_CLAMP(factor, 0, 1);
     for (size_t i = (size_t)index; i < count && factor < 1; i += (size_t)image->channels) {
         if (image->type == LOAM_U8)
             ((uint8_t *)image->pixels)[i] = (uint8_t)lrintf(((uint8_t *)image->pixels)[i] * factor);

@@ -25,7 +25,7 @@ static int detail_in(const char *name, int otherwise) {
             continue;
         const char *digit = at + 3 + (at[3] == '_' || at[3] == ' ');
         if (loam_io_is_digit(*digit))
-            return (int)IO_MIN(strtol(digit, NULL, 10), 99);
+            return (int)LOAM_MIN(strtol(digit, NULL, 10), 99);
     }
     return otherwise;
 }
@@ -72,7 +72,7 @@ static loam_status list_parts(mesh_scene *scene, scene_part part, int depth) {
     }
     for (unsigned i = 0; i < node->mNumChildren; i++) {
         part.node = node->mChildren[i];
-        IO_TRY(list_parts(scene, part, depth + 1));
+        LOAM_TRY(list_parts(scene, part, depth + 1));
     }
     return LOAM_OK;
 }
@@ -176,7 +176,7 @@ loam_status loam_scene_choose_parts(mesh_scene *scene) {
                        .place = {s, 0, 0, 0, 0, y, z, 0, 0, -z, y, 0, 0, 0, 0, 1},
                        .detail = -1};
     if (root.node)
-        IO_TRY(list_parts(scene, root, 0));
+        LOAM_TRY(list_parts(scene, root, 0));
     if (scene->part_count == 0)
         return io_invalid(scene->error, "has no triangles; export it again, with its faces");
     names all = list_names(scene);

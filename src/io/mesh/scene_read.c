@@ -29,7 +29,7 @@ typedef struct open_file {
 
 static size_t file_read(struct aiFile *hooks, char *bytes, size_t size, size_t count) {
     open_file *file = (open_file *)hooks;
-    count = size ? IO_MIN(count, ((size_t)file->input.size - file->at) / size) : 0;
+    count = size ? LOAM_MIN(count, ((size_t)file->input.size - file->at) / size) : 0;
     if (loam_io_input_read(&file->input, file->at, bytes, size * count, NULL) != LOAM_OK)
         return 0;
     file->at += size * count;
@@ -202,7 +202,7 @@ static bool uvs_have_area(const loam_mesh_desc *mesh) {
 static loam_status make_surface(const mesh_scene *scene, loam_mesh_desc *mesh,
                                 loam_surface **surface, loam_material **own) {
     const io_mesh_desc *desc = scene->desc;
-    IO_TRY(join_parts(scene, mesh));
+    LOAM_TRY(join_parts(scene, mesh));
     if (!uvs_have_area(mesh))
         mesh->uvs = NULL;
     if (!mesh->uvs && !desc->unwrap)
@@ -210,11 +210,11 @@ static loam_status make_surface(const mesh_scene *scene, loam_mesh_desc *mesh,
                      "%s: has no UVs that cover any area, so Loam lays it out; baked maps then fit "
                      "the mesh that `loam export` writes. `unwrap: true` asks for just that",
                      desc->path);
-    IO_TRY(loam_scene_material(scene, mesh->uvs != NULL, own));
+    LOAM_TRY(loam_scene_material(scene, mesh->uvs != NULL, own));
     mesh->own = *own;
-    IO_TRY(loam_mesh_create(scene->context, mesh, surface, scene->error));
+    LOAM_TRY(loam_mesh_create(scene->context, mesh, surface, scene->error));
     loam_mesh_info info = {.struct_size = sizeof info};
-    IO_TRY(loam_mesh_describe(*surface, &info, scene->error));
+    LOAM_TRY(loam_mesh_describe(*surface, &info, scene->error));
     if (info.overlap > NOTABLE_OVERLAP)
         loam_io_note(&desc->notes, LOAM_NOTE_WARNING, "mesh-uvs-overlap",
                      "%s: its UVs overlap, so in baked maps %.0f%% of it shows another part's "
@@ -228,7 +228,7 @@ static loam_status make_surface(const mesh_scene *scene, loam_mesh_desc *mesh,
 loam_status loam_io_mesh_read(const loam_context *context, const io_mesh_desc *desc,
                               loam_surface **surface, loam_material **own, loam_error *error) {
     io_input input;
-    IO_TRY(loam_io_input_open(context, desc->path, &input, error));
+    LOAM_TRY(loam_io_input_open(context, desc->path, &input, error));
     mesh_scene scene = {.context = context, .desc = desc, .error = error};
     loam_mesh_desc mesh = {.struct_size = sizeof mesh};
     loam_status status = loam_io_path_is_mesh(desc->path)

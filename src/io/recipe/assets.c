@@ -125,7 +125,7 @@ static loam_status read_surface(asset_loader *loader, const void *source, recipe
     /* The surface's job comes first. */
     const char *path = loader->jobs[0].path;
     uint64_t stamp = path ? loam_io_file_stamp(path) : 0;
-    IO_TRY(asset->surface_type->open(&opening, source, ground, error));
+    LOAM_TRY(asset->surface_type->open(&opening, source, ground, error));
     if (ground->file)
         add_file(asset, ground->file, path ? stamp : loam_io_file_stamp(ground->file));
     if (ground->elevation)
@@ -246,7 +246,7 @@ static int needed_width(const asset_loader *loader, const plan_layer *layer, dou
     if (isinf(pixel))
         return LOAM_NO_TEXELS;
     const recipe_plan *plan = loader->plan;
-    double width = IO_MAX(loader->desc->texture_size, 0);
+    double width = LOAM_MAX(loader->desc->texture_size, 0);
     for (int i = 0; pixel > 0 && i < plan->layer_count; i++)
         if (same_material(layer, &plan->sources[i]))
             width = fmax(width, width_for(&plan->layers[i], pixel));
@@ -414,7 +414,7 @@ loam_status loam_assets_load(recipe_assets *assets, recipe_plan *plan, const loa
     double pixel = 0;
     if (desc->smallest_pixel) {
         run_job(&loader, 0);
-        IO_TRY(loam_io_watch_verdict(&loader.watch, LOAM_OK, error));
+        LOAM_TRY(loam_io_watch_verdict(&loader.watch, LOAM_OK, error));
         if (loader.jobs[0].status != LOAM_OK)
             return report_job(&loader, &loader.jobs[0]);
         pixel =
@@ -424,11 +424,11 @@ loam_status loam_assets_load(recipe_assets *assets, recipe_plan *plan, const loa
         return io_no_memory(error);
     loam_context_run(loader.context, assets->count + 1, run_job, &loader);
     report_materials(&loader, 1);
-    IO_TRY(loam_io_watch_verdict(&loader.watch, LOAM_OK, error));
+    LOAM_TRY(loam_io_watch_verdict(&loader.watch, LOAM_OK, error));
     if (loader.batch_status != LOAM_OK)
         return io_no_memory(error);
     for (int i = 0; i < assets->count; i++)
-        IO_TRY(report_job(&loader, &loader.jobs[i]));
+        LOAM_TRY(report_job(&loader, &loader.jobs[i]));
     for (int i = 0; i < plan->layer_count; i++)
         plan->layers[i].material = plan->sources[i].asset->material;
     for (const plan_mask *mask = plan->masks; mask; mask = mask->next) {

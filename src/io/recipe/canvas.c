@@ -6,11 +6,11 @@ static loam_status parse(const recipe_parser *parser, const recipe_node *node, v
     loam_canvas_desc *canvas = plan;
     const recipe_node *width;
     canvas->struct_size = sizeof *canvas;
-    IO_TRY(loam_node_keys(parser, node, keys, NULL));
-    IO_TRY(loam_node_require(parser, node, "width", &width));
-    IO_TRY(loam_node_metres(parser, width, 1e-3, 1e9, &canvas->width));
+    LOAM_TRY(loam_node_keys(parser, node, keys, NULL));
+    LOAM_TRY(loam_node_require(parser, node, "width", &width));
+    LOAM_TRY(loam_node_metres(parser, width, 1e-3, 1e9, &canvas->width));
     canvas->depth = canvas->width;
-    IO_TRY(loam_node_metres(parser, loam_node_find(node, "depth"), 1e-3, 1e9, &canvas->depth));
+    LOAM_TRY(loam_node_metres(parser, loam_node_find(node, "depth"), 1e-3, 1e9, &canvas->depth));
     return loam_node_bool(parser, loam_node_find(node, "seamless"), &canvas->seamless);
 }
 

@@ -14,10 +14,10 @@ const char *const loam_plan_mask_keys[] = {"file",    "channel", "invert",      
 /* Of which those from `first_size` on are sizes. */
 static loam_status parse_metres(const recipe_parser *parser, const recipe_node *node, int count,
                                 int first_size, double *values) {
-    IO_TRY(loam_node_tuple(parser, node, count));
+    LOAM_TRY(loam_node_tuple(parser, node, count));
     for (int k = 0; k < count; k++)
-        IO_TRY(loam_node_metres(parser, &node->items[k], k < first_size ? -1e11 : 1e-9, 1e11,
-                                &values[k]));
+        LOAM_TRY(loam_node_metres(parser, &node->items[k], k < first_size ? -1e11 : 1e-9, 1e11,
+                                  &values[k]));
     return LOAM_OK;
 }
 
@@ -30,15 +30,15 @@ loam_status loam_plan_mask(recipe_plan *plan, const recipe_node *node, loam_chan
     *mask = (plan_mask){.node = node, .target = target, .next = plan->masks};
     const recipe_node *file = node;
     if (node->kind == RECIPE_MAP)
-        IO_TRY(loam_node_require(parser, node, "file", &file));
-    IO_TRY(loam_node_path(parser, file, &mask->file.path));
-    IO_TRY(loam_recipe_parse_grid(parser, node, &mask->file));
+        LOAM_TRY(loam_node_require(parser, node, "file", &file));
+    LOAM_TRY(loam_node_path(parser, file, &mask->file.path));
+    LOAM_TRY(loam_recipe_parse_grid(parser, node, &mask->file));
     double white = 0;
-    IO_TRY(loam_node_number(parser, loam_node_find(node, "white"), 1e-9, 1e12, &white));
+    LOAM_TRY(loam_node_number(parser, loam_node_find(node, "white"), 1e-9, 1e12, &white));
     mask->file.scale = white > 0 ? 1 / white : 0;
-    IO_TRY(loam_node_bool(parser, loam_node_find(node, "invert"), &target->invert));
+    LOAM_TRY(loam_node_bool(parser, loam_node_find(node, "invert"), &target->invert));
     if ((mask->placed = loam_node_find(node, "region") != NULL))
-        IO_TRY(parse_metres(parser, loam_node_find(node, "region"), 4, 2, region));
+        LOAM_TRY(parse_metres(parser, loam_node_find(node, "region"), 4, 2, region));
     plan->masks = mask;
     plan->mask_count++;
     return LOAM_OK;
@@ -47,13 +47,13 @@ loam_status loam_plan_mask(recipe_plan *plan, const recipe_node *node, loam_chan
 static loam_status parse_quantity(const recipe_parser *parser, const recipe_node *node,
                                   loam_field field, loam_quantity *quantity) {
     const char *text = NULL, *suffix;
-    IO_TRY(loam_node_text(parser, node, &text));
+    LOAM_TRY(loam_node_text(parser, node, &text));
     if (!text)
         return LOAM_OK;
     bool percentile = loam_io_lower(text[0]) == 'p';
     double value;
-    IO_TRY(loam_node_blame(parser, node,
-                           loam_number_parse(text + percentile, &value, &suffix, parser->error)));
+    LOAM_TRY(loam_node_blame(parser, node,
+                             loam_number_parse(text + percentile, &value, &suffix, parser->error)));
     if (*suffix == ',')
         return loam_node_blame(parser, node,
                                loam_number_parse(text + percentile, &value, NULL, parser->error));
@@ -80,17 +80,17 @@ static loam_status parse_thresholds(const recipe_parser *parser, const recipe_no
     if (between && (above || below))
         return node_fail(parser, between, "give this or 'above' and 'below', not both");
     if (between) {
-        IO_TRY(loam_node_tuple(parser, between, 2));
+        LOAM_TRY(loam_node_tuple(parser, between, 2));
         above = &between->items[0];
         below = &between->items[1];
     }
     loam_field field = condition->field;
     const recipe_node *fade = loam_node_find(node, "fade");
-    IO_TRY(parse_quantity(parser, above, field, &condition->above));
-    IO_TRY(parse_quantity(parser, below, field, &condition->below));
-    IO_TRY(parse_quantity(parser, fade, field, &condition->fade));
-    IO_TRY(parse_quantity(parser, loam_node_find(node, "season"), field, &condition->season));
-    IO_TRY(parse_quantity(parser, loam_node_find(node, "breakup"), field, &condition->breakup));
+    LOAM_TRY(parse_quantity(parser, above, field, &condition->above));
+    LOAM_TRY(parse_quantity(parser, below, field, &condition->below));
+    LOAM_TRY(parse_quantity(parser, fade, field, &condition->fade));
+    LOAM_TRY(parse_quantity(parser, loam_node_find(node, "season"), field, &condition->season));
+    LOAM_TRY(parse_quantity(parser, loam_node_find(node, "breakup"), field, &condition->breakup));
     if (fade && condition->fade.value < 0)
         return node_fail(parser, fade, "a fade is a width, so it cannot be negative");
     if (above && below && condition->above.unit == condition->below.unit &&
@@ -111,7 +111,7 @@ static loam_status parse_curve(const recipe_parser *parser, const recipe_node *n
         return io_no_memory(parser->error);
     for (int i = 0; i < node->count; i++) {
         double point[2] = {0};
-        IO_TRY(loam_node_pair(parser, &node->items[i], 0, 1, point));
+        LOAM_TRY(loam_node_pair(parser, &node->items[i], 0, 1, point));
         curve[2 * i] = (float)point[0];
         curve[2 * i + 1] = (float)point[1];
         if (i > 0 && curve[2 * i] <= curve[2 * i - 2])
@@ -133,7 +133,7 @@ static loam_status with_degrees(const recipe_parser *parser, recipe_node *map) {
     if (!toward || loam_io_lower(toward->text[0]) < 'a' || loam_io_lower(toward->text[0]) > 'z')
         return LOAM_OK;
     if (loam_choice_parse(toward->text, letters, &point, NULL) != LOAM_OK)
-        IO_TRY(loam_node_choice(parser, toward, points, &point));
+        LOAM_TRY(loam_node_choice(parser, toward, points, &point));
     recipe_node *items = loam_store_take(parser->store, (size_t)map->count, sizeof *items);
     if (!items)
         return io_no_memory(parser->error);
@@ -146,10 +146,10 @@ static loam_status with_degrees(const recipe_parser *parser, recipe_node *map) {
 static loam_status note_ignored_keys(recipe_plan *plan, const recipe_node *node,
                                      const loam_condition *condition) {
     bool noisy = condition->field == LOAM_FIELD_NOISE || condition->breakup.value > 0;
-    IO_TRY(plan_ignored_if(!noisy, plan, node, "as it shapes the noise of a 'breakup'; add one",
-                           "size", "seed"));
-    IO_TRY(plan_ignored_if(condition->field != LOAM_FIELD_NEAR, plan, node,
-                           "as it is for 'near'; remove it", "uphill"));
+    LOAM_TRY(plan_ignored_if(!noisy, plan, node, "as it shapes the noise of a 'breakup'; add one",
+                             "size", "seed"));
+    LOAM_TRY(plan_ignored_if(condition->field != LOAM_FIELD_NEAR, plan, node,
+                             "as it is for 'near'; remove it", "uphill"));
     return plan_ignored_if(condition->field != LOAM_FIELD_ASPECT, plan, node,
                            "as it is for 'aspect'; remove it", "toward");
 }
@@ -168,7 +168,7 @@ static loam_status parse_points(const recipe_parser *parser, const recipe_node *
     condition->points = points;
     condition->point_count = node->count;
     for (int i = 0; i < node->count; i++, points += 2)
-        IO_TRY(parse_metres(parser, &node->items[i], 2, 2, points));
+        LOAM_TRY(parse_metres(parser, &node->items[i], 2, 2, points));
     return LOAM_OK;
 }
 
@@ -176,7 +176,7 @@ static loam_status parse_distance(recipe_plan *plan, const recipe_node *node, co
                                   loam_condition *condition) {
     const recipe_parser *parser = &plan->parser;
     const recipe_node *from;
-    IO_TRY(loam_node_require(parser, node, key, &from));
+    LOAM_TRY(loam_node_require(parser, node, key, &from));
     if (condition->above.unit == LOAM_UNIT_UNSET && condition->below.unit == LOAM_UNIT_UNSET)
         return node_fail(parser, node, "say how far it reaches in metres, as in 'below: 3'");
     if (condition->field == LOAM_FIELD_LINE)
@@ -208,7 +208,7 @@ static loam_status parse_vertex(const recipe_parser *parser, const recipe_node *
     const recipe_node *named = loam_node_find(node, "vertex");
     char channel = 'r';
     named = node->kind == RECIPE_SCALAR ? node : named ? named : loam_node_find(node, "channel");
-    IO_TRY(loam_node_channel(parser, named, &channel));
+    LOAM_TRY(loam_node_channel(parser, named, &channel));
     condition->field = LOAM_FIELD_VERTEX;
     condition->mask.index = (int)strcspn("rgba", (const char[]){channel, 0});
     return loam_node_bool(parser, loam_node_find(node, "invert"), &condition->mask.invert);
@@ -228,27 +228,27 @@ static loam_status parse_condition(recipe_plan *plan, const recipe_node *node,
         condition->field == LOAM_FIELD_VERTEX || (in_mask && loam_node_find(node, "vertex"));
     bool mask = in_mask && !vertex;
     if (vertex)
-        IO_TRY(parse_vertex(parser, node, condition));
+        LOAM_TRY(parse_vertex(parser, node, condition));
     if (vertex && node->kind == RECIPE_SCALAR)
         return LOAM_OK;
     if (mask && node->kind == RECIPE_SCALAR)
         return loam_plan_mask(plan, node, &condition->mask, condition->region);
     recipe_node map = *node;
-    IO_TRY(with_degrees(parser, &map));
+    LOAM_TRY(with_degrees(parser, &map));
     const char *const *own_keys = vertex ? vertex_keys : field_keys[condition->field];
-    IO_TRY(loam_node_parameters(parser, &map, keys, mask ? loam_plan_mask_keys : own_keys,
-                                LOAM_DESC_CONDITION, condition));
+    LOAM_TRY(loam_node_parameters(parser, &map, keys, mask ? loam_plan_mask_keys : own_keys,
+                                  LOAM_DESC_CONDITION, condition));
     bool joined = false;
-    IO_TRY(loam_node_bool(parser, loam_node_find(node, "joined"), &joined));
+    LOAM_TRY(loam_node_bool(parser, loam_node_find(node, "joined"), &joined));
     if (joined)
         condition->field = LOAM_FIELD_JOINED_FLOW;
-    IO_TRY(parse_thresholds(parser, node, condition));
+    LOAM_TRY(parse_thresholds(parser, node, condition));
     if (condition->field == LOAM_FIELD_LINE || condition->field == LOAM_FIELD_NEAR)
-        IO_TRY(parse_distance(plan, node, own_keys[0], condition));
-    IO_TRY(note_ignored_keys(plan, node, condition));
+        LOAM_TRY(parse_distance(plan, node, own_keys[0], condition));
+    LOAM_TRY(note_ignored_keys(plan, node, condition));
     const recipe_node *curve = loam_node_find(node, "curve");
     if (curve)
-        IO_TRY(parse_curve(parser, curve, condition));
+        LOAM_TRY(parse_curve(parser, curve, condition));
     return mask ? loam_plan_mask(plan, node, &condition->mask, condition->region) : LOAM_OK;
 }
 
@@ -264,7 +264,7 @@ static loam_status parse_field(recipe_plan *plan, const recipe_node *node, loam_
             continue;
         conditions[*count] = loam_condition_default();
         conditions[*count].field = field;
-        IO_TRY(parse_condition(plan, &items[i], &conditions[*count]));
+        LOAM_TRY(parse_condition(plan, &items[i], &conditions[*count]));
     }
     return LOAM_OK;
 }
@@ -281,7 +281,7 @@ static loam_status parse_any(recipe_plan *plan, const recipe_node *node, loam_co
             "give a list of conditions, such as [{slope: {above: 40}}, {mask: a.png}]");
     for (int i = 0; i < node->count; i++) {
         int first = *count;
-        IO_TRY(parse_where(plan, &node->items[i], true, conditions, count));
+        LOAM_TRY(parse_where(plan, &node->items[i], true, conditions, count));
         if (*count == first)
             return node_fail(&plan->parser, &node->items[i], "this alternative has no condition");
         for (int k = first; conditions && k < *count; k++)
@@ -297,16 +297,17 @@ static loam_status parse_where(recipe_plan *plan, const recipe_node *where, bool
         fields[i] = loam_field_name((loam_field)i);
     const recipe_node *maps;
     for (int i = 0, n = loam_node_items(where, &maps); i < n; i++) {
-        IO_TRY(loam_node_keys(&plan->parser, &maps[i], fields, (const char *[]){"any", NULL}));
+        LOAM_TRY(loam_node_keys(&plan->parser, &maps[i], fields, (const char *[]){"any", NULL}));
         const recipe_node *any = loam_node_find(&maps[i], "any");
         if (any && within_any)
             return node_fail(&plan->parser, any, "it cannot be inside another: list all in one");
         for (int k = 0; k < maps[i].count; k++) {
             const recipe_node *item = &maps[i].items[k];
-            IO_TRY(item == any ? parse_any(plan, item, conditions, count)
-                               : parse_field(plan, item,
-                                             (loam_field)loam_name_nearest(item->key, fields, NULL),
-                                             conditions, count));
+            LOAM_TRY(item == any
+                         ? parse_any(plan, item, conditions, count)
+                         : parse_field(plan, item,
+                                       (loam_field)loam_name_nearest(item->key, fields, NULL),
+                                       conditions, count));
         }
     }
     return LOAM_OK;
@@ -315,13 +316,13 @@ static loam_status parse_where(recipe_plan *plan, const recipe_node *where, bool
 static loam_status parse_all(recipe_plan *plan, const recipe_node *where, const recipe_node *mask,
                              loam_condition *conditions, int *count) {
     *count = 0;
-    IO_TRY(parse_where(plan, where, false, conditions, count));
+    LOAM_TRY(parse_where(plan, where, false, conditions, count));
     return parse_field(plan, mask, LOAM_FIELD_MASK, conditions, count);
 }
 
 loam_status loam_plan_conditions(recipe_plan *plan, const recipe_node *where,
                                  const recipe_node *mask, loam_condition **conditions, int *count) {
-    IO_TRY(parse_all(plan, where, mask, NULL, count));
+    LOAM_TRY(parse_all(plan, where, mask, NULL, count));
     *conditions = loam_store_take(plan->parser.store, (size_t)*count + 1, sizeof **conditions);
     if (!*conditions)
         return io_no_memory(plan->parser.error);

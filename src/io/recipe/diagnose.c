@@ -71,9 +71,9 @@ const char *loam_tree_diagnose(const recipe_parser *parser, int first, int last,
         while (at < end && *at != '\n' && *at != '\r')
             at++;
         char text[512] = "";
-        memcpy(text, start, IO_MIN((size_t)(at - start), sizeof text - 1));
+        memcpy(text, start, LOAM_MIN((size_t)(at - start), sizeof text - 1));
         at += end - at >= 2 && at[0] == '\r' && at[1] == '\n' ? 2 : at < end;
-        for (int i = 0; number >= first && i < IO_COUNT(faults); i++) {
+        for (int i = 0; number >= first && i < LOAM_COUNT(faults); i++) {
             if (faults[i].shows(text)) {
                 *line = number;
                 return faults[i].cause;

@@ -8,16 +8,16 @@
 static loam_status parse_raw(const recipe_parser *parser, const recipe_node *node,
                              loam_raw_layout *raw) {
     static const char *const keys[] = {"size", "type", "offset", NULL};
-    IO_TRY(loam_node_keys(parser, node, keys, NULL));
+    LOAM_TRY(loam_node_keys(parser, node, keys, NULL));
     const recipe_node *size = loam_node_find(node, "size"), *sides;
     if (size && size->kind != RECIPE_SCALAR)
-        IO_TRY(loam_node_tuple(parser, size, 2));
+        LOAM_TRY(loam_node_tuple(parser, size, 2));
     int count = loam_node_items(size, &sides), offset = 0;
     if (count > 0) {
-        IO_TRY(loam_node_int(parser, sides, 1, LOAM_MAX_TERRAIN_SIDE, &raw->columns));
-        IO_TRY(loam_node_int(parser, &sides[count - 1], 1, LOAM_MAX_TERRAIN_SIDE, &raw->rows));
+        LOAM_TRY(loam_node_int(parser, sides, 1, LOAM_MAX_TERRAIN_SIDE, &raw->columns));
+        LOAM_TRY(loam_node_int(parser, &sides[count - 1], 1, LOAM_MAX_TERRAIN_SIDE, &raw->rows));
     }
-    IO_TRY(loam_node_int(parser, loam_node_find(node, "offset"), 0, INT32_MAX, &offset));
+    LOAM_TRY(loam_node_int(parser, loam_node_find(node, "offset"), 0, INT32_MAX, &offset));
     raw->offset = (uint64_t)offset;
     return loam_node_text(parser, loam_node_find(node, "type"), &raw->type);
 }
@@ -29,10 +29,10 @@ static loam_status parse_units(const recipe_parser *parser, const recipe_node *n
     if (altitude && scale)
         return node_fail(parser, scale, "give this or 'altitude', not both");
     if (altitude)
-        IO_TRY(loam_node_tuple(parser, altitude, 2));
+        LOAM_TRY(loam_node_tuple(parser, altitude, 2));
     for (int i = 0; altitude && i < 2; i++)
-        IO_TRY(loam_node_metres(parser, &altitude->items[i], -MAX_ALTITUDE, MAX_ALTITUDE,
-                                &desc->altitude[i]));
+        LOAM_TRY(loam_node_metres(parser, &altitude->items[i], -MAX_ALTITUDE, MAX_ALTITUDE,
+                                  &desc->altitude[i]));
     desc->has_altitude = altitude != NULL;
     return loam_node_metres(parser, scale, 1e-9, MAX_ALTITUDE, &desc->scale);
 }
@@ -44,16 +44,16 @@ loam_status loam_recipe_parse_grid(const recipe_parser *parser, const recipe_nod
     const recipe_node *flip_tiles = loam_node_find(node, "flip_tiles");
     desc->struct_size = sizeof *desc;
     if (raw)
-        IO_TRY(parse_raw(parser, raw, &desc->raw));
+        LOAM_TRY(parse_raw(parser, raw, &desc->raw));
     desc->has_nodata = nodata != NULL;
-    IO_TRY(loam_node_number(parser, nodata, -DBL_MAX, DBL_MAX, &desc->nodata));
-    IO_TRY(loam_node_text(parser, loam_node_find(node, "channel"), &desc->channel));
-    IO_TRY(loam_node_bool(parser, loam_node_find(node, "flip"), &desc->flip));
-    IO_TRY(loam_node_bool(parser, loam_node_find(node, "mirror"), &desc->mirror));
-    IO_TRY(loam_node_bool(parser, loam_node_find(node, "stretch"), &(bool){false}));
+    LOAM_TRY(loam_node_number(parser, nodata, -DBL_MAX, DBL_MAX, &desc->nodata));
+    LOAM_TRY(loam_node_text(parser, loam_node_find(node, "channel"), &desc->channel));
+    LOAM_TRY(loam_node_bool(parser, loam_node_find(node, "flip"), &desc->flip));
+    LOAM_TRY(loam_node_bool(parser, loam_node_find(node, "mirror"), &desc->mirror));
+    LOAM_TRY(loam_node_bool(parser, loam_node_find(node, "stretch"), &(bool){false}));
     desc->tiles_as_named = flip_tiles != NULL;
-    IO_TRY(loam_node_bool(parser, flip_tiles, &desc->flip_tiles));
-    IO_TRY(loam_node_int(parser, overlap, 0, 1024, &desc->overlap));
+    LOAM_TRY(loam_node_bool(parser, flip_tiles, &desc->flip_tiles));
+    LOAM_TRY(loam_node_int(parser, overlap, 0, 1024, &desc->overlap));
     if (overlap && desc->overlap == 0)
         desc->overlap = -1;
     return LOAM_OK;
@@ -64,16 +64,16 @@ loam_status loam_recipe_parse_heightmap(const recipe_parser *parser, const recip
     static const char *const keys[] = {"heightmap", "altitude", "scale",          "channel",
                                        "encoding",  "smooth",   RECIPE_GRID_KEYS, NULL};
     const char *encodings[LOAM_ENCODING_RG + 2];
-    for (int i = 0; i < IO_COUNT(encodings); i++)
+    for (int i = 0; i < LOAM_COUNT(encodings); i++)
         encodings[i] = loam_encoding_name((loam_encoding)i);
     const recipe_node *heightmap;
     int encoding = LOAM_ENCODING_AUTO;
-    IO_TRY(loam_node_keys(parser, node, keys, own_keys));
-    IO_TRY(loam_node_require(parser, node, "heightmap", &heightmap));
-    IO_TRY(loam_node_path(parser, heightmap, &desc->path));
-    IO_TRY(loam_recipe_parse_grid(parser, node, desc));
-    IO_TRY(parse_units(parser, node, desc));
-    IO_TRY(loam_node_choice(parser, loam_node_find(node, "encoding"), encodings, &encoding));
+    LOAM_TRY(loam_node_keys(parser, node, keys, own_keys));
+    LOAM_TRY(loam_node_require(parser, node, "heightmap", &heightmap));
+    LOAM_TRY(loam_node_path(parser, heightmap, &desc->path));
+    LOAM_TRY(loam_recipe_parse_grid(parser, node, desc));
+    LOAM_TRY(parse_units(parser, node, desc));
+    LOAM_TRY(loam_node_choice(parser, loam_node_find(node, "encoding"), encodings, &encoding));
     desc->encoding = (loam_encoding)encoding;
     return loam_node_bool(parser, loam_node_find(node, "smooth"), &desc->smooth);
 }

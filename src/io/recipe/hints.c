@@ -104,7 +104,7 @@ static bool is_field(const char *key) {
 }
 
 const char *loam_hint_for_key(const char *key, const char *const *known) {
-    for (int i = 0; i < IO_COUNT(hints); i++)
+    for (int i = 0; i < LOAM_COUNT(hints); i++)
         if (has_key(known, hints[i].mapping) && is_among(key, hints[i].words))
             return hints[i].hint;
     bool item = has_key(known, LAYER) || has_key(known, GROUP);
@@ -120,7 +120,7 @@ const char *loam_hint_for_key(const char *key, const char *const *known) {
 }
 
 const char *loam_hint_for_shape(const char *key) {
-    for (int i = 0; i < IO_COUNT(shapes); i++)
+    for (int i = 0; i < LOAM_COUNT(shapes); i++)
         if (is_among(key, shapes[i].keys))
             return shapes[i].example;
     return NULL;

@@ -51,7 +51,7 @@ int loam_plan_find_layer(const recipe_plan *plan, const char *name) {
 
 loam_status loam_plan_name(recipe_plan *plan, const recipe_node *node, const char **name) {
     const recipe_parser *parser = &plan->parser;
-    IO_TRY(loam_node_text(parser, node, name));
+    LOAM_TRY(loam_node_text(parser, node, name));
     return loam_node_blame(parser, node, check_name(*name, parser->error));
 }
 
@@ -60,7 +60,7 @@ static loam_status parse_name(recipe_plan *plan, const recipe_node *node, const 
     const char *text = NULL;
     if (!node)
         return LOAM_OK;
-    IO_TRY(loam_plan_name(plan, node, &text));
+    LOAM_TRY(loam_plan_name(plan, node, &text));
     int twin = loam_plan_find_layer(plan, text);
     if (twin >= 0)
         return node_fail(parser, node,
@@ -88,23 +88,23 @@ static loam_status name_layer(recipe_plan *plan, int index) {
 /* Keys of one method are not among these: a recipe may keep them, to switch between methods. */
 static loam_status note_ignored_keys(recipe_plan *plan, const recipe_node *node,
                                      const loam_layer_desc *layer) {
-    IO_TRY(plan_ignored_if(layer->tiling == LOAM_TILING_REPEAT && layer->rotate, plan, node,
-                           "as 'tiling: repeat' has no tiles to turn; 'rotation' turns the texture",
-                           "rotate"));
-    IO_TRY(plan_ignored_if(layer->far_amount == 0, plan, node,
-                           "as it sizes what 'far_amount' shows; add that", "far_scale"));
+    LOAM_TRY(plan_ignored_if(
+        layer->tiling == LOAM_TILING_REPEAT && layer->rotate, plan, node,
+        "as 'tiling: repeat' has no tiles to turn; 'rotation' turns the texture", "rotate"));
+    LOAM_TRY(plan_ignored_if(layer->far_amount == 0, plan, node,
+                             "as it sizes what 'far_amount' shows; add that", "far_scale"));
     return plan_ignored_if(layer->macro_tint == 0 && layer->macro_roughness == 0, plan, node,
                            "as it sizes 'macro_tint' and 'macro_roughness'; add one", "macro_size");
 }
 
 loam_status loam_plan_rule(recipe_plan *plan, const recipe_node *node, loam_layer_desc *layer,
                            loam_condition **conditions) {
-    IO_TRY(loam_plan_conditions(plan, loam_node_find(node, "where"), loam_node_find(node, "mask"),
-                                conditions, &layer->condition_count));
+    LOAM_TRY(loam_plan_conditions(plan, loam_node_find(node, "where"), loam_node_find(node, "mask"),
+                                  conditions, &layer->condition_count));
     layer->conditions = *conditions;
     const recipe_node *paint = loam_node_find(node, "paint");
     if (paint && paint->kind == RECIPE_MAP)
-        IO_TRY(loam_node_keys(&plan->parser, paint, loam_plan_mask_keys, NULL));
+        LOAM_TRY(loam_node_keys(&plan->parser, paint, loam_plan_mask_keys, NULL));
     return paint ? loam_plan_mask(plan, paint, &layer->paint, layer->paint_region) : LOAM_OK;
 }
 
@@ -113,9 +113,9 @@ static loam_status parse_layer(recipe_plan *plan, const recipe_node *node) {
                                        "paint",    "enabled", "color_map", NULL};
     const recipe_parser *parser = &plan->parser;
     bool enabled = true, over = false;
-    IO_TRY(loam_node_bool(parser, loam_node_find(node, "enabled"), &enabled));
+    LOAM_TRY(loam_node_bool(parser, loam_node_find(node, "enabled"), &enabled));
     if (!enabled) {
-        IO_TRY(loam_node_bool(parser, loam_node_find(node, "over"), &over));
+        LOAM_TRY(loam_node_bool(parser, loam_node_find(node, "over"), &over));
         plan->skipped += !over;
         return LOAM_OK;
     }
@@ -128,21 +128,21 @@ static loam_status parse_layer(recipe_plan *plan, const recipe_node *node) {
     *layer = loam_layer_default();
     source->node = node;
     source->skipped = plan->skipped;
-    IO_TRY(loam_node_parameters(parser, node, keys, plan->surface->layer_keys, LOAM_DESC_LAYER,
-                                layer));
+    LOAM_TRY(loam_node_parameters(parser, node, keys, plan->surface->layer_keys, LOAM_DESC_LAYER,
+                                  layer));
     bool mapped = true;
-    IO_TRY(loam_node_bool(parser, loam_node_find(node, "color_map"), &mapped));
+    LOAM_TRY(loam_node_bool(parser, loam_node_find(node, "color_map"), &mapped));
     layer->own_color = !mapped;
-    IO_TRY(note_ignored_keys(plan, node, layer));
-    IO_TRY(parse_name(plan, loam_node_find(node, "name"), &layer->name));
+    LOAM_TRY(note_ignored_keys(plan, node, layer));
+    LOAM_TRY(parse_name(plan, loam_node_find(node, "name"), &layer->name));
     if (!(source->material_node = loam_node_find(node, "material")))
         return node_fail(parser, node,
                          "'material' is missing: each '- ' starts a layer, which needs one");
-    IO_TRY(loam_plan_material(parser, source->material_node, &source->material));
+    LOAM_TRY(loam_plan_material(parser, source->material_node, &source->material));
     source->own = plan->surface->dress && strcmp(source->material_node->text, "own") == 0;
     if (source->own)
         source->material.source = "#808080";
-    IO_TRY(loam_plan_rule(plan, node, layer, &source->conditions));
+    LOAM_TRY(loam_plan_rule(plan, node, layer, &source->conditions));
     if (!plan->surface->parse_layer)
         return LOAM_OK;
     return plan->surface->parse_layer(parser, node, index, layer, plan->surface_plan);
@@ -162,28 +162,28 @@ static loam_status parse_group(recipe_plan *plan, const recipe_node *node) {
     static const char *const keys[] = {"group", "where", "mask", "layers", "enabled", NULL};
     const recipe_parser *parser = &plan->parser;
     const recipe_node *list;
-    IO_TRY(loam_node_keys(parser, node, keys, NULL));
-    IO_TRY(loam_node_require(parser, node, "layers", &list));
-    IO_TRY(check_list(parser, list));
+    LOAM_TRY(loam_node_keys(parser, node, keys, NULL));
+    LOAM_TRY(loam_node_require(parser, node, "layers", &list));
+    LOAM_TRY(check_list(parser, list));
     bool enabled = true;
-    IO_TRY(loam_node_bool(parser, loam_node_find(node, "enabled"), &enabled));
+    LOAM_TRY(loam_node_bool(parser, loam_node_find(node, "enabled"), &enabled));
     if (!enabled)
         return LOAM_OK;
     loam_group_desc group = {sizeof group, .first_layer = plan->earlier = plan->layer_count};
     loam_condition *conditions;
-    IO_TRY(loam_plan_conditions(plan, loam_node_find(node, "where"), loam_node_find(node, "mask"),
-                                &conditions, &group.condition_count));
+    LOAM_TRY(loam_plan_conditions(plan, loam_node_find(node, "where"), loam_node_find(node, "mask"),
+                                  &conditions, &group.condition_count));
     group.conditions = conditions;
     /* A surface that adds layers of its own puts one under such a group. */
-    IO_TRY(plan_ignored_if(group.first_layer == 0 && !plan->surface->add_layers, plan, node,
-                           "since a group that comes first lies everywhere; list a layer before it",
-                           "where", "mask"));
+    LOAM_TRY(plan_ignored_if(
+        group.first_layer == 0 && !plan->surface->add_layers, plan, node,
+        "since a group that comes first lies everywhere; list a layer before it", "where", "mask"));
     for (int i = 0; i < list->count; i++) {
         if (is_group(&list->items[i]))
             return node_fail(parser, &list->items[i],
                              "a group cannot hold a group: list it after this one, with the "
                              "conditions of both");
-        IO_TRY(parse_layer(plan, &list->items[i]));
+        LOAM_TRY(parse_layer(plan, &list->items[i]));
     }
     if ((group.layer_count = plan->layer_count - group.first_layer) > 0)
         plan->groups[plan->group_count++] = group;
@@ -191,14 +191,14 @@ static loam_status parse_group(recipe_plan *plan, const recipe_node *node) {
 }
 
 loam_status loam_plan_layers(recipe_plan *plan, const recipe_node *list) {
-    IO_TRY(check_list(&plan->parser, list));
+    LOAM_TRY(check_list(&plan->parser, list));
     for (int i = 0; i < list->count; i++) {
         const recipe_node *node = &list->items[i];
-        IO_TRY(is_group(node) ? parse_group(plan, node) : parse_layer(plan, node));
+        LOAM_TRY(is_group(node) ? parse_group(plan, node) : parse_layer(plan, node));
     }
     for (int i = 0; i < plan->layer_count; i++)
         if (!plan->layers[i].name)
-            IO_TRY(name_layer(plan, i));
+            LOAM_TRY(name_layer(plan, i));
     if (plan->layer_count == 0 && !plan->surface->add_layers)
         return node_fail(&plan->parser, list, "none of them is enabled: a recipe needs one");
     return loam_plan_link(plan);

@@ -13,13 +13,13 @@ static loam_status parse_mask(recipe_plan *plan, const recipe_node *node, plan_o
     loam_condition *conditions;
     mask->rule = loam_layer_default();
     mask->on_node = loam_node_find(node, "on");
-    IO_TRY(loam_node_keys(parser, node, own, numbers));
-    IO_TRY(loam_node_require(parser, node, "name", &name));
-    IO_TRY(loam_plan_name(plan, name, &mask->rule.name));
+    LOAM_TRY(loam_node_keys(parser, node, own, numbers));
+    LOAM_TRY(loam_node_require(parser, node, "name", &name));
+    LOAM_TRY(loam_plan_name(plan, name, &mask->rule.name));
     for (const plan_output *other = plan->outputs; other < mask; other++)
         if (loam_plan_same_name(other->rule.name, mask->rule.name))
             return node_fail(parser, name, "another mask has the name '%s'", other->rule.name);
-    IO_TRY(loam_node_parameters(parser, node, own, NULL, LOAM_DESC_LAYER, &mask->rule));
+    LOAM_TRY(loam_node_parameters(parser, node, own, NULL, LOAM_DESC_LAYER, &mask->rule));
     return loam_plan_rule(plan, node, &mask->rule, &conditions);
 }
 
@@ -35,7 +35,7 @@ loam_status loam_plan_outputs(recipe_plan *plan, const recipe_node *list) {
         return io_no_memory(plan->parser.error);
     plan->earlier = LOAM_MAX_LAYERS;
     for (int i = 0; i < list->count; i++)
-        IO_TRY(parse_mask(plan, &list->items[i], &plan->outputs[plan->output_count++]));
+        LOAM_TRY(parse_mask(plan, &list->items[i], &plan->outputs[plan->output_count++]));
     return LOAM_OK;
 }
 
@@ -44,7 +44,7 @@ static loam_status find_soil(const recipe_plan *plan, plan_output *mask) {
     int count = mask->on_node ? loam_node_items(mask->on_node, &names) : 0;
     for (int i = 0; i < count; i++) {
         const char *name = NULL;
-        IO_TRY(loam_node_text(&plan->parser, &names[i], &name));
+        LOAM_TRY(loam_node_text(&plan->parser, &names[i], &name));
         int layer = loam_plan_find_layer(plan, name);
         if (layer < 0)
             return node_fail(&plan->parser, &names[i], "no layer that is enabled has the name '%s'",
@@ -56,7 +56,7 @@ static loam_status find_soil(const recipe_plan *plan, plan_output *mask) {
 
 loam_status loam_plan_make_output(const recipe_plan *plan, plan_output *mask, loam_world_desc desc,
                                   const loam_world *previous) {
-    IO_TRY(find_soil(plan, mask));
+    LOAM_TRY(find_soil(plan, mask));
     loam_layer_desc layers[LOAM_MAX_LAYERS + 1] = {loam_layer_default()};
     layers[0].material = desc.layers[0].material;
     bool near = false, named[LOAM_MAX_LAYERS] = {false};
@@ -104,7 +104,7 @@ static void multiply(const loam_image *image, const loam_image *shares, int coun
             uint32_t sum = 0;
             for (int i = 0; i < count; i++)
                 sum += shares[i].pixels ? ((const uint16_t *)io_row(&shares[i], y))[x] : 0;
-            row[x] = (uint16_t)((row[x] * IO_MIN(sum, UINT16_MAX) + UINT16_MAX / 2) / UINT16_MAX);
+            row[x] = (uint16_t)((row[x] * LOAM_MIN(sum, UINT16_MAX) + UINT16_MAX / 2) / UINT16_MAX);
         }
     }
 }
@@ -118,7 +118,7 @@ loam_status loam_plan_bake_output(const recipe_plan *plan, const plan_output *ma
                            .season = where.season};
     weights[mask->layer] = *image;
     desc.weights = weights;
-    IO_TRY(loam_world_bake(mask->world, &desc, error));
+    LOAM_TRY(loam_world_bake(mask->world, &desc, error));
     if (!mask->on_node)
         return LOAM_OK;
     loam_status status = LOAM_OK;

@@ -7,7 +7,7 @@ static loam_status parse_source(const recipe_parser *parser, const recipe_node *
                                 const char **source) {
     if (node && node->text[0] == '#')
         return loam_node_text(parser, node, source);
-    IO_TRY(loam_node_path(parser, node, source));
+    LOAM_TRY(loam_node_path(parser, node, source));
     if (!node)
         return LOAM_OK;
     /* "rock/" and "rock" are one material. */
@@ -23,9 +23,9 @@ static loam_status parse_map(const recipe_parser *parser, const recipe_node *nod
     static const char *const keys[] = {"file", "channel", "invert", NULL};
     const recipe_node *file = node;
     if (node->kind == RECIPE_MAP) {
-        IO_TRY(loam_node_keys(parser, node, keys, NULL));
-        IO_TRY(loam_node_channel(parser, loam_node_find(node, "channel"), &choice->channel));
-        IO_TRY(loam_node_bool(parser, loam_node_find(node, "invert"), &choice->invert));
+        LOAM_TRY(loam_node_keys(parser, node, keys, NULL));
+        LOAM_TRY(loam_node_channel(parser, loam_node_find(node, "channel"), &choice->channel));
+        LOAM_TRY(loam_node_bool(parser, loam_node_find(node, "invert"), &choice->invert));
         file = loam_node_find(node, "file");
     }
     choice->omit = strcmp(node->text, "none") == 0;
@@ -43,12 +43,13 @@ loam_status loam_plan_material(const recipe_parser *parser, const recipe_node *n
     const char *roles[LOAM_ROLE_COUNT + 1] = {0};
     for (int role = 0; role < LOAM_ROLE_COUNT; role++)
         roles[role] = loam_role_name((loam_role)role);
-    IO_TRY(loam_node_keys(parser, node, keys, roles));
-    IO_TRY(parse_source(parser, loam_node_find(node, "source"), &material->source));
+    LOAM_TRY(loam_node_keys(parser, node, keys, roles));
+    LOAM_TRY(parse_source(parser, loam_node_find(node, "source"), &material->source));
     if (!material->source && !loam_node_find(node, "color"))
         return node_fail(parser, node, "give a 'source' folder, or at least a 'color' map");
     int convention = LOAM_CONVENTION_AUTO;
-    IO_TRY(loam_node_choice(parser, loam_node_find(node, "convention"), conventions, &convention));
+    LOAM_TRY(
+        loam_node_choice(parser, loam_node_find(node, "convention"), conventions, &convention));
     material->convention = (loam_convention)convention;
 
     loam_map_choice *choices = loam_store_take(parser->store, LOAM_ROLE_COUNT, sizeof *choices);
@@ -63,7 +64,7 @@ loam_status loam_plan_material(const recipe_parser *parser, const recipe_node *n
             continue;
         loam_map_choice *choice = &choices[material->choice_count++];
         *choice = (loam_map_choice){sizeof *choice, .role = (loam_role)role};
-        IO_TRY(parse_map(parser, map, choice));
+        LOAM_TRY(parse_map(parser, map, choice));
     }
     return LOAM_OK;
 }

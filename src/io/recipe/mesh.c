@@ -12,13 +12,13 @@ static loam_status parse(const recipe_parser *parser, const recipe_node *node, v
     int up = -1;
     mesh->scale = 1;
     if (node->kind != RECIPE_SCALAR) {
-        IO_TRY(loam_node_keys(parser, node, keys, NULL));
-        IO_TRY(loam_node_require(parser, node, "file", &file));
+        LOAM_TRY(loam_node_keys(parser, node, keys, NULL));
+        LOAM_TRY(loam_node_require(parser, node, "file", &file));
     }
-    IO_TRY(loam_node_path(parser, file, &mesh->path));
-    IO_TRY(loam_node_text(parser, loam_node_find(node, "node"), &mesh->node));
-    IO_TRY(loam_node_number(parser, loam_node_find(node, "scale"), 1e-6, 1e6, &mesh->scale));
-    IO_TRY(loam_node_choice(parser, loam_node_find(node, "up"), axes, &up));
+    LOAM_TRY(loam_node_path(parser, file, &mesh->path));
+    LOAM_TRY(loam_node_text(parser, loam_node_find(node, "node"), &mesh->node));
+    LOAM_TRY(loam_node_number(parser, loam_node_find(node, "scale"), 1e-6, 1e6, &mesh->scale));
+    LOAM_TRY(loam_node_choice(parser, loam_node_find(node, "up"), axes, &up));
     mesh->up = (char)(up < 0 ? 0 : axes[up][0]);
     return loam_node_bool(parser, loam_node_find(node, "unwrap"), &mesh->unwrap);
 }
@@ -48,7 +48,7 @@ static bool reads_vertices(const loam_condition *conditions, int count) {
 
 static loam_status dress(recipe_plan *plan, const recipe_ground *ground, const loam_notes *notes) {
     loam_mesh_info mesh = {.struct_size = sizeof mesh};
-    IO_TRY(loam_mesh_describe(ground->surface, &mesh, plan->parser.error));
+    LOAM_TRY(loam_mesh_describe(ground->surface, &mesh, plan->parser.error));
     float size = 1e-3f, usual = loam_layer_default().repeat;
     for (int k = 0; k < 3; k++)
         size = fmaxf(size, mesh.most[k] - mesh.least[k]);
@@ -61,9 +61,9 @@ static loam_status dress(recipe_plan *plan, const recipe_ground *ground, const l
             layer->material = mesh.own;
             layer->projection = LOAM_PROJECTION_OWN;
         }
-        IO_TRY(plan_ignored_if(layer->projection == LOAM_PROJECTION_OWN, plan, node,
-                               "as the mesh's own maps lie once over its UVs", "repeat", "rotation",
-                               "offset", "tiling", "rotate", "far_amount"));
+        LOAM_TRY(plan_ignored_if(layer->projection == LOAM_PROJECTION_OWN, plan, node,
+                                 "as the mesh's own maps lie once over its UVs", "repeat",
+                                 "rotation", "offset", "tiling", "rotate", "far_amount"));
         if (layer->projection != LOAM_PROJECTION_OWN && size < usual && layer->repeat == usual &&
             !loam_node_find(node, "repeat")) {
             layer->repeat = size;

@@ -58,7 +58,7 @@ int loam_node_items(const recipe_node *node, const recipe_node **items) {
 
 static loam_status unknown_key(const recipe_parser *parser, const recipe_node *entry,
                                const char *const *known) {
-    IO_TRY(check_line(parser, entry));
+    LOAM_TRY(check_line(parser, entry));
     const char *key = entry->key;
     recipe_node place = {.key = "", .line = entry->line};
     if (key[0] >= '0' && key[0] <= '9')
@@ -95,7 +95,7 @@ loam_status loam_node_keys(const recipe_parser *parser, const recipe_node *map,
     const char *known[MAX_KNOWN_KEYS + 1] = {0};
     int count = append_keys(known, append_keys(known, 0, keys), more);
     if (map->kind != RECIPE_MAP) {
-        IO_TRY(check_line(parser, map));
+        LOAM_TRY(check_line(parser, map));
         const char *example = loam_hint_for_shape(map->key);
         if (strchr(map->text, ':') || !example)
             return node_fail(parser, map,
@@ -121,18 +121,18 @@ static loam_status read_parameter(const recipe_parser *parser, const recipe_node
     bool hex = parameter->type == LOAM_PARAMETER_COLOR && node->kind == RECIPE_SCALAR &&
                (!node->text[0] || node->text[0] == '#');
     if (parameter->count == 1 || hex) {
-        IO_TRY(loam_node_text(parser, node, &text));
+        LOAM_TRY(loam_node_text(parser, node, &text));
     } else if (node->kind == RECIPE_SCALAR && strcmp(parameter->name, "roughness") == 0 &&
                loam_number_parse(node->text, &(double){0}, NULL, NULL) == LOAM_OK) {
         snprintf(joined, sizeof joined, "%.80s, %.80s", node->text, node->text);
     } else if (parameter->type == LOAM_PARAMETER_COLOR && node->kind != RECIPE_LIST) {
-        IO_TRY(check_line(parser, node));
+        LOAM_TRY(check_line(parser, node));
         return node_fail(parser, node, "give a colour as \"#rrggbb\", or as linear [r, g, b]");
     } else {
-        IO_TRY(loam_node_tuple(parser, node, parameter->count));
+        LOAM_TRY(loam_node_tuple(parser, node, parameter->count));
         for (int i = 0; i < node->count; i++) {
             const char *item = "";
-            IO_TRY(loam_node_text(parser, &node->items[i], &item));
+            LOAM_TRY(loam_node_text(parser, &node->items[i], &item));
             size_t used = strlen(joined);
             snprintf(joined + used, sizeof joined - used, "%s%.80s", i ? ", " : "", item);
         }
@@ -149,10 +149,10 @@ loam_status loam_node_parameters(const recipe_parser *parser, const recipe_node 
     const loam_parameter *parameter;
     for (int i = 0; count < MAX_KNOWN_KEYS && (parameter = loam_parameters(kind, i)); i++)
         known[count++] = parameter->name;
-    IO_TRY(loam_node_keys(parser, map, known, more));
+    LOAM_TRY(loam_node_keys(parser, map, known, more));
     for (int i = 0; i < map->count; i++)
         if ((parameter = loam_parameter_find(kind, map->items[i].key)))
-            IO_TRY(read_parameter(parser, &map->items[i], parameter, desc));
+            LOAM_TRY(read_parameter(parser, &map->items[i], parameter, desc));
     return LOAM_OK;
 }
 
@@ -171,7 +171,7 @@ loam_status loam_node_text(const recipe_parser *parser, const recipe_node *node,
                          node->kind == RECIPE_LIST ? "list" : "mapping");
     bool curly = strncmp(node->text, "\xe2\x80", 2) == 0;
     if (!node->text[0] || curly)
-        IO_TRY(check_line(parser, node));
+        LOAM_TRY(check_line(parser, node));
     if (!node->text[0])
         return node_fail(parser, node, "the value is missing");
     *text = node->text;
@@ -181,7 +181,7 @@ loam_status loam_node_text(const recipe_parser *parser, const recipe_node *node,
 loam_status loam_node_path(const recipe_parser *parser, const recipe_node *node,
                            const char **path) {
     const char *text = NULL;
-    IO_TRY(loam_node_text(parser, node, &text));
+    LOAM_TRY(loam_node_text(parser, node, &text));
     if (!text)
         return LOAM_OK;
     /* A recipe made on Windows has to work on the render farm. */
@@ -192,7 +192,7 @@ loam_status loam_node_path(const recipe_parser *parser, const recipe_node *node,
         *at = '/';
     bool drive = portable[1] == ':' && portable[2] == '/';
     loam_path joined;
-    IO_TRY(loam_node_blame(
+    LOAM_TRY(loam_node_blame(
         parser, node,
         loam_path_join(drive ? NULL : parser->folder, portable, &joined, parser->error)));
     *path = loam_store_format(parser->store, "%s", joined.text);
@@ -201,7 +201,7 @@ loam_status loam_node_path(const recipe_parser *parser, const recipe_node *node,
 
 loam_status loam_node_bool(const recipe_parser *parser, const recipe_node *node, bool *value) {
     const char *text = NULL;
-    IO_TRY(loam_node_text(parser, node, &text));
+    LOAM_TRY(loam_node_text(parser, node, &text));
     return text ? loam_node_blame(parser, node, loam_bool_parse(text, value, parser->error))
                 : LOAM_OK;
 }
@@ -209,7 +209,7 @@ loam_status loam_node_bool(const recipe_parser *parser, const recipe_node *node,
 loam_status loam_node_choice(const recipe_parser *parser, const recipe_node *node,
                              const char *const *choices, int *index) {
     const char *text = NULL;
-    IO_TRY(loam_node_text(parser, node, &text));
+    LOAM_TRY(loam_node_text(parser, node, &text));
     if (!text)
         return LOAM_OK;
     return loam_node_blame(parser, node, loam_choice_parse(text, choices, index, parser->error));
@@ -218,15 +218,15 @@ loam_status loam_node_choice(const recipe_parser *parser, const recipe_node *nod
 static loam_status read_number(const recipe_parser *parser, const recipe_node *node, bool length,
                                double least, double most, double *value) {
     const char *text = NULL, *unit;
-    IO_TRY(loam_node_text(parser, node, &text));
+    LOAM_TRY(loam_node_text(parser, node, &text));
     if (!text)
         return LOAM_OK;
     double number;
-    IO_TRY(loam_node_blame(parser, node, loam_number_parse(text, &number, &unit, parser->error)));
+    LOAM_TRY(loam_node_blame(parser, node, loam_number_parse(text, &number, &unit, parser->error)));
     double size = loam_unit_size(length ? "m" : "", unit);
     number *= size;
     if (size == 0)
-        IO_TRY(
+        LOAM_TRY(
             loam_node_blame(parser, node, loam_number_parse(text, &number, NULL, parser->error)));
     if (!(number >= least && number <= most))
         return node_fail(parser, node, "%.60s is out of range: give a value from %.10g to %.10g",
@@ -250,7 +250,7 @@ loam_status loam_node_int(const recipe_parser *parser, const recipe_node *node, 
     if (!node)
         return LOAM_OK;
     double number = 0;
-    IO_TRY(loam_node_number(parser, node, least, most, &number));
+    LOAM_TRY(loam_node_number(parser, node, least, most, &number));
     if (number != floor(number))
         return node_fail(parser, node, "%.60s is not a whole number", node->text);
     *value = (int)number;
@@ -276,15 +276,15 @@ loam_status loam_node_pair(const recipe_parser *parser, const recipe_node *node,
                            double most, double *pair) {
     if (!node)
         return LOAM_OK;
-    IO_TRY(loam_node_tuple(parser, node, 2));
-    IO_TRY(loam_node_number(parser, &node->items[0], least, most, &pair[0]));
+    LOAM_TRY(loam_node_tuple(parser, node, 2));
+    LOAM_TRY(loam_node_number(parser, &node->items[0], least, most, &pair[0]));
     return loam_node_number(parser, &node->items[1], least, most, &pair[1]);
 }
 
 loam_status loam_node_channel(const recipe_parser *parser, const recipe_node *node, char *channel) {
     static const char *const names[] = {"r", "g", "b", "a", "red", "green", "blue", "alpha", NULL};
     int index = -1;
-    IO_TRY(loam_node_choice(parser, node, names, &index));
+    LOAM_TRY(loam_node_choice(parser, node, names, &index));
     if (index >= 0)
         *channel = names[index][0];
     return LOAM_OK;

@@ -28,19 +28,19 @@ static loam_status parse_color_map(recipe_plan *plan, const recipe_node *node) {
     const recipe_node *file = node, *amount = loam_node_find(node, "amount");
     loam_layer_desc parsed = loam_layer_default();
     if (node->kind == RECIPE_MAP) {
-        IO_TRY(loam_node_keys(parser, node, keys, NULL));
-        IO_TRY(loam_node_require(parser, node, "file", &file));
+        LOAM_TRY(loam_node_keys(parser, node, keys, NULL));
+        LOAM_TRY(loam_node_require(parser, node, "file", &file));
     }
     if (amount) {
         recipe_node map = {RECIPE_MAP, node->key, node->line, "", amount, .count = 1};
-        IO_TRY(loam_node_parameters(parser, &map, NULL, NULL, LOAM_DESC_LAYER, &parsed));
+        LOAM_TRY(loam_node_parameters(parser, &map, NULL, NULL, LOAM_DESC_LAYER, &parsed));
     }
     const char *path = NULL;
-    IO_TRY(loam_node_path(parser, file, &path));
+    LOAM_TRY(loam_node_path(parser, file, &path));
     plan->color_map = (loam_color_map_desc){sizeof plan->color_map, .amount = parsed.amount,
                                             .linear = loam_path_has_extension(path, "exr")};
-    for (int k = 0; k < IO_COUNT(plan->color_map.channels); k++)
-        IO_TRY(plan_channel(plan, node, k));
+    for (int k = 0; k < LOAM_COUNT(plan->color_map.channels); k++)
+        LOAM_TRY(plan_channel(plan, node, k));
     return LOAM_OK;
 }
 
@@ -55,10 +55,10 @@ static loam_status parse_puddles(recipe_plan *plan, const recipe_node *node) {
     amount.key = "amount";
     if (node->kind == RECIPE_SCALAR)
         return loam_node_parameters(parser, &map, NULL, NULL, LOAM_DESC_LAYER, puddles);
-    IO_TRY(loam_node_keys(parser, node, own, numbers));
-    IO_TRY(loam_node_parameters(parser, node, own, NULL, LOAM_DESC_LAYER, puddles));
+    LOAM_TRY(loam_node_keys(parser, node, own, numbers));
+    LOAM_TRY(loam_node_parameters(parser, node, own, NULL, LOAM_DESC_LAYER, puddles));
     double size = 0;
-    IO_TRY(loam_node_metres(parser, loam_node_find(node, "size"), 1e-4, MAX_METRES, &size));
+    LOAM_TRY(loam_node_metres(parser, loam_node_find(node, "size"), 1e-4, MAX_METRES, &size));
     puddles->patch_size = (float)size;
     loam_condition *conditions;
     return loam_plan_rule(plan, node, puddles, &conditions);
@@ -68,6 +68,6 @@ loam_status loam_plan_overlays(recipe_plan *plan, const recipe_node *root) {
     const recipe_node *color_map = loam_node_find(root, "color_map");
     const recipe_node *puddles = loam_node_find(root, "puddles");
     if (color_map)
-        IO_TRY(parse_color_map(plan, color_map));
+        LOAM_TRY(parse_color_map(plan, color_map));
     return puddles ? parse_puddles(plan, puddles) : LOAM_OK;
 }

@@ -9,7 +9,7 @@
 
 static loam_status parse_version(const recipe_parser *parser, const recipe_node *root) {
     int version = 0;
-    IO_TRY(loam_node_int(parser, loam_node_find(root, "loam"), 1, INT32_MAX, &version));
+    LOAM_TRY(loam_node_int(parser, loam_node_find(root, "loam"), 1, INT32_MAX, &version));
     if (version <= LOAM_RECIPE_VERSION)
         return LOAM_OK;
     return node_fail(parser, loam_node_find(root, "loam"),
@@ -58,9 +58,9 @@ static loam_status parse_splat(recipe_plan *plan, const recipe_node *node) {
     const recipe_node *files = node, *items;
     int alpha = LOAM_SPLAT_ALPHA_AUTO;
     if (node->kind == RECIPE_MAP) {
-        IO_TRY(loam_node_keys(parser, node, keys, NULL));
-        IO_TRY(loam_node_require(parser, node, "files", &files));
-        IO_TRY(loam_node_choice(parser, loam_node_find(node, "alpha"), alphas, &alpha));
+        LOAM_TRY(loam_node_keys(parser, node, keys, NULL));
+        LOAM_TRY(loam_node_require(parser, node, "files", &files));
+        LOAM_TRY(loam_node_choice(parser, loam_node_find(node, "alpha"), alphas, &alpha));
     }
     int count = loam_node_items(files, &items);
     if (count < 1 || count > MAX_SPLAT_FILES)
@@ -69,9 +69,9 @@ static loam_status parse_splat(recipe_plan *plan, const recipe_node *node) {
     loam_elevation_desc *layout = loam_store_take(parser->store, 1, sizeof *layout);
     if (!paths || !layout)
         return io_no_memory(parser->error);
-    IO_TRY(loam_recipe_parse_grid(parser, node, layout));
+    LOAM_TRY(loam_recipe_parse_grid(parser, node, layout));
     for (int i = 0; i < count; i++)
-        IO_TRY(loam_node_path(parser, &items[i], &paths[i]));
+        LOAM_TRY(loam_node_path(parser, &items[i], &paths[i]));
     plan->splat_node = node;
     plan->splat =
         (loam_splat_desc){sizeof plan->splat, paths, count, .alpha = alpha, .layout = layout};
@@ -82,9 +82,9 @@ static loam_status parse_stacking(recipe_plan *plan, const recipe_node *root) {
     static const char *const names[] = {"over", "splat", NULL};
     const recipe_node *splat = loam_node_find(root, "splat");
     if (splat)
-        IO_TRY(parse_splat(plan, splat));
+        LOAM_TRY(parse_splat(plan, splat));
     int stacking = splat ? LOAM_STACKING_SPLAT : LOAM_STACKING_OVER;
-    IO_TRY(loam_node_choice(&plan->parser, loam_node_find(root, "stacking"), names, &stacking));
+    LOAM_TRY(loam_node_choice(&plan->parser, loam_node_find(root, "stacking"), names, &stacking));
     plan->stacking = (loam_stacking)stacking;
     return LOAM_OK;
 }
@@ -99,24 +99,24 @@ loam_status loam_plan_parse(recipe_plan *plan) {
         surfaces[i] = loam_recipe_surfaces[i]->key;
 
     recipe_node root;
-    IO_TRY(loam_tree_parse(parser, &root));
+    LOAM_TRY(loam_tree_parse(parser, &root));
     plan->digest = root.hash;
     /* Before the keys, since a later version may well have new ones. */
-    IO_TRY(parse_version(parser, &root));
-    IO_TRY(loam_node_keys(parser, &root, keys, surfaces));
+    LOAM_TRY(parse_version(parser, &root));
+    LOAM_TRY(loam_node_keys(parser, &root, keys, surfaces));
     if (!loam_node_find(&root, "loam"))
         return node_fail(parser, &root, "the format's version is missing: start with 'loam: %d'",
                          LOAM_RECIPE_VERSION);
-    IO_TRY(parse_surface(plan, &root));
-    IO_TRY(parse_blend(plan, loam_node_find(&root, "blend")));
-    IO_TRY(parse_stacking(plan, &root));
-    IO_TRY(loam_plan_outputs(plan, loam_node_find(&root, "masks")));
-    IO_TRY(loam_plan_overlays(plan, &root));
+    LOAM_TRY(parse_surface(plan, &root));
+    LOAM_TRY(parse_blend(plan, loam_node_find(&root, "blend")));
+    LOAM_TRY(parse_stacking(plan, &root));
+    LOAM_TRY(loam_plan_outputs(plan, loam_node_find(&root, "masks")));
+    LOAM_TRY(loam_plan_overlays(plan, &root));
     plan->strokes_node = loam_node_find(&root, "strokes");
-    IO_TRY(loam_node_path(parser, plan->strokes_node, &plan->strokes_path));
+    LOAM_TRY(loam_node_path(parser, plan->strokes_node, &plan->strokes_path));
     if (plan->surface->add_layers && !loam_node_find(&root, "layers"))
         return LOAM_OK;
     const recipe_node *layers;
-    IO_TRY(loam_node_require(parser, &root, "layers", &layers));
+    LOAM_TRY(loam_node_require(parser, &root, "layers", &layers));
     return loam_plan_layers(plan, layers);
 }

@@ -15,12 +15,12 @@ static loam_status parse(const recipe_parser *parser, const recipe_node *node, v
     static const char *const keys[] = {"radius", "west", NULL};
     planet_plan *plan = data;
     const recipe_node *radius;
-    IO_TRY(loam_recipe_parse_heightmap(parser, node, keys, &plan->elevation));
+    LOAM_TRY(loam_recipe_parse_heightmap(parser, node, keys, &plan->elevation));
     plan->elevation.planet = true;
     plan->west = -180;
     plan->has_west = loam_node_find(node, "west") != NULL;
-    IO_TRY(loam_node_require(parser, node, "radius", &radius));
-    IO_TRY(loam_node_metres(parser, radius, 1e-3, 1e10, &plan->radius));
+    LOAM_TRY(loam_node_require(parser, node, "radius", &radius));
+    LOAM_TRY(loam_node_metres(parser, radius, 1e-3, 1e10, &plan->radius));
     return loam_node_number(parser, loam_node_find(node, "west"), -360, 360, &plan->west);
 }
 
@@ -30,7 +30,7 @@ static loam_status open_planet(const recipe_opening *opening, const void *data,
     loam_elevation_desc elevation = plan->elevation;
     elevation.notes = opening->notes;
     elevation.progress = opening->progress;
-    IO_TRY(loam_elevation_open(opening->context, &elevation, &ground->elevation, error));
+    LOAM_TRY(loam_elevation_open(opening->context, &elevation, &ground->elevation, error));
     loam_terrain_desc map = {.struct_size = sizeof map};
     loam_elevation_terrain(ground->elevation, &map);
     if (map.columns / 2 != map.rows && map.columns / 2 != map.rows - 1)

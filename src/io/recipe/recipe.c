@@ -26,7 +26,7 @@ static loam_status parse_text(loam_recipe *recipe, const loam_recipe_desc *desc,
     recipe_plan *plan = &recipe->plan;
     const char *path = desc->path ? desc->path : "recipe";
     loam_path folder;
-    IO_TRY(loam_path_folder(path, &folder, error));
+    LOAM_TRY(loam_path_folder(path, &folder, error));
     plan->parser = (recipe_parser){.store = &recipe->store,
                                    .path = loam_store_format(&recipe->store, "%s", path),
                                    .folder = loam_store_format(&recipe->store, "%s", folder.text),
@@ -68,7 +68,7 @@ static loam_status parse(loam_recipe *recipe, const loam_recipe_desc *desc, loam
     char *text;
     size_t size;
     const loam_context *context = recipe->store.context;
-    IO_TRY(loam_file_read(context, desc->path, LOAM_MAX_RECIPE_BYTES, &text, &size, error));
+    LOAM_TRY(loam_file_read(context, desc->path, LOAM_MAX_RECIPE_BYTES, &text, &size, error));
     loam_status status = parse_text(recipe, desc, text, size, error);
     loam_context_release(context, text);
     return status;
@@ -83,8 +83,8 @@ static void crop_picture(const loam_recipe *recipe, loam_image *image) {
     image->stride = image->stride ? image->stride : pixel * image->width;
     int *sides[2] = {&image->width, &image->height};
     for (int k = 0; k < 2; k++) {
-        int side = *sides[k], first = IO_MIN((int)(ground->kept[k] * side + 0.5), side - 1);
-        *sides[k] = IO_MAX((int)(ground->kept[k + 2] * side + 0.5) - first, 1);
+        int side = *sides[k], first = LOAM_MIN((int)(ground->kept[k] * side + 0.5), side - 1);
+        *sides[k] = LOAM_MAX((int)(ground->kept[k + 2] * side + 0.5) - first, 1);
         image->pixels = (char *)image->pixels + first * (k ? image->stride : pixel);
     }
 }
@@ -138,7 +138,7 @@ static loam_status apply_survey(recipe_plan *plan, const loam_recipe_survey *sur
                           plan->parser.path);
     const double *next = survey->thresholds;
     for (int i = 0; i < plan->layer_count; i++) {
-        plan->layers[i].amount = (float)IO_CLAMP(*next, 0, 1);
+        plan->layers[i].amount = (float)LOAM_CLAMP(*next, 0, 1);
         plan->layers[i].cover = -1;
         next++;
         for (int k = 0; k < QUANTITIES * plan->layers[i].condition_count; k++, next += 2)
@@ -159,8 +159,8 @@ static loam_status record_survey(loam_recipe *recipe, loam_error *error) {
         (loam_recipe_survey){sizeof recipe->survey, surface.lowest, surface.highest, next, count};
     for (int i = 0; i < recipe->plan.layer_count; i++) {
         loam_layer_desc layer = loam_layer_default();
-        IO_TRY(loam_world_layer(recipe->world, i, &layer, error));
-        int kept = IO_MIN(layer.condition_count, recipe->plan.layers[i].condition_count);
+        LOAM_TRY(loam_world_layer(recipe->world, i, &layer, error));
+        int kept = LOAM_MIN(layer.condition_count, recipe->plan.layers[i].condition_count);
         *next++ = layer.amount;
         for (int k = 0; k < QUANTITIES * kept; k++) {
             loam_condition condition = layer.conditions[k / QUANTITIES];
@@ -206,7 +206,7 @@ static bool report_survey(void *user, double done) {
 static loam_status read_strokes(loam_recipe *recipe, const loam_notes *notes, loam_error *error) {
     const recipe_plan *plan = &recipe->plan;
     json_t *list;
-    IO_TRY(loam_node_blame(
+    LOAM_TRY(loam_node_blame(
         &plan->parser, plan->strokes_node,
         loam_strokes_file_read(recipe->store.context, plan->strokes_path, &list, error)));
     loam_status status = loam_plan_strokes(plan, &recipe->assets.surface->ground, list,
@@ -232,7 +232,7 @@ static loam_status make_world(loam_recipe *recipe, const loam_recipe_desc *desc,
     recipe->desc.color_map = plan->color_map.struct_size ? &plan->color_map : NULL;
     recipe->desc.puddles = plan->puddles.struct_size ? &plan->puddles : NULL;
     if (plan->strokes_path)
-        IO_TRY(read_strokes(recipe, &desc->notes, error));
+        LOAM_TRY(read_strokes(recipe, &desc->notes, error));
     loam_status status = LOAM_OK;
     if (plan->surface->finish)
         status =
@@ -267,7 +267,7 @@ static loam_status warn(const loam_recipe *recipe, const loam_recipe_desc *desc,
                         loam_error *error) {
     loam_world *bare = NULL;
     if (recipe->desc.stroke_count > 0)
-        IO_TRY(loam_recipe_repaint(recipe, NULL, recipe->world, &bare, error));
+        LOAM_TRY(loam_recipe_repaint(recipe, NULL, recipe->world, &bare, error));
     loam_status status = loam_plan_warn(&recipe->plan, &recipe->assets.surface->ground,
                                         bare ? bare : recipe->world, desc->progress, &desc->notes);
     loam_world_destroy(bare);
@@ -278,30 +278,30 @@ static loam_status load(loam_recipe *recipe, const loam_recipe_desc *desc, loam_
     const loam_recipe *previous = desc->previous;
     if (previous && previous->store.context != recipe->store.context)
         return io_invalid(error, "the previous recipe has another context");
-    IO_TRY(loam_assets_load(&recipe->assets, &recipe->plan, desc,
-                            previous ? &previous->assets : NULL));
+    LOAM_TRY(loam_assets_load(&recipe->assets, &recipe->plan, desc,
+                              previous ? &previous->assets : NULL));
     for (const plan_mask *mask = recipe->plan.masks; mask; mask = mask->next)
         if (!mask->placed)
             crop_picture(recipe, &mask->target->image);
     if (recipe->assets.splat)
-        IO_TRY(deal_splat_channels(recipe, &desc->notes));
+        LOAM_TRY(deal_splat_channels(recipe, &desc->notes));
     if (recipe->plan.surface->add_layers)
-        IO_TRY(recipe->plan.surface->add_layers(&recipe->plan, &recipe->assets.surface->ground,
-                                                &desc->notes));
-    IO_TRY(loam_plan_link(&recipe->plan));
+        LOAM_TRY(recipe->plan.surface->add_layers(&recipe->plan, &recipe->assets.surface->ground,
+                                                  &desc->notes));
+    LOAM_TRY(loam_plan_link(&recipe->plan));
     if (recipe->plan.surface->dress)
-        IO_TRY(recipe->plan.surface->dress(&recipe->plan, &recipe->assets.surface->ground,
-                                           &desc->notes));
+        LOAM_TRY(recipe->plan.surface->dress(&recipe->plan, &recipe->assets.surface->ground,
+                                             &desc->notes));
     if (desc->survey)
-        IO_TRY(apply_survey(&recipe->plan, desc->survey));
-    IO_TRY(make_world(recipe, desc, error));
+        LOAM_TRY(apply_survey(&recipe->plan, desc->survey));
+    LOAM_TRY(make_world(recipe, desc, error));
     for (int i = 0; i < recipe->plan.output_count; i++) {
         bool had = previous && i < previous->plan.output_count;
-        IO_TRY(loam_plan_make_output(&recipe->plan, &recipe->plan.outputs[i], recipe->desc,
-                                     had ? previous->plan.outputs[i].world : recipe->world));
+        LOAM_TRY(loam_plan_make_output(&recipe->plan, &recipe->plan.outputs[i], recipe->desc,
+                                       had ? previous->plan.outputs[i].world : recipe->world));
     }
-    IO_TRY(record_survey(recipe, error));
-    IO_TRY(warn(recipe, desc, error));
+    LOAM_TRY(record_survey(recipe, error));
+    LOAM_TRY(warn(recipe, desc, error));
     return list_files(recipe, !desc->text, error);
 }
 
@@ -310,9 +310,9 @@ static loam_status create(const loam_context *context, const loam_recipe_desc *t
                           loam_recipe **result, loam_error *error) {
     loam_recipe_desc desc = {0};
     loam_recipe_survey survey = {0};
-    IO_TRY(loam_desc_read(&desc, sizeof desc, theirs, "loam_recipe_desc", error));
+    LOAM_TRY(loam_desc_read(&desc, sizeof desc, theirs, "loam_recipe_desc", error));
     if (desc.survey) {
-        IO_TRY(loam_desc_read(&survey, sizeof survey, desc.survey, "loam_recipe_survey", error));
+        LOAM_TRY(loam_desc_read(&survey, sizeof survey, desc.survey, "loam_recipe_survey", error));
         desc.survey = &survey;
     }
     loam_recipe *recipe = loam_allocate_zeroed(context, 1, sizeof *recipe);
@@ -371,7 +371,7 @@ const char *loam_recipe_mask_name(const loam_recipe *recipe, int mask) {
 loam_status loam_recipe_bake_mask(const loam_recipe *recipe, int mask, const loam_bake_desc *where,
                                   const loam_image *image, loam_error *error) {
     loam_bake_desc desc = {0};
-    IO_TRY(loam_desc_read(&desc, sizeof desc, where, "loam_bake_desc", error));
+    LOAM_TRY(loam_desc_read(&desc, sizeof desc, where, "loam_bake_desc", error));
     if (!loam_recipe_mask_name(recipe, mask) || !image || !image->pixels)
         return io_invalid(error, "give one of the recipe's %d masks, and an image for it",
                           recipe->plan.output_count);

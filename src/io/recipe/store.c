@@ -19,7 +19,7 @@ void *loam_store_take(recipe_store *store, size_t count, size_t size) {
     size_t wanted = (count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     struct recipe_chunk *chunk = store->chunks;
     if (!chunk || chunk->size - chunk->used < wanted) {
-        size_t room = IO_MAX(wanted, CHUNK_SIZE);
+        size_t room = LOAM_MAX(wanted, CHUNK_SIZE);
         chunk = loam_allocate_zeroed(store->context, 1, sizeof *chunk + room);
         if (!chunk)
             return NULL;

@@ -14,7 +14,7 @@ loam_status loam_strokes_file_read(const loam_context *context, const char *path
     char *text;
     size_t size;
     *list = NULL;
-    IO_TRY(loam_file_read(context, path, MAX_BYTES, &text, &size, error));
+    LOAM_TRY(loam_file_read(context, path, MAX_BYTES, &text, &size, error));
     size_t mark = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; /* that some editors add */
     json_error_t why;
     json_t *root = json_loadb(text + mark, size - mark,
@@ -46,7 +46,7 @@ static int write_text(const char *text, size_t size, void *output) {
 loam_status loam_strokes_file_write(loam_outputs *outputs, const char *path, const json_t *list,
                                     loam_error *error) {
     loam_output *output;
-    IO_TRY(loam_output_open(outputs, path, &output, error));
+    LOAM_TRY(loam_output_open(outputs, path, &output, error));
     char head[64];
     int size = snprintf(head, sizeof head, "{\"loam_strokes\": %d, \"strokes\": [\n",
                         LOAM_STROKES_VERSION);
@@ -57,7 +57,7 @@ loam_status loam_strokes_file_write(loam_outputs *outputs, const char *path, con
         failed |= i + 1 < count ? write_text(",\n", 2, output) : write_text("\n", 1, output);
     }
     failed |= write_text("]}\n", 3, output);
-    IO_TRY(loam_output_close(output, error));
+    LOAM_TRY(loam_output_close(output, error));
     return failed ? io_no_memory(error) : LOAM_OK;
 }
 

@@ -27,10 +27,10 @@ static loam_status parse_crop(const recipe_parser *parser, const recipe_node *no
     plan->parser = parser;
     plan->crop_node = node;
     if (node)
-        IO_TRY(loam_node_tuple(parser, node, 4));
+        LOAM_TRY(loam_node_tuple(parser, node, 4));
     for (int i = 0; node && i < 4; i++)
-        IO_TRY(loam_node_metres(parser, &node->items[i], i < 2 ? 0 : 1e-3, MAX_METRES,
-                                &plan->crop[i]));
+        LOAM_TRY(loam_node_metres(parser, &node->items[i], i < 2 ? 0 : 1e-3, MAX_METRES,
+                                  &plan->crop[i]));
     return LOAM_OK;
 }
 
@@ -39,16 +39,16 @@ static loam_status parse(const recipe_parser *parser, const recipe_node *node, v
                                        "gullies", "crop",  NULL};
     terrain_plan *plan = data;
     loam_elevation_desc *elevation = &plan->elevation;
-    IO_TRY(loam_recipe_parse_heightmap(parser, node, keys, elevation));
-    IO_TRY(loam_node_metres(parser, loam_node_find(node, "width"), 1e-3, MAX_METRES,
-                            &elevation->width));
-    IO_TRY(loam_node_metres(parser, loam_node_find(node, "depth"), 1e-3, MAX_METRES,
-                            &elevation->depth));
-    IO_TRY(loam_node_pair(parser, loam_node_find(node, "origin"), -MAX_METRES, MAX_METRES,
-                          plan->origin));
-    IO_TRY(loam_node_number(parser, loam_node_find(node, "gullies"), 0, LOAM_MAX_GULLIES,
-                            &plan->gullies));
-    IO_TRY(parse_crop(parser, loam_node_find(node, "crop"), plan));
+    LOAM_TRY(loam_recipe_parse_heightmap(parser, node, keys, elevation));
+    LOAM_TRY(loam_node_metres(parser, loam_node_find(node, "width"), 1e-3, MAX_METRES,
+                              &elevation->width));
+    LOAM_TRY(loam_node_metres(parser, loam_node_find(node, "depth"), 1e-3, MAX_METRES,
+                              &elevation->depth));
+    LOAM_TRY(loam_node_pair(parser, loam_node_find(node, "origin"), -MAX_METRES, MAX_METRES,
+                            plan->origin));
+    LOAM_TRY(loam_node_number(parser, loam_node_find(node, "gullies"), 0, LOAM_MAX_GULLIES,
+                              &plan->gullies));
+    LOAM_TRY(parse_crop(parser, loam_node_find(node, "crop"), plan));
     const recipe_node *latitude = loam_node_find(node, "latitude");
     plan->has_latitude = latitude != NULL;
     return loam_node_pair(parser, latitude, -90, 90, plan->latitude);
@@ -107,7 +107,7 @@ static loam_status open_terrain(const recipe_opening *opening, const void *data,
     elevation.notes = opening->notes;
     elevation.progress = opening->progress;
     elevation.window_above = opening->window_above;
-    IO_TRY(loam_elevation_open(opening->context, &elevation, &ground->elevation, error));
+    LOAM_TRY(loam_elevation_open(opening->context, &elevation, &ground->elevation, error));
     loam_terrain_desc terrain = {.struct_size = sizeof terrain};
     loam_elevation_terrain(ground->elevation, &terrain);
     for (int i = 0; i < 2; i++) {
@@ -118,7 +118,7 @@ static loam_status open_terrain(const recipe_opening *opening, const void *data,
     ground->has_latitude = terrain.latitude[0] != 0 || terrain.latitude[1] != 0;
     terrain.gullies = (float)plan->gullies;
     if (plan->crop_node)
-        IO_TRY(crop(opening, plan, ground, &terrain, error));
+        LOAM_TRY(crop(opening, plan, ground, &terrain, error));
     if (opening->survey) {
         terrain.has_range = true;
         terrain.lowest = opening->survey->lowest;

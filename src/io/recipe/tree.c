@@ -50,7 +50,7 @@ static loam_status syntax_error(const tree_builder *builder) {
     int first = yaml->context ? (int)yaml->context_mark.line + 1 : line;
     const char *cause = loam_tree_diagnose(parser, line, line, &line);
     if (!cause)
-        cause = loam_tree_diagnose(parser, IO_MIN(first, line - 1), line, &line);
+        cause = loam_tree_diagnose(parser, LOAM_MIN(first, line - 1), line, &line);
     if (cause)
         return fail_at(parser, LOAM_ERROR_INVALID, line, "%s", cause);
     if (yaml->context && strstr(yaml->context, "while parsing a block"))
@@ -132,7 +132,7 @@ static loam_status merge(tree_builder *builder, int first) {
             return node_fail(builder->parser, &entry, "only a mapping can be merged");
         for (int k = 0; k < maps[i].count; k++)
             if (!find_open(builder, first, maps[i].items[k].key))
-                IO_TRY(push_entry(builder, first, &maps[i].items[k]));
+                LOAM_TRY(push_entry(builder, first, &maps[i].items[k]));
     }
     return LOAM_OK;
 }
@@ -141,7 +141,7 @@ static loam_status read_node(tree_builder *builder, const char *key, int depth, 
 
 static loam_status read_entry(tree_builder *builder, int first, int depth) {
     recipe_node key, value;
-    IO_TRY(read_node(builder, "", depth, &key));
+    LOAM_TRY(read_node(builder, "", depth, &key));
     if (key.kind != RECIPE_SCALAR)
         return node_fail(builder->parser, &key, "a key must be a word, not a list or a mapping");
     const recipe_node *twin = find_open(builder, first, key.text);
@@ -150,8 +150,8 @@ static loam_status read_entry(tree_builder *builder, int first, int depth) {
                          "'%.60s' is given twice, here and on line %d: keep one. A new layer "
                          "starts with '- ', and two conditions on a field go in a list",
                          key.text, twin->line);
-    IO_TRY(next_event(builder));
-    IO_TRY(read_node(builder, key.text, depth, &value));
+    LOAM_TRY(next_event(builder));
+    LOAM_TRY(read_node(builder, key.text, depth, &value));
     value.line = key.line;
     return push_entry(builder, first, &value);
 }
@@ -162,20 +162,20 @@ static loam_status read_items(tree_builder *builder, int depth, recipe_node *nod
                        "lists and mappings are nested more than %d deep", LOAM_MAX_RECIPE_DEPTH);
     int first = builder->stack_count;
     for (;;) {
-        IO_TRY(next_event(builder));
+        LOAM_TRY(next_event(builder));
         if (builder->event.type == YAML_SEQUENCE_END_EVENT ||
             builder->event.type == YAML_MAPPING_END_EVENT)
             break;
         if (node->kind == RECIPE_MAP) {
-            IO_TRY(read_entry(builder, first, depth + 1));
+            LOAM_TRY(read_entry(builder, first, depth + 1));
             continue;
         }
         recipe_node item;
-        IO_TRY(read_node(builder, node->key, depth + 1, &item));
-        IO_TRY(push(builder, &item));
+        LOAM_TRY(read_node(builder, node->key, depth + 1, &item));
+        LOAM_TRY(push(builder, &item));
     }
     if (node->kind == RECIPE_MAP)
-        IO_TRY(merge(builder, first));
+        LOAM_TRY(merge(builder, first));
     node->count = builder->stack_count - first;
     recipe_node *items =
         loam_store_take(builder->parser->store, (size_t)node->count, sizeof *items);
@@ -250,12 +250,12 @@ static loam_status read_node(tree_builder *builder, const char *key, int depth, 
     if (name && !(name = loam_store_format(builder->parser->store, "%s", name)))
         return io_no_memory(builder->parser->error);
     int before = builder->values;
-    IO_TRY(count_values(builder, node->line, 1));
+    LOAM_TRY(count_values(builder, node->line, 1));
     if (event->type == YAML_SCALAR_EVENT) {
-        IO_TRY(read_scalar(builder, node));
+        LOAM_TRY(read_scalar(builder, node));
     } else {
         node->kind = event->type == YAML_MAPPING_START_EVENT ? RECIPE_MAP : RECIPE_LIST;
-        IO_TRY(read_items(builder, depth, node));
+        LOAM_TRY(read_items(builder, depth, node));
     }
     node->weight = builder->values - before;
     return name ? add_anchor(builder, name, node) : LOAM_OK;
@@ -263,16 +263,16 @@ static loam_status read_node(tree_builder *builder, const char *key, int depth, 
 
 static loam_status read_stream(tree_builder *builder, recipe_node *root) {
     const recipe_parser *parser = builder->parser;
-    IO_TRY(next_event(builder));
-    IO_TRY(next_event(builder));
+    LOAM_TRY(next_event(builder));
+    LOAM_TRY(next_event(builder));
     if (builder->event.type == YAML_STREAM_END_EVENT)
         return io_invalid(parser->error, "%s: the recipe is empty; `loam init` writes one",
                           parser->path);
-    IO_TRY(next_event(builder));
-    IO_TRY(read_node(builder, "", 0, root));
-    IO_TRY(next_event(builder));
+    LOAM_TRY(next_event(builder));
+    LOAM_TRY(read_node(builder, "", 0, root));
+    LOAM_TRY(next_event(builder));
     for (;;) {
-        IO_TRY(next_event(builder));
+        LOAM_TRY(next_event(builder));
         const yaml_event_t *event = &builder->event;
         if (event->type == YAML_STREAM_END_EVENT)
             return LOAM_OK;

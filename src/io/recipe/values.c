@@ -187,7 +187,7 @@ double loam_unit_size(const char *unit, const char *suffix) {
         double size;
     } units[] = {{"m", "m", 1},       {"m", "km", 1000}, {"m", "cm", 0.01},     {"m", "mm", 0.001},
                  {"m", "ft", 0.3048}, {"deg", "deg", 1}, {"deg", "\xc2\xb0", 1}};
-    for (int i = 0; i < IO_COUNT(units); i++)
+    for (int i = 0; i < LOAM_COUNT(units); i++)
         if (strcmp(unit, units[i].unit) == 0 && strcmp(suffix, units[i].suffix) == 0)
             return units[i].size;
     return !*suffix;
@@ -227,7 +227,7 @@ static loam_status parse_numbers(const loam_parameter *parameter, const char *te
                                  loam_error *error) {
     const char *rest = text;
     for (int k = 0; k < parameter->count; k++) {
-        IO_TRY(loam_number_parse(rest, &values[k], &rest, error));
+        LOAM_TRY(loam_number_parse(rest, &values[k], &rest, error));
         rest = skip_unit(parameter, rest, &values[k]);
         if (*rest == (k + 1 < parameter->count ? ',' : '\0'))
             rest++;
@@ -240,7 +240,7 @@ static loam_status parse_numbers(const loam_parameter *parameter, const char *te
                               text, parameter->count);
     }
     for (int k = 0; k < parameter->count; k++) {
-        IO_TRY(check_range(parameter, values[k], error));
+        LOAM_TRY(check_range(parameter, values[k], error));
         if (parameter->type == LOAM_PARAMETER_INT && values[k] != floor(values[k]))
             return io_invalid(error, "'%.60s' is not a whole number", text);
     }
@@ -257,7 +257,7 @@ loam_status loam_parameter_parse(const loam_parameter *parameter, const char *te
     if (parameter->type == LOAM_PARAMETER_COLOR && text[0] == '#')
         return parse_hex_color(text, field, error);
     double values[3] = {0};
-    IO_TRY(parse_numbers(parameter, text, values, error));
+    LOAM_TRY(parse_numbers(parameter, text, values, error));
     for (int k = 0; k < parameter->count; k++) {
         if (parameter->type == LOAM_PARAMETER_INT)
             ((int *)field)[k] = (int)values[k];

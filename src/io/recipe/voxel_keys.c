@@ -26,9 +26,9 @@ static loam_status parse(const recipe_parser *parser, const recipe_node *node, v
     static const char *const keys[] = {"file", "size", NULL};
     voxels_plan *plan = data;
     const recipe_node *file;
-    IO_TRY(loam_node_keys(parser, node, keys, NULL));
-    IO_TRY(loam_node_require(parser, node, "file", &file));
-    IO_TRY(loam_node_path(parser, file, &plan->path));
+    LOAM_TRY(loam_node_keys(parser, node, keys, NULL));
+    LOAM_TRY(loam_node_require(parser, node, "file", &file));
+    LOAM_TRY(loam_node_path(parser, file, &plan->path));
     return loam_node_metres(parser, loam_node_find(node, "size"), 1e-3, 1e6, &plan->size);
 }
 
@@ -41,7 +41,7 @@ static loam_status parse_layer(const recipe_parser *parser, const recipe_node *n
     for (int i = 0, count = loam_node_items(loam_node_find(node, "faces"), &items); i < count;
          i++) {
         int face = 0;
-        IO_TRY(loam_node_choice(parser, &items[i], faces, &face));
+        LOAM_TRY(loam_node_choice(parser, &items[i], faces, &face));
         layer->faces |= face < 3 ? 1u << face : LOAM_FACES_ALL;
     }
     layer->palette_count = loam_node_items(palette, &items);
@@ -55,7 +55,7 @@ static loam_status parse_layer(const recipe_parser *parser, const recipe_node *n
     layer->palette = values;
     for (int i = 0; i < layer->palette_count; i++) {
         int value = 0;
-        IO_TRY(loam_node_int(parser, &items[i], 1, 255, &value));
+        LOAM_TRY(loam_node_int(parser, &items[i], 1, 255, &value));
         values[i] = (uint8_t)value;
     }
     return LOAM_OK;
@@ -69,8 +69,8 @@ static loam_status open_voxels(const recipe_opening *opening, const void *data,
         return io_no_memory(error);
     ground->file = plan->path;
     loam_vox *vox;
-    IO_TRY(loam_vox_read_watched(opening->context, plan->path, &opening->notes, opening->progress,
-                                 &vox, error));
+    LOAM_TRY(loam_vox_read_watched(opening->context, plan->path, &opening->notes, opening->progress,
+                                   &vox, error));
     loam_voxels_desc desc = {.struct_size = sizeof desc};
     loam_vox_voxels(vox, &desc);
     desc.size = plan->size;
@@ -79,9 +79,9 @@ static loam_status open_voxels(const recipe_opening *opening, const void *data,
     loam_vox_describe(vox, &kept->file);
     loam_status status = loam_voxels_create(opening->context, &desc, &ground->surface, error);
     loam_vox_destroy(vox);
-    IO_TRY(status);
+    LOAM_TRY(status);
     kept->voxels.struct_size = sizeof kept->voxels;
-    IO_TRY(loam_voxels_describe(ground->surface, &kept->voxels, error));
+    LOAM_TRY(loam_voxels_describe(ground->surface, &kept->voxels, error));
     uint8_t white[] = {255, 255, 255};
     loam_material_desc material = {sizeof material, .color = {white, 1, 1, 3, LOAM_U8, 0}};
     return loam_material_create(opening->context, &material, &kept->white, error);
@@ -197,7 +197,7 @@ static loam_status add_layers(recipe_plan *plan, const recipe_ground *ground,
     /* The first layer lies everywhere whatever its rules say, so one with rules needs one below. */
     int index = 0;
     if (plan->layer_count == 0 || has_rules(plan, 0))
-        IO_TRY(insert_color(plan, data, index, 0, LOAM_FACES_ALL));
+        LOAM_TRY(insert_color(plan, data, index, 0, LOAM_FACES_ALL));
     while (index < plan->layer_count && !has_rules(plan, index))
         index++;
     char list[256 * 5] = "";
@@ -205,7 +205,7 @@ static loam_status add_layers(recipe_plan *plan, const recipe_ground *ground,
         unsigned faces = data->voxels.counts[value] ? bare_faces(plan, value) : 0;
         if (!faces)
             continue;
-        IO_TRY(insert_color(plan, data, index++, value, faces));
+        LOAM_TRY(insert_color(plan, data, index++, value, faces));
         size_t used = strlen(list);
         snprintf(list + used, sizeof list - used, "%s%d", used ? ", " : "", value);
     }

@@ -23,7 +23,7 @@ static bool lies_everywhere(const recipe_plan *plan, int index) {
 static void warn_of_ignored_rules(const recipe_plan *plan, const loam_notes *notes) {
     static const char *const keys[] = {"where", "mask", "amount"};
     for (int i = 0; i < plan->layer_count; i++) {
-        for (int k = 0; k < IO_COUNT(keys) && lies_everywhere(plan, i); k++) {
+        for (int k = 0; k < LOAM_COUNT(keys) && lies_everywhere(plan, i); k++) {
             const recipe_node *node = loam_node_find(plan->sources[i].node, keys[k]);
             if (node)
                 loam_io_note(notes, LOAM_NOTE_WARNING, "first-layer-rule",
@@ -51,7 +51,7 @@ loam_status loam_plan_ignored(recipe_plan *plan, const recipe_node *map, const c
                               const char *reason) {
     for (; *keys; keys++)
         if (loam_node_find(map, *keys))
-            IO_TRY(add_ignored(plan, loam_node_find(map, *keys), reason));
+            LOAM_TRY(add_ignored(plan, loam_node_find(map, *keys), reason));
     return LOAM_OK;
 }
 
@@ -90,7 +90,7 @@ static loam_status warn_of_range(const recipe_plan *plan, const loam_world *worl
         condition->field == LOAM_FIELD_CAVITY)
         return LOAM_OK;
     loam_field_info field = {.struct_size = sizeof field};
-    IO_TRY(loam_world_field(world, condition->field, &field, plan->parser.error));
+    LOAM_TRY(loam_world_field(world, condition->field, &field, plan->parser.error));
     double reach = condition->fade.value / 2 + condition->breakup.value;
     /* Rules run in floats, and a solved `cover` may lie within rounding of the range's end. */
     bool missed = (above && (float)(condition->above.value - reach) > (float)field.highest) ||
@@ -110,7 +110,7 @@ static loam_status warn_of_conditions(const recipe_plan *plan, const recipe_grou
                                       const loam_condition *conditions, int count,
                                       const loam_notes *notes) {
     for (int k = 0; k < count; k++) {
-        IO_TRY(warn_of_range(plan, world, index, &conditions[k], notes));
+        LOAM_TRY(warn_of_range(plan, world, index, &conditions[k], notes));
         if (conditions[k].field == LOAM_FIELD_LATITUDE && !ground->has_latitude)
             loam_io_note(notes, LOAM_NOTE_WARNING, "no-latitude",
                          "%s:%d: '%s' looks at latitude, which is 0 all over this surface; a "
@@ -129,14 +129,14 @@ static loam_status warn_of_rules(const recipe_plan *plan, const recipe_ground *g
         if (stacked && hides_all(plan, i))
             warn_of_missing_rule(plan, i, notes);
         loam_layer_desc layer = loam_layer_default();
-        IO_TRY(loam_world_layer(world, i, &layer, plan->parser.error));
+        LOAM_TRY(loam_world_layer(world, i, &layer, plan->parser.error));
         if (!lies_everywhere(plan, i))
-            IO_TRY(warn_of_conditions(plan, ground, world, i, layer.conditions,
-                                      layer.condition_count, notes));
+            LOAM_TRY(warn_of_conditions(plan, ground, world, i, layer.conditions,
+                                        layer.condition_count, notes));
     }
     for (int i = 0; i < plan->group_count; i++) {
         loam_group_desc group = {.struct_size = sizeof group};
-        IO_TRY(loam_world_group(world, i, &group, plan->parser.error));
+        LOAM_TRY(loam_world_group(world, i, &group, plan->parser.error));
         if (group.first_layer == 0)
             continue;
         if (stacked && group.condition_count == 0)
@@ -146,8 +146,8 @@ static loam_status warn_of_rules(const recipe_plan *plan, const recipe_ground *g
                 "before it; add a 'where' or a 'mask'",
                 plan->parser.path, plan->sources[group.first_layer].node->line,
                 plan->layers[group.first_layer].name);
-        IO_TRY(warn_of_conditions(plan, ground, world, group.first_layer, group.conditions,
-                                  group.condition_count, notes));
+        LOAM_TRY(warn_of_conditions(plan, ground, world, group.first_layer, group.conditions,
+                                    group.condition_count, notes));
     }
     return LOAM_OK;
 }
@@ -168,8 +168,8 @@ static loam_status warn_of_missed_covers(const recipe_plan *plan, const loam_wor
         if (layer->cover < 0)
             continue;
         if (!measured)
-            IO_TRY(loam_world_coverage_watched(world, 0, (loam_progress){keep_going, &progress},
-                                               coverage, plan->parser.error));
+            LOAM_TRY(loam_world_coverage_watched(world, 0, (loam_progress){keep_going, &progress},
+                                                 coverage, plan->parser.error));
         measured = true;
         if (fabs(coverage[i] - layer->cover) > COVER_TOLERANCE)
             loam_io_note(notes, LOAM_NOTE_WARNING, "cover-missed",
@@ -191,6 +191,6 @@ loam_status loam_plan_warn(const recipe_plan *plan, const recipe_ground *ground,
     for (const plan_ignored *ignored = plan->ignored; ignored; ignored = ignored->next)
         loam_io_note(notes, LOAM_NOTE_WARNING, "key-ignored", "%s:%d: '%s' is ignored, %s",
                      plan->parser.path, ignored->node->line, ignored->node->key, ignored->reason);
-    IO_TRY(warn_of_rules(plan, ground, world, notes));
+    LOAM_TRY(warn_of_rules(plan, ground, world, notes));
     return warn_of_missed_covers(plan, world, progress, notes);
 }

@@ -37,11 +37,11 @@ static loam_status write_slice_files(array_job *array, int slice) {
                  loam_format_extension(desc.format));
         loam_io_shader_append(job, entry, "files", json_string(name));
         loam_path path;
-        IO_TRY(loam_io_shader_path(job, name, &path));
-        IO_TRY(by_level ? loam_image_write(job->outputs, path.text, &array->levels[level], &desc,
-                                           job->error)
-                        : loam_image_write_levels(job->outputs, path.text, array->levels,
-                                                  it->levels, &desc, job->error));
+        LOAM_TRY(loam_io_shader_path(job, name, &path));
+        LOAM_TRY(by_level ? loam_image_write(job->outputs, path.text, &array->levels[level], &desc,
+                                             job->error)
+                          : loam_image_write_levels(job->outputs, path.text, array->levels,
+                                                    it->levels, &desc, job->error));
     }
     return LOAM_OK;
 }
@@ -56,10 +56,10 @@ static loam_status begin_whole(array_job *array, loam_output **whole) {
     snprintf(name, sizeof name, "textures/%s.%s", shader_short_name(array->texture),
              godot ? "ctexarray" : "dds");
     loam_io_shader_record(job, array->entry, json_pack("{s:s}", "file", name));
-    IO_TRY(loam_io_shader_open(job, name, whole));
+    LOAM_TRY(loam_io_shader_open(job, name, whole));
     /* Unreal takes a file of one slice for a plain texture. */
     if (job->settings.language == LOAM_LANGUAGE_HLSL)
-        array->shape.slices = IO_MAX(array->shape.slices, 2);
+        array->shape.slices = LOAM_MAX(array->shape.slices, 2);
     (godot ? loam_godot_array_begin : loam_io_dds_array_begin)(*whole, &array->shape);
     return LOAM_OK;
 }
@@ -70,27 +70,27 @@ static loam_status write_array(array_job *array, int index) {
     const loam_progress *progress = &job->settings.progress;
     bool godot = job->desc.format == LOAM_SHADER_GODOT;
     for (int k = 0; k < it->levels; k++)
-        IO_TRY(loam_image_allocate(job->context, IO_MAX(it->width >> k, 1),
-                                   IO_MAX(it->height >> k, 1), 4, LOAM_U8, &array->levels[k],
-                                   job->error));
+        LOAM_TRY(loam_image_allocate(job->context, LOAM_MAX(it->width >> k, 1),
+                                     LOAM_MAX(it->height >> k, 1), 4, LOAM_U8, &array->levels[k],
+                                     job->error));
     loam_output *whole = NULL;
-    IO_TRY(begin_whole(array, &whole));
+    LOAM_TRY(begin_whole(array, &whole));
     for (int slice = 0; slice < array->shape.slices; slice++) {
         if (progress->report && !progress->report(progress->user, 1))
             return io_fail(job->error, LOAM_ERROR_CANCELLED, "cancelled");
         if (slice < it->slices) {
             for (int k = 0; k < it->levels; k++)
-                IO_TRY(loam_shader_read(job->shader, index, slice, k, array->levels[k].pixels,
-                                        job->error));
+                LOAM_TRY(loam_shader_read(job->shader, index, slice, k, array->levels[k].pixels,
+                                          job->error));
             loam_io_shader_append(job, array->entry, "slices", json_pack("{s:[]}", "files"));
             if (!godot)
-                IO_TRY(write_slice_files(array, slice));
+                LOAM_TRY(write_slice_files(array, slice));
         }
         if (godot)
             loam_godot_array_begin_slice(whole, &array->shape);
         if (whole)
-            IO_TRY(loam_io_slice_append(job->context, whole, &array->shape, array->levels,
-                                        it->levels, job->error));
+            LOAM_TRY(loam_io_slice_append(job->context, whole, &array->shape, array->levels,
+                                          it->levels, job->error));
     }
     return whole ? loam_output_close(whole, job->error) : LOAM_OK;
 }
@@ -115,7 +115,7 @@ static void weigh_arrays(shader_job *job) {
     }
     loam_io_shader_record(
         job, job->manifest,
-        json_pack("{s:I, s:I}", "texture_bytes", bytes, "compression_saves", IO_MAX(saving, 0)));
+        json_pack("{s:I, s:I}", "texture_bytes", bytes, "compression_saves", LOAM_MAX(saving, 0)));
 }
 
 static void warn(const shader_job *job) {
@@ -153,7 +153,7 @@ loam_status loam_io_shader_arrays(shader_job *job) {
         for (int k = 0; k < it->levels; k++)
             loam_image_release(job->context, &array.levels[k]);
     }
-    IO_TRY(status);
+    LOAM_TRY(status);
     weigh_arrays(job);
     warn(job);
     return LOAM_OK;

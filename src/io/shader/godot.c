@@ -82,24 +82,24 @@ loam_status loam_io_shader_for_godot(shader_job *job) {
                            job->surface.kind == LOAM_SURFACE_MESH ? "godot/prop.gdshader"
                                                                   : "godot/material.gdshader",
                            NULL};
-    IO_TRY(loam_io_shader_code(job, "loam_material.gdshader", parts, fill));
+    LOAM_TRY(loam_io_shader_code(job, "loam_material.gdshader", parts, fill));
     parts[2] = "godot/seated.gdshader";
     if (job->settings.seat)
-        IO_TRY(loam_io_shader_code(job, "loam_seated.gdshader", parts, fill));
+        LOAM_TRY(loam_io_shader_code(job, "loam_seated.gdshader", parts, fill));
     if (job->desc.format != LOAM_SHADER_GODOT)
         return LOAM_OK;
-    IO_TRY(loam_io_shader_code(job, "loam_material.tres",
-                               (const char *[]){"godot/loam_material.tres", NULL}, fill));
+    LOAM_TRY(loam_io_shader_code(job, "loam_material.tres",
+                                 (const char *[]){"godot/loam_material.tres", NULL}, fill));
     if (job->settings.seat)
-        IO_TRY(loam_io_shader_code(job, "loam_seated.tres",
-                                   (const char *[]){"godot/loam_material.tres", NULL},
-                                   fill_seated));
+        LOAM_TRY(loam_io_shader_code(job, "loam_seated.tres",
+                                     (const char *[]){"godot/loam_material.tres", NULL},
+                                     fill_seated));
     for (const shipped_file *file = loam_io_shipped_files; file->name; file++) {
         loam_path path;
         if (!strstr(file->name, "godot/addons/"))
             continue;
-        IO_TRY(loam_io_shader_path(job, strstr(file->name, "addons/"), &path));
-        IO_TRY(
+        LOAM_TRY(loam_io_shader_path(job, strstr(file->name, "addons/"), &path));
+        LOAM_TRY(
             loam_outputs_add(job->outputs, path.text, file->text, strlen(file->text), job->error));
     }
     return LOAM_OK;

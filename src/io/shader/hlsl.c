@@ -131,10 +131,10 @@ static loam_status wrap(shader_job *job, const char *shipped, shader_fill fill) 
 }
 
 loam_status loam_io_shader_for_hlsl(shader_job *job) {
-    IO_TRY(wrap(job, "unity/loam_unity.hlsl", fill_unity));
-    IO_TRY(wrap(job, "unreal/loam_unreal.ush", fill_unreal));
-    IO_TRY(wrap(job, "unreal/loam_unreal_node.txt", fill_unreal));
-    IO_TRY(wrap(job, "unity/LoamImporter.cs", fill_unity));
+    LOAM_TRY(wrap(job, "unity/loam_unity.hlsl", fill_unity));
+    LOAM_TRY(wrap(job, "unreal/loam_unreal.ush", fill_unreal));
+    LOAM_TRY(wrap(job, "unreal/loam_unreal_node.txt", fill_unreal));
+    LOAM_TRY(wrap(job, "unity/LoamImporter.cs", fill_unity));
     if (job->settings.weights != LOAM_WEIGHTS_GIVEN)
         return LOAM_OK;
     return wrap(job, "unity/LoamTerrain.cs", fill_unity);

@@ -128,7 +128,7 @@ loam_status loam_io_write_json(loam_output *output, const json_t *json, size_t f
 
 loam_status loam_io_shader_write_manifest(shader_job *job) {
     loam_output *output;
-    IO_TRY(loam_io_shader_open(job, LOAM_SHADER_MANIFEST, &output));
+    LOAM_TRY(loam_io_shader_open(job, LOAM_SHADER_MANIFEST, &output));
     if (job->desc.format == LOAM_SHADER_GODOT && !job->package.include)
         record_source(job);
     json_t *outer = job->package.manifest;

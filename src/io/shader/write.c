@@ -15,7 +15,7 @@ loam_status loam_io_shader_path(shader_job *job, const char *name, loam_path *pa
 
 loam_status loam_io_shader_open(shader_job *job, const char *name, loam_output **output) {
     loam_path path;
-    IO_TRY(loam_io_shader_path(job, name, &path));
+    LOAM_TRY(loam_io_shader_path(job, name, &path));
     return loam_output_open(job->outputs, path.text, output, job->error);
 }
 
@@ -23,7 +23,7 @@ loam_status loam_io_shader_code(shader_job *job, const char *name, const char *c
                                 shader_fill fill) {
     loam_output *output;
     loam_io_shader_append(job, job->manifest, "code", json_string(name));
-    IO_TRY(loam_io_shader_open(job, name, &output));
+    LOAM_TRY(loam_io_shader_open(job, name, &output));
     if (!*shipped)
         loam_output_write(output, job->info.text, strlen(job->info.text), NULL);
     for (; *shipped; shipped++) {
@@ -42,7 +42,7 @@ loam_status loam_io_shader_code(shader_job *job, const char *name, const char *c
 static loam_status write_grid(shader_job *job) {
     int side = job->desc.grid;
     loam_path path;
-    IO_TRY(loam_io_shader_path(job, "altitudes.r32", &path));
+    LOAM_TRY(loam_io_shader_path(job, "altitudes.r32", &path));
     loam_io_shader_record(job, job->manifest,
                           json_pack("{s:{s:s, s:i, s:i}}", "grid", "file", "altitudes.r32",
                                     "columns", side, "rows", side));
@@ -50,7 +50,8 @@ static loam_status write_grid(shader_job *job) {
     loam_bake_desc bake = {.struct_size = sizeof bake,
                            .view = {side, side, LOAM_FACE_MAP, -step[0] / 2, -step[1] / 2,
                                     step[0] * side, step[1] * side}};
-    IO_TRY(loam_image_allocate(job->context, side, side, 1, LOAM_F32, &bake.altitude, job->error));
+    LOAM_TRY(
+        loam_image_allocate(job->context, side, side, 1, LOAM_F32, &bake.altitude, job->error));
     loam_status status = loam_world_bake(job->settings.world, &bake, job->error);
     if (status == LOAM_OK)
         status = loam_outputs_add(job->outputs, path.text, bake.altitude.pixels,
@@ -62,7 +63,7 @@ static loam_status write_grid(shader_job *job) {
 static loam_status check(shader_job *job) {
     const loam_shader_files_desc *desc = &job->desc;
     loam_shader_desc *settings = &job->settings;
-    IO_TRY(
+    LOAM_TRY(
         loam_desc_read(settings, sizeof *settings, desc->shader, "loam_shader_desc", job->error));
     if (!settings->world || (unsigned)desc->format > LOAM_SHADER_GODOT)
         return io_invalid(job->error, "a material needs a world, and a loam_shader_format");
@@ -85,8 +86,8 @@ static loam_status check(shader_job *job) {
 static loam_status run(shader_job *job) {
     static const char *const names[] = {"loam_material.glsl", "loam_material.hlsl",
                                         "loam_material.wgsl", "loam_material.gdshaderinc"};
-    IO_TRY(check(job));
-    IO_TRY(loam_shader_create(&job->settings, &job->shader, job->error));
+    LOAM_TRY(check(job));
+    LOAM_TRY(loam_shader_create(&job->settings, &job->shader, job->error));
     job->info.struct_size = sizeof job->info;
     loam_shader_describe(job->shader, &job->info);
     const loam_shader_note *note;
@@ -95,13 +96,13 @@ static loam_status run(shader_job *job) {
                      "shader", "%s", note->text);
     loam_io_shader_begin_manifest(job);
     if (job->desc.grid)
-        IO_TRY(write_grid(job));
-    IO_TRY(loam_io_shader_arrays(job));
-    IO_TRY(loam_io_shader_code(job, names[job->settings.language], (const char *[]){NULL}, NULL));
+        LOAM_TRY(write_grid(job));
+    LOAM_TRY(loam_io_shader_arrays(job));
+    LOAM_TRY(loam_io_shader_code(job, names[job->settings.language], (const char *[]){NULL}, NULL));
     if (job->settings.language == LOAM_LANGUAGE_GODOT)
-        IO_TRY(loam_io_shader_for_godot(job));
+        LOAM_TRY(loam_io_shader_for_godot(job));
     if (job->settings.language == LOAM_LANGUAGE_HLSL)
-        IO_TRY(loam_io_shader_for_hlsl(job));
+        LOAM_TRY(loam_io_shader_for_hlsl(job));
     return loam_io_shader_write_manifest(job);
 }
 
@@ -113,7 +114,7 @@ loam_status loam_io_shader_write(loam_outputs *outputs, const loam_shader_files_
                       .context = loam_io_outputs_context(outputs),
                       .outputs = outputs,
                       .error = error};
-    IO_TRY(loam_desc_read(&job.desc, sizeof job.desc, desc, "loam_shader_files_desc", error));
+    LOAM_TRY(loam_desc_read(&job.desc, sizeof job.desc, desc, "loam_shader_files_desc", error));
     loam_status status = run(&job);
     loam_shader_destroy(job.shader);
     json_decref(job.manifest);

@@ -92,7 +92,7 @@ loam_status loam_io_mask_open(const loam_context *context, const loam_elevation_
                               const weights_use *use, loam_channel *mask, loam_error *error) {
     *mask = (loam_channel){0};
     bool named = false;
-    IO_TRY(loam_io_weights_read(context, desc, use, &mask->image, &named, error));
+    LOAM_TRY(loam_io_weights_read(context, desc, use, &mask->image, &named, error));
     if (!desc->channel) {
         mask->index = guess_channel(&mask->image, desc->path, &desc->notes);
     } else if (!named && loam_io_channel_find(desc->channel, mask->image.channels, &mask->index,
@@ -109,7 +109,7 @@ loam_status loam_mask_open(const loam_context *context, const loam_elevation_des
                            loam_channel *mask, loam_error *error) {
     *mask = (loam_channel){0};
     loam_elevation_desc ours = {0};
-    IO_TRY(loam_desc_read(&ours, sizeof ours, desc, "loam_elevation_desc", error));
+    LOAM_TRY(loam_desc_read(&ours, sizeof ours, desc, "loam_elevation_desc", error));
     return loam_io_mask_open(context, &ours, NULL, mask, error);
 }
 

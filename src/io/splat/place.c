@@ -62,10 +62,11 @@ static loam_status fit(const mosaic *mask, const mosaic *terrain, const loam_ele
         (own->system == other->system || !own->system || !other->system)) {
         int sides[2];
         for (int axis = 0; axis < 2; axis++)
-            sides[axis] = (int)fmin(fmax(round(spans[axis].last - spans[axis].first), 1),
-                                    IO_MAX(axis ? image->height : image->width, MOST_PADDED_SIDE));
-        IO_TRY(loam_image_allocate(mask->context, sides[0], sides[1], image->channels, image->type,
-                                   &placed, error));
+            sides[axis] =
+                (int)fmin(fmax(round(spans[axis].last - spans[axis].first), 1),
+                          LOAM_MAX(axis ? image->height : image->width, MOST_PADDED_SIDE));
+        LOAM_TRY(loam_image_allocate(mask->context, sides[0], sides[1], image->channels,
+                                     image->type, &placed, error));
         covered = resample(image, spans, own->degrees ? 360 / own->cell[0] : 0, &placed);
     }
     loam_image_release(mask->context, covered > 0 ? image : &placed);

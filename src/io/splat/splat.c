@@ -63,13 +63,13 @@ static loam_status read_maps(loam_splat *splat, const loam_splat_desc *desc, con
                              loam_error *error) {
     loam_elevation_desc file = {0};
     if (desc->layout)
-        IO_TRY(loam_desc_read(&file, sizeof file, desc->layout, "loam_elevation_desc", error));
+        LOAM_TRY(loam_desc_read(&file, sizeof file, desc->layout, "loam_elevation_desc", error));
     file.notes = desc->notes;
     for (int i = 0; i < desc->path_count; i++) {
         loam_image *image = &splat->images[splat->image_count++];
         bool named = false;
         file.path = desc->paths[i];
-        IO_TRY(loam_io_weights_read(splat->context, &file, use, image, &named, error));
+        LOAM_TRY(loam_io_weights_read(splat->context, &file, use, image, &named, error));
         int count = image->channels;
         if (io_has_alpha(image) && !keeps_alpha(desc, desc->paths[i], image))
             count--;
@@ -95,7 +95,7 @@ loam_status loam_io_splat_read(const loam_context *context, const loam_splat_des
                                const weights_use *use, loam_splat **splat, loam_error *error) {
     *splat = NULL;
     loam_splat_desc ours = {0};
-    IO_TRY(loam_desc_read(&ours, sizeof ours, desc, "loam_splat_desc", error));
+    LOAM_TRY(loam_desc_read(&ours, sizeof ours, desc, "loam_splat_desc", error));
     if (!ours.paths || ours.path_count < 1 || ours.path_count > LOAM_MAX_LAYERS)
         return io_invalid(error, "give 1 to %d splat maps", LOAM_MAX_LAYERS);
     if ((unsigned)ours.alpha > LOAM_SPLAT_ALPHA_IGNORE)

@@ -6,7 +6,7 @@
 
 static loam_status add_tile(mosaic *grid, int tile, loam_image *whole, loam_error *error) {
     const elevation_file *first = &grid->first;
-    IO_TRY(loam_io_mosaic_use(grid, tile, error));
+    LOAM_TRY(loam_io_mosaic_use(grid, tile, error));
     if (grid->current.channels != first->channels)
         return io_invalid(error, "%s: has %d channels, but the first tile has %d; save all alike",
                           grid->tiles.files[tile].path, grid->current.channels, first->channels);
@@ -31,8 +31,8 @@ static loam_status add_tile(mosaic *grid, int tile, loam_image *whole, loam_erro
 static loam_status rescale(const loam_context *context, double scale, loam_image *image,
                            loam_error *error) {
     loam_image scaled;
-    IO_TRY(loam_image_allocate(context, image->width, image->height, image->channels, LOAM_F32,
-                               &scaled, error));
+    LOAM_TRY(loam_image_allocate(context, image->width, image->height, image->channels, LOAM_F32,
+                                 &scaled, error));
     if (image->type != LOAM_F32)
         scale *= image->type == LOAM_U8 ? UINT8_MAX : UINT16_MAX;
     for (size_t i = 0; i < (size_t)image->width * (size_t)image->height * (size_t)image->channels;
@@ -45,12 +45,12 @@ static loam_status rescale(const loam_context *context, double scale, loam_image
 
 static loam_status read_all(mosaic *grid, const loam_elevation_desc *desc, loam_image *image,
                             loam_error *error) {
-    if (IO_MAX(grid->columns, grid->rows) > LOAM_MAX_IMAGE_SIDE)
+    if (LOAM_MAX(grid->columns, grid->rows) > LOAM_MAX_IMAGE_SIDE)
         return io_fail(error, LOAM_ERROR_LIMIT,
                        "%s: has %d x %d pixels; the limit is %d a side, so scale it down",
                        desc->path, grid->columns, grid->rows, LOAM_MAX_IMAGE_SIDE);
     for (int tile = 0; tile < grid->tiles.across * grid->tiles.down; tile++)
-        IO_TRY(add_tile(grid, tile, image, error));
+        LOAM_TRY(add_tile(grid, tile, image, error));
     return desc->scale != 0 ? rescale(grid->context, desc->scale, image, error) : LOAM_OK;
 }
 

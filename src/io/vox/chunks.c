@@ -219,7 +219,7 @@ loam_status loam_vox_file_parse(vox_file *file, const uint8_t *bytes, size_t siz
         cursor content = take(&chunks, own_size);
         take(&chunks, children_size);
         if (!chunks.bad)
-            IO_TRY(read_chunk(file, id, &content, &model, error));
+            LOAM_TRY(read_chunk(file, id, &content, &model, error));
         if (chunks.bad || content.bad)
             return io_invalid(error, "the chunk at byte %zu is damaged: save the file again",
                               offset);

@@ -40,7 +40,7 @@ static loam_status place(scene_walk *walk, const vox_model *model, const vox_tra
         int pivot = walk->file->has_graph ? model->size[transform->axis[i]] / 2 : 0;
         /* Mirrored, the cell from q to q + 1 lies from -q - 1 to -q. */
         origin[i] = transform->shift[i] + (transform->sign[i] > 0 ? -pivot : pivot - 1);
-        if (IO_MAX(origin[i], -origin[i]) > LOAM_MAX_VOXEL_COORDINATE - 256)
+        if (LOAM_MAX(origin[i], -origin[i]) > LOAM_MAX_VOXEL_COORDINATE - 256)
             return io_fail(walk->error, LOAM_ERROR_LIMIT,
                            "a model lies more than %d voxels from the origin",
                            LOAM_MAX_VOXEL_COORDINATE - 256);
@@ -80,14 +80,14 @@ static loam_status visit(scene_walk *walk, int32_t id, const vox_transform *oute
     for (size_t i = 0; i < node->count; i++) {
         int32_t child = loam_vox_int(node->children + 4 * i);
         if (node->kind != VOX_SHAPE)
-            IO_TRY(visit(walk, child, &transform, hidden, depth + 1));
+            LOAM_TRY(visit(walk, child, &transform, hidden, depth + 1));
         else if (child < 0 || child >= walk->file->info.models)
             return io_invalid(walk->error, "the scene lacks its model %d: the file is damaged",
                               (int)child);
         else if (hidden)
             walk->hidden++;
         else
-            IO_TRY(place(walk, &walk->file->models[child], &transform));
+            LOAM_TRY(place(walk, &walk->file->models[child], &transform));
     }
     return LOAM_OK;
 }
@@ -100,7 +100,7 @@ static loam_status walk_scene(scene_walk *walk) {
 
 static loam_status build(loam_vox *vox, const vox_file *file, io_watch *watch, loam_error *error) {
     scene_walk count = {.file = file, .error = error};
-    IO_TRY(walk_scene(&count));
+    LOAM_TRY(walk_scene(&count));
     if (count.count == 0)
         return io_invalid(error, count.hidden ? "every object is hidden: show some, and save again"
                                               : "it holds no voxels");
@@ -180,7 +180,7 @@ loam_status loam_vox_read_watched(const loam_context *context, const char *path,
     char *bytes;
     io_input input;
     io_watch watch = {.hook = progress};
-    IO_TRY(loam_io_input_open(context, path, &input, error));
+    LOAM_TRY(loam_io_input_open(context, path, &input, error));
     input.progress = (loam_progress){loam_io_watch_report, &watch};
     loam_status status = loam_io_input_load(context, &input, LOAM_MAX_VOX_BYTES, &bytes, error);
     loam_io_input_close(&input);

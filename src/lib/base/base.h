@@ -14,20 +14,6 @@
 #define LOAM_KEEP_LOOP
 #endif
 
-#define LOAM_PI 3.14159265358979323846
-#define LOAM_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
-#define LOAM_MIN(a, b) ((a) < (b) ? (a) : (b))
-#define LOAM_MAX(a, b) ((a) > (b) ? (a) : (b))
-#define LOAM_CLAMP(x, lo, hi) LOAM_MIN(LOAM_MAX(x, lo), hi)
-
-/* Returns from the calling function if `call` fails. */
-#define LOAM_TRY(call)                                                                             \
-    do {                                                                                           \
-        loam_status try_status = (call);                                                           \
-        if (try_status != LOAM_OK)                                                                 \
-            return try_status;                                                                     \
-    } while (0)
-
 /* Macros, so that static analysis sees which status comes back. */
 #define loam_fail(error, status, ...) (loam_error_set(error, status, __VA_ARGS__), status)
 #define loam_invalid(error, ...) loam_fail(error, LOAM_ERROR_INVALID, __VA_ARGS__)

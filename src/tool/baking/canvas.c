@@ -19,14 +19,14 @@ loam_status canvas_begin(tool_run *tool, loam_method method, loam_tiling tiling,
                         .layers = tool_allocate(tool, count, sizeof *job->layers),
                         .materials = tool_allocate(tool, count, sizeof(loam_material *))};
     job->blend.method = method;
-    TOOL_TRY(tool_read_blend(tool, &job->blend));
+    LOAM_TRY(tool_read_blend(tool, &job->blend));
     for (int i = 0; i < job->count; i++) {
         job->layers[i] = loam_layer_default();
         job->layers[i].name = tool->operands[i];
         job->layers[i].tiling = tiling;
-        TOOL_TRY(tool_read_layer(tool, i, job->count, &job->layers[i]));
+        LOAM_TRY(tool_read_layer(tool, i, job->count, &job->layers[i]));
     }
-    TOOL_TRY(maps_check_options(tool));
+    LOAM_TRY(maps_check_options(tool));
     tool_warn_of_unused_flags(
         tool,
         &(loam_world_desc){.layers = job->layers, .layer_count = job->count, .blend = &job->blend},
@@ -44,7 +44,7 @@ static void choose_size(canvas_job *job, int width, int height) {
 
 loam_status canvas_load(canvas_job *job, const loam_image *fallback) {
     tool_run *tool = job->tool;
-    TOOL_TRY(tool_load_materials(tool, tool->operands, job->count, &job->blend, job->outputs,
+    LOAM_TRY(tool_load_materials(tool, tool->operands, job->count, &job->blend, job->outputs,
                                  job->materials));
     int width = 0, height = 0;
     for (int i = 0; i < job->count; i++) {
@@ -91,11 +91,11 @@ static loam_status write_maps(canvas_job *job, maps *set) {
                       .pixels =
                           ldexp(1.0 * job->width * job->height, -2 * tool_int(tool, "lod", 0)),
                       .measure = job->count > 1 && tool_given(tool, "json")};
-    TOOL_TRY(maps_open(tool, &desc, set));
+    LOAM_TRY(maps_open(tool, &desc, set));
     loam_view view = {.columns = job->width, .rows = job->height};
-    TOOL_TRY(maps_check_size(set, maps_extent(set, &view)));
-    TOOL_TRY(maps_write(set, job->outputs, &view, maps_extent(set, &view), ""));
-    TOOL_TRY(loam_outputs_commit(job->outputs, tool->error));
+    LOAM_TRY(maps_check_size(set, maps_extent(set, &view)));
+    LOAM_TRY(maps_write(set, job->outputs, &view, maps_extent(set, &view), ""));
+    LOAM_TRY(loam_outputs_commit(job->outputs, tool->error));
     double coverage[LOAM_MAX_LAYERS];
     for (int i = 0; i < job->count; i++)
         coverage[i] = job->count > 1 ? maps_coverage(set, i) : 1;
@@ -109,14 +109,14 @@ static loam_status write_maps(canvas_job *job, maps *set) {
 loam_status canvas_write(canvas_job *job) {
     tool_run *tool = job->tool;
     loam_canvas_desc canvas = {sizeof canvas, job->width, job->height, job->seamless};
-    TOOL_TRY(loam_canvas_create(tool->context, &canvas, &job->surface, tool->error));
+    LOAM_TRY(loam_canvas_create(tool->context, &canvas, &job->surface, tool->error));
     loam_world_desc desc = {.struct_size = sizeof desc,
                             .surface = job->surface,
                             .layers = job->layers,
                             .layer_count = job->count,
                             .blend = &job->blend,
                             .stacking = job->stacking};
-    TOOL_TRY(loam_world_create(tool->context, &desc, &job->world, tool->error));
+    LOAM_TRY(loam_world_create(tool->context, &desc, &job->world, tool->error));
     advise_on_world(tool, &desc, job->world);
     maps set;
     loam_status status = write_maps(job, &set);

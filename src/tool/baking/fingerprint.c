@@ -27,7 +27,7 @@ static uint64_t digest_parameters(uint64_t digest, loam_desc_kind kind, const vo
 static loam_status adjust(void *user, loam_blend_desc *blend, loam_layer_desc *layers,
                           int layer_count, loam_error *error) {
     loading *load = user;
-    TOOL_TRY(load->plain.adjust(load->plain.user, blend, layers, layer_count, error));
+    LOAM_TRY(load->plain.adjust(load->plain.user, blend, layers, layer_count, error));
     load->parameters = digest_parameters(0, LOAM_DESC_BLEND, blend);
     for (int i = 0; i < layer_count; i++)
         load->parameters = digest_parameters(load->parameters, LOAM_DESC_LAYER, &layers[i]);
@@ -47,7 +47,7 @@ static loam_status digest_world(tool_run *tool, const loam_recipe *recipe, uint6
     const char *path;
     for (int i = 1; (path = loam_recipe_file(recipe, i)); i++) {
         uint64_t content;
-        TOOL_TRY(loam_file_digest(tool->context, path, &content, tool->error));
+        LOAM_TRY(loam_file_digest(tool->context, path, &content, tool->error));
         /* A map's name says how it is read, and a heightmap's where it lies. */
         *world = loam_digest(digest_text(*world, loam_path_name(path)), &content, sizeof content);
     }
@@ -82,7 +82,7 @@ loam_status fingerprint_load(tool_run *tool, const loam_recipe_desc *plain, cons
     desc.previous = trial;
     loam_status status = loam_recipe_load(tool->context, &desc, recipe, tool->error);
     loam_recipe_destroy(trial);
-    TOOL_TRY(status);
+    LOAM_TRY(status);
     return digest_world(tool, *recipe, load.parameters, world);
 }
 

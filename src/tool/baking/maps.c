@@ -96,7 +96,7 @@ static loam_status read_only(tool_run *tool, unsigned *wanted) {
 loam_status maps_check_options(tool_run *tool) {
     loam_image_file_desc format;
     unsigned wanted = 0;
-    TOOL_TRY(tool_read_format(tool, &format));
+    LOAM_TRY(tool_read_format(tool, &format));
     const char *folder = tool_text(tool, "output", ".");
     if (loam_format_writable(loam_format_find(loam_path_extension(folder))) &&
         loam_file_stat(folder).kind != LOAM_FILE_FOLDER)
@@ -132,8 +132,8 @@ static loam_status list_fields(maps *set, const loam_world *world) {
             continue;
         loam_field_info info = {.struct_size = sizeof info};
         loam_condition condition;
-        TOOL_TRY(loam_world_field_condition(world, field, &condition, tool->error));
-        TOOL_TRY(loam_world_field(world, field, &info, tool->error));
+        LOAM_TRY(loam_world_field_condition(world, field, &condition, tool->error));
+        LOAM_TRY(loam_world_field(world, field, &info, tool->error));
         const char *name = loam_field_name(field), *unit = loam_field_unit(field);
         set->ranges[field][0] = info.lowest;
         set->ranges[field][1] = info.highest;
@@ -148,10 +148,10 @@ static loam_status list_fields(maps *set, const loam_world *world) {
 
 static void scale_field(const band *pixels, int field, const double range[2]) {
     const loam_image *from = &pixels->fields[field];
-    double scale = UINT16_MAX / TOOL_MAX(range[1] - range[0], 1e-30);
+    double scale = UINT16_MAX / LOAM_MAX(range[1] - range[0], 1e-30);
     for (size_t i = 0; i < (size_t)from->width * from->height; i++) {
         double value = (((const float *)from->pixels)[i] - range[0]) * scale + 0.5;
-        ((uint16_t *)pixels->scaled[field].pixels)[i] = value > 0 ? TOOL_MIN(value, UINT16_MAX) : 0;
+        ((uint16_t *)pixels->scaled[field].pixels)[i] = value > 0 ? LOAM_MIN(value, UINT16_MAX) : 0;
     }
 }
 
@@ -196,9 +196,9 @@ loam_status maps_open(tool_run *tool, const maps_desc *desc, maps *set) {
                   .recipe = desc->recipe,
                   .measured = MAP_KIND_COUNT,
                   .pixels_due = desc->pixels};
-    TOOL_TRY(tool_read_format(tool, &set->format));
+    LOAM_TRY(tool_read_format(tool, &set->format));
     unsigned wanted = desc->kinds, present = 0;
-    TOOL_TRY(read_only(tool, &wanted));
+    LOAM_TRY(read_only(tool, &wanted));
     if (tool_given(tool, "save-shares"))
         wanted |= 1u << MAP_SHARE;
     for (map_kind kind = 0; kind < MAP_FIELD; kind++)
@@ -217,7 +217,7 @@ loam_status maps_open(tool_run *tool, const maps_desc *desc, maps *set) {
         return tool_fail(tool, "no material has the maps that --only asks for");
     list_files(set, wanted, desc->names);
     if (set->fields)
-        TOOL_TRY(list_fields(set, desc->world));
+        LOAM_TRY(list_fields(set, desc->world));
 
     set->baked = wanted;
     if (wanted >> MAP_PREVIEW & 1)
@@ -240,8 +240,8 @@ void maps_close(maps *set) {
 }
 
 loam_rect maps_extent(const maps *set, const loam_view *view) {
-    return (loam_rect){0, 0, TOOL_MAX(1, view->columns >> set->level),
-                       TOOL_MAX(1, view->rows >> set->level)};
+    return (loam_rect){0, 0, LOAM_MAX(1, view->columns >> set->level),
+                       LOAM_MAX(1, view->rows >> set->level)};
 }
 
 loam_status maps_path(const char *folder, const char *name, const char *suffix, loam_format format,
@@ -281,9 +281,9 @@ static size_t lay_out(const maps *set, int width, int rows, char *memory, band *
 }
 
 static loam_status reserve_band(maps *set, loam_rect rect, band *pixels, int *rows) {
-    size_t fit = BAND_BYTES / TOOL_MAX(1, lay_out(set, rect.width, 1, NULL, pixels));
-    fit = fit >= BAND_STEP ? fit / BAND_STEP * BAND_STEP : TOOL_MAX(fit, BAND_STEP / 8);
-    *rows = (int)TOOL_MIN(fit, (size_t)rect.height);
+    size_t fit = BAND_BYTES / LOAM_MAX(1, lay_out(set, rect.width, 1, NULL, pixels));
+    fit = fit >= BAND_STEP ? fit / BAND_STEP * BAND_STEP : LOAM_MAX(fit, BAND_STEP / 8);
+    *rows = (int)LOAM_MIN(fit, (size_t)rect.height);
     size_t size = lay_out(set, rect.width, *rows, NULL, pixels);
     if (size <= set->memory_size)
         return LOAM_OK;
@@ -323,7 +323,7 @@ static loam_status write_band(const band_work *work, const loam_view *view, loam
     maps *set = work->set;
     band *pixels = work->pixels;
     tool_run *tool = set->tool;
-    double count = (double)rect.width * rect.height, due = TOOL_MAX(set->pixels_due, 1);
+    double count = (double)rect.width * rect.height, due = LOAM_MAX(set->pixels_due, 1);
     lay_out(set, rect.width, rect.height, set->memory, pixels);
     loam_bake_desc desc = {.struct_size = sizeof desc,
                            .view = *view,
@@ -342,11 +342,11 @@ static loam_status write_band(const band_work *work, const loam_view *view, loam
                            .field_count = set->fields ? MAPS_MAX_FIELDS : 0,
                            .progress = tool_progress(tool, "baking", set->pixels_done / due,
                                                      (set->pixels_done + count) / due)};
-    TOOL_TRY(tool_baker_bake(set->baker, &desc));
+    LOAM_TRY(tool_baker_bake(set->baker, &desc));
     for (int i = 0; i < set->mask_count && (set->baked >> MAP_MASK & 1); i++)
-        TOOL_TRY(loam_recipe_bake_mask(set->recipe, i, &desc, &pixels->masks[i], tool->error));
+        LOAM_TRY(loam_recipe_bake_mask(set->recipe, i, &desc, &pixels->masks[i], tool->error));
     if (set->baked >> MAP_PREVIEW & 1)
-        TOOL_TRY(
+        LOAM_TRY(
             preview_light(tool, set->baker, &desc, set->surface, &pixels->single[MAP_PREVIEW]));
     int measured = set->measured == MAP_KIND_COUNT ? 0 : set->layer_count;
     loam_context_run(tool->context, set->file_count + measured, finish_band, (void *)work);
@@ -372,16 +372,16 @@ static loam_status write_files(const band_work *work, loam_outputs *outputs, con
         loam_image_file_desc format = set->format;
         format.content = kinds[file->kind].content;
         loam_path path;
-        TOOL_TRY(maps_path(set->folder, file->name, suffix, format.format, &path, error));
-        TOOL_TRY(loam_image_writer_create(outputs, path.text, &shape, &format,
+        LOAM_TRY(maps_path(set->folder, file->name, suffix, format.format, &path, error));
+        LOAM_TRY(loam_image_writer_create(outputs, path.text, &shape, &format,
                                           &work->files[i].writer, error));
         work->files[i].rows = image_of(work->pixels, file->kind, file->layer);
     }
     int rows;
-    TOOL_TRY(reserve_band(set, rect, work->pixels, &rows));
+    LOAM_TRY(reserve_band(set, rect, work->pixels, &rows));
     for (int y = 0; y < rect.height; y += rows) {
-        loam_rect part = {rect.x, rect.y + y, rect.width, TOOL_MIN(rows, rect.height - y)};
-        TOOL_TRY(write_band(work, view, part));
+        loam_rect part = {rect.x, rect.y + y, rect.width, LOAM_MIN(rows, rect.height - y)};
+        LOAM_TRY(write_band(work, view, part));
     }
     return LOAM_OK;
 }

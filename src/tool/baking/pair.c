@@ -84,7 +84,7 @@ static double mean_of(tool_run *tool, const loam_channel *mask) {
     for (int y = 0; y < mask->image.height; y++) {
         loam_channel_read_row(mask, y, row);
         for (int x = 0; x < mask->image.width; x++)
-            sum += row[x] > 0 ? TOOL_MIN(row[x], 1) : 0;
+            sum += row[x] > 0 ? LOAM_MIN(row[x], 1) : 0;
     }
     return sum / mask->image.width / mask->image.height;
 }
@@ -95,20 +95,20 @@ static loam_status write_color(canvas_job *job, const pair_inputs *inputs, loam_
     map_file file = {"color", MAP_COLOR, 0};
     maps set = {
         .tool = tool, .folder = tool_text(tool, "output", "."), .files = &file, .file_count = 1};
-    TOOL_TRY(tool_read_format(tool, &set.format));
+    LOAM_TRY(tool_read_format(tool, &set.format));
     set.format.content = LOAM_CONTENT_COLOR;
     for (int i = 0; i < 3; i++)
-        TOOL_TRY(loam_outputs_protect(job->outputs, inputs->paths[i], tool->error));
+        LOAM_TRY(loam_outputs_protect(job->outputs, inputs->paths[i], tool->error));
     advise_on_pair(tool, job->layers[1].name, pair);
 
     loam_path path;
-    TOOL_TRY(maps_path(set.folder, file.name, "", set.format.format, &path, tool->error));
-    TOOL_TRY(loam_image_allocate(tool->context, color->width, color->height, 3, LOAM_U8, color,
+    LOAM_TRY(maps_path(set.folder, file.name, "", set.format.format, &path, tool->error));
+    LOAM_TRY(loam_image_allocate(tool->context, color->width, color->height, 3, LOAM_U8, color,
                                  tool->error));
-    TOOL_TRY(loam_pair_blend(tool->context, pair, tool->error));
-    TOOL_TRY(loam_image_write(job->outputs, path.text, color, &set.format, tool->error));
-    TOOL_TRY(tool_step(tool, "blending", 1));
-    TOOL_TRY(loam_outputs_commit(job->outputs, tool->error));
+    LOAM_TRY(loam_pair_blend(tool->context, pair, tool->error));
+    LOAM_TRY(loam_image_write(job->outputs, path.text, color, &set.format, tool->error));
+    LOAM_TRY(tool_step(tool, "blending", 1));
+    LOAM_TRY(loam_outputs_commit(job->outputs, tool->error));
     if (tool_given(tool, "json")) {
         double over = mean_of(tool, &pair->mask);
         canvas_report_layers(job, (const double[]){1 - over, over});

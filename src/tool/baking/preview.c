@@ -174,7 +174,7 @@ static loam_status bake_steps(tool_run *tool, tool_baker *baker, lighting *light
         .view = baked->view,
         .level = baked->level,
         .rect = {rect.x - reach, rect.y - reach, rect.width + reach, rect.height + reach}};
-    TOOL_TRY(loam_image_allocate(tool->context, desc.rect.width, desc.rect.height, 1, LOAM_F32,
+    LOAM_TRY(loam_image_allocate(tool->context, desc.rect.width, desc.rect.height, 1, LOAM_F32,
                                  &light->altitude, tool->error));
     light->reach = reach;
     desc.altitude = light->altitude;

@@ -17,8 +17,8 @@ bake_tile tiles_at(const manifest *bake, int index) {
     int x = index % across, y = index / across % down;
     bake_tile tile = {.face = bake->cube ? (loam_face)(LOAM_FACE_PX + index / across / down)
                                          : LOAM_FACE_MAP,
-                      .rect = {x * side, y * side, TOOL_MIN(side, bake->width - x * side),
-                               TOOL_MIN(side, bake->height - y * side)}};
+                      .rect = {x * side, y * side, LOAM_MIN(side, bake->width - x * side),
+                               LOAM_MIN(side, bake->height - y * side)}};
     /* The face comes last, where tools that assemble cube maps look for it. */
     if (bake->tile)
         snprintf(tile.suffix, sizeof tile.suffix, "_x%d_y%d%s", x, y, faces[tile.face]);
@@ -84,7 +84,7 @@ static loam_status write_json(tool_run *tool, loam_outputs *outputs, const char 
     if (!file_holds(tool->context, path, text))
         status = loam_outputs_add(outputs, path, text, strlen(text), tool->error);
     free(text);
-    TOOL_TRY(status);
+    LOAM_TRY(status);
     return loam_outputs_commit(outputs, tool->error);
 }
 
@@ -93,10 +93,10 @@ loam_status tiles_record(tool_run *tool, loam_outputs *outputs, const char *fold
     uint64_t digests[MANIFEST_MAX_MAPS];
     loam_path path;
     for (int i = 0; i < bake->map_count; i++) {
-        TOOL_TRY(maps_path(folder, bake->maps[i], tile->suffix, bake->format, &path, tool->error));
-        TOOL_TRY(loam_file_digest(tool->context, path.text, &digests[i], tool->error));
+        LOAM_TRY(maps_path(folder, bake->maps[i], tile->suffix, bake->format, &path, tool->error));
+        LOAM_TRY(loam_file_digest(tool->context, path.text, &digests[i], tool->error));
     }
-    TOOL_TRY(record_path(folder, tile, &path, tool->error));
+    LOAM_TRY(record_path(folder, tile, &path, tool->error));
     return write_json(tool, outputs, path.text, record_json(bake, digests));
 }
 
@@ -104,12 +104,12 @@ loam_status tiles_read_manifest(tool_run *tool, const char *folder, manifest *pa
     *parsed = (manifest){0};
     *found = false;
     loam_path path;
-    TOOL_TRY(loam_path_join(folder, MANIFEST_NAME, &path, tool->error));
+    LOAM_TRY(loam_path_join(folder, MANIFEST_NAME, &path, tool->error));
     if (loam_file_stat(path.text).kind == LOAM_FILE_MISSING)
         return LOAM_OK;
     char *text;
     size_t size;
-    TOOL_TRY(
+    LOAM_TRY(
         loam_file_read(tool->context, path.text, MANIFEST_MAX_BYTES, &text, &size, tool->error));
     manifest_verdict verdict = manifest_parse(text, size, parsed);
     loam_context_release(tool->context, text);
@@ -127,13 +127,13 @@ loam_status tiles_read_manifest(tool_run *tool, const char *folder, manifest *pa
 loam_status tiles_write_manifest(tool_run *tool, loam_outputs *outputs, const char *folder,
                                  const manifest *bake) {
     loam_path path;
-    TOOL_TRY(loam_path_join(folder, MANIFEST_NAME, &path, tool->error));
+    LOAM_TRY(loam_path_join(folder, MANIFEST_NAME, &path, tool->error));
     return write_json(tool, outputs, path.text, manifest_json(bake));
 }
 
 loam_status tiles_sweep(tool_run *tool, const char *folder) {
     loam_path records;
-    TOOL_TRY(loam_path_join(folder, RECORDS, &records, tool->error));
-    TOOL_TRY(loam_folder_sweep(tool->context, records.text, tool->error));
+    LOAM_TRY(loam_path_join(folder, RECORDS, &records, tool->error));
+    LOAM_TRY(loam_folder_sweep(tool->context, records.text, tool->error));
     return loam_folder_sweep(tool->context, folder, tool->error);
 }

@@ -73,7 +73,7 @@ static loam_status check_options(bake_job *job) {
     if (tool_given(tool, "shard") && !tool_given(tool, "tile"))
         return tool_usage(tool, "--shard needs --tile N, since shards are sets of tiles");
     job->streamed = tool_given(tool, "tile") || tool_given(tool, "resume");
-    TOOL_TRY(read_shard(job));
+    LOAM_TRY(read_shard(job));
     return maps_check_options(tool);
 }
 
@@ -157,7 +157,7 @@ static loam_status choose_view(bake_job *job) {
     if (job->surface.kind != LOAM_SURFACE_PLANET && tool_given(tool, "equirectangular"))
         return tool_usage(tool, "--equirectangular is for planets");
     if (tool_numbers(tool, "region", &region))
-        TOOL_TRY(choose_region(job, region));
+        LOAM_TRY(choose_region(job, region));
     picture size = choose_picture(tool, &job->surface);
     double columns = size.columns, rows = size.rows;
     job->plan.cube = size.cube;
@@ -186,7 +186,7 @@ static loam_status open_maps(bake_job *job, const loam_world_desc *world) {
                       .pixels = ldexp(pixels, -2 * tool_int(tool, "lod", 0)) / job->shard_count,
                       .repeatable = job->streamed,
                       .measure = true};
-    TOOL_TRY(maps_open(tool, &desc, &job->set));
+    LOAM_TRY(maps_open(tool, &desc, &job->set));
     loam_rect extent = maps_extent(&job->set, &job->view);
     plan->width = extent.width;
     plan->height = extent.height;
@@ -215,10 +215,10 @@ static loam_status write_whole(bake_job *job) {
     const char *suffixes[7] = {0};
     for (int i = 0; i < manifest_tile_count(&job->plan); i++) {
         bake_tile tile = tiles_at(&job->plan, i);
-        TOOL_TRY(write_tile(job, &tile));
+        LOAM_TRY(write_tile(job, &tile));
         suffixes[i] = tool_format(job->tool, "%s", tile.suffix);
     }
-    TOOL_TRY(loam_outputs_commit(job->outputs, job->tool->error));
+    LOAM_TRY(loam_outputs_commit(job->outputs, job->tool->error));
     maps_report(&job->set, &job->view, suffixes);
     return LOAM_OK;
 }
@@ -234,20 +234,20 @@ static loam_status write_tiles(bake_job *job) {
                   "tiles are out of date",
                   job->folder);
     if (job->shard_count == 1)
-        TOOL_TRY(tiles_sweep(tool, job->folder));
-    TOOL_TRY(tiles_write_manifest(tool, job->outputs, job->folder, &job->plan));
+        LOAM_TRY(tiles_sweep(tool, job->folder));
+    LOAM_TRY(tiles_write_manifest(tool, job->outputs, job->folder, &job->plan));
     for (int i = job->shard; i < count; i += job->shard_count) {
         bake_tile tile = tiles_at(&job->plan, i);
         if (tool_given(tool, "resume") &&
             tiles_check(tool->context, job->folder, &job->plan, &tile) == TILE_DONE) {
             kept++;
             set->pixels_done += (double)tile.rect.width * tile.rect.height;
-            TOOL_TRY(tool_step(tool, "checking", set->pixels_done / set->pixels_due));
+            LOAM_TRY(tool_step(tool, "checking", set->pixels_done / set->pixels_due));
             continue;
         }
-        TOOL_TRY(write_tile(job, &tile));
-        TOOL_TRY(loam_outputs_commit(job->outputs, tool->error));
-        TOOL_TRY(tiles_record(tool, job->outputs, job->folder, &job->plan, &tile));
+        LOAM_TRY(write_tile(job, &tile));
+        LOAM_TRY(loam_outputs_commit(job->outputs, tool->error));
+        LOAM_TRY(tiles_record(tool, job->outputs, job->folder, &job->plan, &tile));
     }
     tool_say(tool, "tiles: %d baked, %d kept, of %d in all", job->baked, kept, count);
     json_object_set_new(
@@ -275,7 +275,7 @@ static loam_status report_coverage(const bake_job *job) {
                               job->surface.kind != LOAM_SURFACE_MESH));
     double whole[LOAM_MAX_LAYERS] = {0};
     if (part || !measured)
-        TOOL_TRY(loam_world_coverage_watched(loam_recipe_world(job->recipe), set->season,
+        LOAM_TRY(loam_world_coverage_watched(loam_recipe_world(job->recipe), set->season,
                                              tool_progress(tool, "measuring", 0, 1), whole,
                                              tool->error));
     tool_say(tool, "coverage of the %s:", part && measured ? "region" : "surface");
@@ -300,8 +300,8 @@ static loam_status report_coverage(const bake_job *job) {
 
 static loam_status bake(bake_job *job) {
     tool_run *tool = job->tool;
-    TOOL_TRY(check_options(job));
-    TOOL_TRY(load(job));
+    LOAM_TRY(check_options(job));
+    LOAM_TRY(load(job));
     loam_world_desc world = {.struct_size = sizeof world};
     loam_recipe_describe(job->recipe, &world);
     job->surface.struct_size = sizeof job->surface;
@@ -310,10 +310,10 @@ static loam_status bake(bake_job *job) {
     if (!job->no_texels)
         advise_on_world(tool, &world, loam_recipe_world(job->recipe));
     report_altitude(job);
-    TOOL_TRY(choose_view(job));
-    TOOL_TRY(open_maps(job, &world));
-    TOOL_TRY(tool_recipe_outputs(tool, job->recipe, &job->outputs));
-    TOOL_TRY(job->streamed ? write_tiles(job) : write_whole(job));
+    LOAM_TRY(choose_view(job));
+    LOAM_TRY(open_maps(job, &world));
+    LOAM_TRY(tool_recipe_outputs(tool, job->recipe, &job->outputs));
+    LOAM_TRY(job->streamed ? write_tiles(job) : write_whole(job));
     int side = job->plan.tile;
     leftovers_warn(&job->set, side ? (job->plan.width - 1) / side + 1 : 0,
                    side ? (job->plan.height - 1) / side + 1 : 0, job->plan.cube);

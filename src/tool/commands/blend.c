@@ -85,9 +85,9 @@ static loam_status use_masks(canvas_job *job, painting *paint) {
     const char *const *paths;
     loam_notes notes = tool_notes(tool);
     for (int i = 0, count = tool_list(tool, "mask", &paths); i < count; i++) {
-        TOOL_TRY(loam_mask_read(tool->context, paths[i], mask_channel(tool), &notes,
+        LOAM_TRY(loam_mask_read(tool->context, paths[i], mask_channel(tool), &notes,
                                 add_mask(job, paint, i + 1), tool->error));
-        TOOL_TRY(loam_outputs_protect(job->outputs, paths[i], tool->error));
+        LOAM_TRY(loam_outputs_protect(job->outputs, paths[i], tool->error));
     }
     return LOAM_OK;
 }
@@ -98,9 +98,9 @@ static loam_status use_splat(canvas_job *job, painting *paint) {
                             .alpha = (loam_splat_alpha)tool_int(tool, "splat-alpha", 0),
                             .notes = tool_notes(tool)};
     desc.path_count = tool_list(tool, "splat", &desc.paths);
-    TOOL_TRY(loam_splat_read(tool->context, &desc, &paint->splat, tool->error));
+    LOAM_TRY(loam_splat_read(tool->context, &desc, &paint->splat, tool->error));
     for (int i = 0; i < desc.path_count; i++)
-        TOOL_TRY(loam_outputs_protect(job->outputs, desc.paths[i], tool->error));
+        LOAM_TRY(loam_outputs_protect(job->outputs, desc.paths[i], tool->error));
     int count;
     const loam_channel *weights = loam_splat_channels(paint->splat, &count);
     if (count < job->count)
@@ -123,20 +123,20 @@ static loam_status use_splat(canvas_job *job, painting *paint) {
 
 static loam_status blend(canvas_job *job, painting *paint) {
     bool done;
-    TOOL_TRY(pair_try(job, mask_channel(job->tool), &done));
+    LOAM_TRY(pair_try(job, mask_channel(job->tool), &done));
     if (done)
         return LOAM_OK;
     if (tool_given(job->tool, "weights"))
         use_weights(job);
     else
-        TOOL_TRY(tool_given(job->tool, "mask") ? use_masks(job, paint) : use_splat(job, paint));
+        LOAM_TRY(tool_given(job->tool, "mask") ? use_masks(job, paint) : use_splat(job, paint));
     const loam_image *mask = &paint->conditions[1].mask.image;
-    TOOL_TRY(canvas_load(job, mask->pixels ? mask : NULL));
+    LOAM_TRY(canvas_load(job, mask->pixels ? mask : NULL));
     return canvas_write(job);
 }
 
 static loam_status run(tool_run *tool) {
-    TOOL_TRY(check_counts(tool));
+    LOAM_TRY(check_counts(tool));
     painting paint = {tool_allocate(tool, (size_t)tool->operand_count, sizeof *paint.conditions),
                       NULL};
     canvas_job job;

@@ -64,7 +64,7 @@ static loam_status read_model(comparison *c, compare_entry *model) {
                              .blend = loam_blend_default(),
                              .count = tool->operand_count,
                              .size = tool_int(tool, "size", 1024) / COMPARE_PATCH * COMPARE_PATCH};
-    TOOL_TRY(tool_read_blend(tool, &model->blend));
+    LOAM_TRY(tool_read_blend(tool, &model->blend));
     if (model->blend.method == LOAM_METHOD_VOXEL)
         return tool_usage(tool, "--method %s cannot be compared on a flat canvas",
                           tool_text(tool, "method", ""));
@@ -73,7 +73,7 @@ static loam_status read_model(comparison *c, compare_entry *model) {
     if (firm && firm != model->count)
         return tool_usage(tool, "--firmness has %d numbers: give one for each of the %d materials",
                           firm, model->count);
-    TOOL_TRY(tool_choose(tool, "tiling", loam_parameter_find(LOAM_DESC_LAYER, "tiling")->choices,
+    LOAM_TRY(tool_choose(tool, "tiling", loam_parameter_find(LOAM_DESC_LAYER, "tiling")->choices,
                          &tiling));
     for (int i = 0; i < model->count; i++) {
         model->layers[i] = loam_layer_default();
@@ -91,7 +91,7 @@ static loam_status give_materials(comparison *c, compare_entry *entry) {
     preparing.mip_filter = loam_blend_mip_filter(&entry->blend);
     loam_material **materials = c->materials[preparing.mip_filter == LOAM_MIP_FILTER_WIDE];
     if (!materials[0])
-        TOOL_TRY(tool_load_materials(c->tool, c->tool->operands, entry->count, &preparing,
+        LOAM_TRY(tool_load_materials(c->tool, c->tool->operands, entry->count, &preparing,
                                      c->outputs, materials));
     for (int i = 0; i < entry->count; i++) {
         loam_material_info info = {.struct_size = sizeof info};
@@ -128,13 +128,13 @@ static loam_status measure(comparison *c) {
     void (*const of_tilings[])(compare_entry *) = {compare_tiles, compare_distance, NULL};
     bool blends = c->tool->operand_count > 1;
     for (int i = 0; (c->measure = (blends ? of_blends : of_tilings)[i]); i++) {
-        TOOL_TRY(tool_step(c->tool, "measuring", i / 4.0));
+        LOAM_TRY(tool_step(c->tool, "measuring", i / 4.0));
         loam_context_run(c->tool->context, c->count, measure_entry, c);
-        TOOL_TRY(first_failure(c));
+        LOAM_TRY(first_failure(c));
     }
-    TOOL_TRY(tool_step(c->tool, "measuring", 0.75));
+    LOAM_TRY(tool_step(c->tool, "measuring", 0.75));
     compare_costs(c->entries, c->count, c->baseline);
-    TOOL_TRY(tool_step(c->tool, "measuring", 1));
+    LOAM_TRY(tool_step(c->tool, "measuring", 1));
     return first_failure(c);
 }
 
@@ -153,11 +153,11 @@ static loam_status report(comparison *c) {
     tool_run *tool = c->tool;
     loam_path path;
     loam_image_file_desc file = {.struct_size = sizeof file, .content = LOAM_CONTENT_COLOR};
-    TOOL_TRY(loam_path_join(tool_text(tool, "output", NULL), "compare.png", &path, tool->error));
-    TOOL_TRY(compare_draw_sheet(tool, c->entries, c->count, title(tool), &c->sheet));
-    TOOL_TRY(first_failure(c));
-    TOOL_TRY(loam_image_write(c->outputs, path.text, &c->sheet, &file, tool->error));
-    TOOL_TRY(loam_outputs_commit(c->outputs, tool->error));
+    LOAM_TRY(loam_path_join(tool_text(tool, "output", NULL), "compare.png", &path, tool->error));
+    LOAM_TRY(compare_draw_sheet(tool, c->entries, c->count, title(tool), &c->sheet));
+    LOAM_TRY(first_failure(c));
+    LOAM_TRY(loam_image_write(c->outputs, path.text, &c->sheet, &file, tool->error));
+    LOAM_TRY(loam_outputs_commit(c->outputs, tool->error));
     json_object_set_new(tool->json, "sheet", tool_json_text(path.text));
     json_object_set_new(tool->json, tool->operand_count > 1 ? "methods" : "tilings",
                         compare_json_table(c->entries, c->count));
@@ -171,16 +171,16 @@ static loam_status compare(comparison *c) {
     tool_run *tool = c->tool;
     loam_context_desc single = {
         .struct_size = sizeof single, .threads = 1, .isa = loam_context_isa(tool->context)};
-    TOOL_TRY(loam_context_create(&single, &c->single, tool->error));
-    TOOL_TRY(loam_outputs_create(tool->context, &c->outputs, tool->error));
+    LOAM_TRY(loam_context_create(&single, &c->single, tool->error));
+    LOAM_TRY(loam_outputs_create(tool->context, &c->outputs, tool->error));
     compare_entry model;
-    TOOL_TRY(read_model(c, &model));
+    LOAM_TRY(read_model(c, &model));
     if (model.count > 1)
         list_methods(c, &model);
     else
         list_tilings(c, &model);
     for (int i = 0; i < c->count; i++)
-        TOOL_TRY(give_materials(c, &c->entries[i]));
+        LOAM_TRY(give_materials(c, &c->entries[i]));
     if (model.count == 1 && (tool_given(tool, "method") || tool_given(tool, "firmness")))
         tool_warn(tool, "one material compares the tilings; --method and --firmness need two");
     int width = c->entries[0].period[0];
@@ -189,7 +189,7 @@ static loam_status compare(comparison *c) {
                   "the figures are from patches, and are rough; for exact coverage, --size must be "
                   "the materials' width, %d",
                   width);
-    TOOL_TRY(measure(c));
+    LOAM_TRY(measure(c));
     return report(c);
 }
 
@@ -198,7 +198,7 @@ static loam_status run(tool_run *tool) {
     c->tool = tool;
     loam_status status = compare(c);
     loam_image_release(tool->context, &c->sheet);
-    for (int set = 0; set < TOOL_COUNT(c->materials); set++)
+    for (int set = 0; set < LOAM_COUNT(c->materials); set++)
         tool_destroy_materials(c->materials[set], tool->operand_count);
     loam_outputs_destroy(c->outputs);
     loam_context_destroy(c->single);

@@ -28,9 +28,9 @@ static const tool_option options[] = {
 static loam_status run_demo(tool_run *tool) {
     demo run = {tool, tool_text(tool, "output", "loam-demo"),
                 SMALLEST_SIZE << tool_int(tool, "size", 3)};
-    TOOL_TRY(demo_write_sources(&run, tool_given(tool, "force")));
+    LOAM_TRY(demo_write_sources(&run, tool_given(tool, "force")));
     if (!tool_given(tool, "no-pictures"))
-        TOOL_TRY(demo_draw_pictures(&run, tool_given(tool, "no-render")));
+        LOAM_TRY(demo_draw_pictures(&run, tool_given(tool, "no-render")));
     tool_say(tool, "Edit %s or the materials beside it, and run this again to see the change.",
              demo_path(&run, "island.yaml"));
     return LOAM_OK;

@@ -62,10 +62,10 @@ static loam_status read_options(tool_run *tool, loam_export_desc *desc) {
     for (int i = 0; i < MAX_TARGETS; i++)
         targets[i] = loam_export_target_name(i);
     int target = 0;
-    TOOL_TRY(tool_choose(tool, "for", targets, &target));
+    LOAM_TRY(tool_choose(tool, "for", targets, &target));
     loam_image_file_desc file = {.compress = tool_given(tool, "compress")};
     if (strcmp(tool_text(tool, "format", targets[target]), targets[target]) != 0)
-        TOOL_TRY(tool_read_format(tool, &file));
+        LOAM_TRY(tool_read_format(tool, &file));
     *desc = (loam_export_desc){.struct_size = sizeof *desc,
                                .target = targets[target],
                                .folder = tool_text(tool, "output", "."),
@@ -90,9 +90,9 @@ static loam_status read_options(tool_run *tool, loam_export_desc *desc) {
 /* The export's own two texts are the report. */
 static loam_status report(tool_run *tool, const char *folder) {
     char *text;
-    TOOL_TRY(tool_report_files(tool, folder, LOAM_EXPORT_MANIFEST));
+    LOAM_TRY(tool_report_files(tool, folder, LOAM_EXPORT_MANIFEST));
     tool_say(tool, LOAM_EXPORT_STEPS " says:");
-    TOOL_TRY(tool_read_written(tool, folder, LOAM_EXPORT_STEPS, &text));
+    LOAM_TRY(tool_read_written(tool, folder, LOAM_EXPORT_STEPS, &text));
     for (const char *line = text, *end; (end = strchr(line, '\n')); line = end + 1)
         tool_say(tool, "%s%.*s", end > line ? "  " : "", (int)(end - line), line);
     loam_context_release(tool->context, text);
@@ -103,10 +103,10 @@ static loam_status run(tool_run *tool) {
     loam_export_desc desc;
     loam_recipe *recipe;
     loam_outputs *outputs = NULL;
-    TOOL_TRY(read_options(tool, &desc));
+    LOAM_TRY(read_options(tool, &desc));
     /* gltf's texture size is of baked maps, which may see any mip. */
     int largest = strcmp(desc.target, "gltf") == 0 ? 0 : desc.texture_size;
-    TOOL_TRY(tool_load_recipe(tool, tool->operands[0], largest, &recipe));
+    LOAM_TRY(tool_load_recipe(tool, tool->operands[0], largest, &recipe));
     tool_warn_of_unused_recipe_flags(tool, recipe);
     desc.recipe = recipe;
     desc.material = read_material(tool, recipe);

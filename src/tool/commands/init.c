@@ -32,12 +32,12 @@ static loam_status write_recipe(const init_project *project, const char *path, c
     tool_run *tool = project->tool;
     const char *classes = project->class_count ? init_path(project, project->class_file) : NULL;
     if (classes)
-        TOOL_TRY(check_absent(tool, classes));
+        LOAM_TRY(check_absent(tool, classes));
     loam_recipe_desc desc = {.struct_size = sizeof desc, .path = path, .text = text};
-    TOOL_TRY(loam_recipe_check(tool->context, &desc, tool->error));
-    TOOL_TRY(check_absent(tool, path));
+    LOAM_TRY(loam_recipe_check(tool->context, &desc, tool->error));
+    LOAM_TRY(check_absent(tool, path));
     loam_outputs *outputs;
-    TOOL_TRY(loam_outputs_create(tool->context, &outputs, tool->error));
+    LOAM_TRY(loam_outputs_create(tool->context, &outputs, tool->error));
     loam_status status = loam_outputs_add(outputs, path, text, strlen(text), tool->error);
     if (status == LOAM_OK && classes)
         status = loam_image_write(outputs, classes, &project->class_image, NULL, tool->error);
@@ -82,8 +82,8 @@ static loam_status run_on_mesh(init_project *project, const char *path) {
     tool_run *tool = project->tool;
     const char *text = "";
     tool_warn_of_other_flags(tool, (const char *[]){"mesh", "name", NULL}, "a terrain");
-    TOOL_TRY(init_dress_mesh(project, &text));
-    TOOL_TRY(write_recipe(project, path, text));
+    LOAM_TRY(init_dress_mesh(project, &text));
+    LOAM_TRY(write_recipe(project, path, text));
     init_list_unused(project);
     report(project, path);
     return LOAM_OK;
@@ -98,22 +98,22 @@ static loam_status run(tool_run *tool) {
     if (!loam_path_extension(name)[0])
         name = tool_format(tool, "%s.yaml", name);
     const char *path = init_path(&project, name);
-    TOOL_TRY(init_find(&project));
-    TOOL_TRY(init_choose_heightmap(&project));
+    LOAM_TRY(init_find(&project));
+    LOAM_TRY(init_choose_heightmap(&project));
     if (project.mesh && !tool_given(tool, "name"))
         path = init_path(&project, MESH_NAME);
-    TOOL_TRY(check_absent(tool, path));
+    LOAM_TRY(check_absent(tool, path));
     if (project.mesh)
         return run_on_mesh(&project, path);
-    TOOL_TRY(init_read_heightmap(&project));
-    TOOL_TRY(init_find_pictures(&project));
-    TOOL_TRY(init_find_materials(&project));
-    TOOL_TRY(init_guess(&project));
-    TOOL_TRY(init_paint(&project));
-    TOOL_TRY(init_classify(&project));
+    LOAM_TRY(init_read_heightmap(&project));
+    LOAM_TRY(init_find_pictures(&project));
+    LOAM_TRY(init_find_materials(&project));
+    LOAM_TRY(init_guess(&project));
+    LOAM_TRY(init_paint(&project));
+    LOAM_TRY(init_classify(&project));
     project.class_file =
         tool_format(tool, "%.*s" INIT_CLASSES_ENDING, (int)(strrchr(name, '.') - name), name);
-    TOOL_TRY(write_recipe(&project, path, init_recipe(&project)));
+    LOAM_TRY(write_recipe(&project, path, init_recipe(&project)));
     init_list_unused(&project);
     report(&project, path);
     return LOAM_OK;

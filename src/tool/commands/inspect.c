@@ -49,7 +49,7 @@ static const struct {
              {is_recipe, inspect_recipe},       {is_voxels, inspect_voxels},
              {is_mesh, inspect_mesh},           {inspect_is_splat, inspect_splat},
              {is_heightmap, inspect_heightmap}, {NULL, inspect_image}};
-_Static_assert(TOOL_COUNT(names) == TOOL_COUNT(kinds) + 1, "each kind has a name");
+_Static_assert(LOAM_COUNT(names) == LOAM_COUNT(kinds) + 1, "each kind has a name");
 
 static const tool_option options[] = {
     {"as", OPTION_CHOICE, "KIND", "what PATH is, where the guess is wrong", .choices = names},

@@ -17,12 +17,12 @@ static loam_status write_ranks(tool_run *tool, const loam_material *material, lo
         tool_note(tool, "%s: has no height map, so the low spots are guessed from its %s",
                   tool->operands[0], info.rank_source == LOAM_RANK_NORMAL ? "normals" : "colour");
     loam_path path;
-    TOOL_TRY(loam_path_join(tool_text(tool, "output", NULL), "rank.png", &path, tool->error));
-    TOOL_TRY(loam_image_allocate(tool->context, info.width, info.height, 3, LOAM_U8, ranks,
+    LOAM_TRY(loam_path_join(tool_text(tool, "output", NULL), "rank.png", &path, tool->error));
+    LOAM_TRY(loam_image_allocate(tool->context, info.width, info.height, 3, LOAM_U8, ranks,
                                  tool->error));
-    TOOL_TRY(loam_material_ranks(material, ranks, tool->error));
-    TOOL_TRY(loam_image_write(outputs, path.text, ranks, NULL, tool->error));
-    TOOL_TRY(loam_outputs_commit(outputs, tool->error));
+    LOAM_TRY(loam_material_ranks(material, ranks, tool->error));
+    LOAM_TRY(loam_image_write(outputs, path.text, ranks, NULL, tool->error));
+    LOAM_TRY(loam_outputs_commit(outputs, tool->error));
     json_object_set_new(tool->json, "file", tool_json_text(path.text));
     json_object_set_new(tool->json, "size", json_pack("[i, i]", info.width, info.height));
     json_object_set_new(tool->json, "ranks_from", json_string(sources[info.rank_source]));
@@ -35,7 +35,7 @@ static loam_status run(tool_run *tool) {
     loam_outputs *outputs;
     loam_material *material = NULL;
     loam_image ranks = {0};
-    TOOL_TRY(loam_outputs_create(tool->context, &outputs, tool->error));
+    LOAM_TRY(loam_outputs_create(tool->context, &outputs, tool->error));
     loam_status status = tool_load_materials(tool, tool->operands, 1, NULL, outputs, &material);
     if (status == LOAM_OK)
         status = write_ranks(tool, material, outputs, &ranks);

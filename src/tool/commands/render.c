@@ -14,14 +14,14 @@ static loam_status draw(tool_run *tool, render_picture *picture, render_shot *sh
         shot->samples = render_picture_samples(picture);
     /* Short turns keep Ctrl-C quick. */
     do {
-        TOOL_TRY(tool_step(tool, "rendering", 0));
-        TOOL_TRY(render_picture_prepare(picture, shot, tool_seconds() + 0.5));
+        LOAM_TRY(tool_step(tool, "rendering", 0));
+        LOAM_TRY(render_picture_prepare(picture, shot, tool_seconds() + 0.5));
     } while (!picture->settled);
     for (int i = 0; i < shot->samples; i++) {
-        TOOL_TRY(tool_step(tool, "rendering", (i + 1.0) / (shot->samples + 1)));
-        TOOL_TRY(render_picture_sample(picture, i, shot->samples));
+        LOAM_TRY(tool_step(tool, "rendering", (i + 1.0) / (shot->samples + 1)));
+        LOAM_TRY(render_picture_sample(picture, i, shot->samples));
     }
-    TOOL_TRY(tool_step(tool, "rendering", 1));
+    LOAM_TRY(tool_step(tool, "rendering", 1));
     return render_picture_read(picture);
 }
 
@@ -53,22 +53,22 @@ static loam_status run_job(tool_run *tool, job *work) {
         return tool_usage(tool, "-o %s: name a picture that ends in .png, .jpg, .tif or .exr",
                           path);
     int versus;
-    TOOL_TRY(render_versus(tool, &versus));
-    TOOL_TRY(render_load(tool, -1, tool_int(tool, "debug", 0), NULL, &work->recipes[1]));
+    LOAM_TRY(render_versus(tool, &versus));
+    LOAM_TRY(render_load(tool, -1, tool_int(tool, "debug", 0), NULL, &work->recipes[1]));
     tool_warn_of_unused_recipe_flags(tool, work->recipes[1]);
     render_shot shot;
-    TOOL_TRY(render_shot_read(tool, loam_recipe_world(work->recipes[1]), &shot));
+    LOAM_TRY(render_shot_read(tool, loam_recipe_world(work->recipes[1]), &shot));
     if (versus >= 0)
-        TOOL_TRY(render_load(tool, versus, shot.debug, work->recipes[1], &work->recipes[0]));
-    TOOL_TRY(tool_recipe_outputs(tool, work->recipes[1], &work->outputs));
+        LOAM_TRY(render_load(tool, versus, shot.debug, work->recipes[1], &work->recipes[0]));
+    LOAM_TRY(tool_recipe_outputs(tool, work->recipes[1], &work->outputs));
 
     render_picture *picture = &work->picture;
     int count = versus >= 0 ? 2 : 1;
-    TOOL_TRY(render_picture_open(tool, picture));
-    TOOL_TRY(render_picture_show(picture, work->recipes + 2 - count, count, &shot));
-    TOOL_TRY(draw(tool, picture, &shot));
-    TOOL_TRY(loam_image_write(work->outputs, path, &picture->image, &file, tool->error));
-    TOOL_TRY(loam_outputs_commit(work->outputs, tool->error));
+    LOAM_TRY(render_picture_open(tool, picture));
+    LOAM_TRY(render_picture_show(picture, work->recipes + 2 - count, count, &shot));
+    LOAM_TRY(draw(tool, picture, &shot));
+    LOAM_TRY(loam_image_write(work->outputs, path, &picture->image, &file, tool->error));
+    LOAM_TRY(loam_outputs_commit(work->outputs, tool->error));
     report(tool, picture, path);
     return LOAM_OK;
 }

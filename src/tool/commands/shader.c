@@ -120,13 +120,13 @@ static loam_status write_material(shader_job *job) {
     loam_recipe_desc desc = tool_recipe_desc(tool, tool->operands[0]);
     desc.notes = (loam_notes){print_note, job};
     desc.texture_size = tool_int(tool, "texture-size", 0);
-    TOOL_TRY(loam_recipe_load(tool->context, &desc, &job->recipe, tool->error));
+    LOAM_TRY(loam_recipe_load(tool->context, &desc, &job->recipe, tool->error));
     tool_warn_of_unused_recipe_flags(tool, job->recipe);
-    TOOL_TRY(tool_recipe_outputs(tool, job->recipe, &job->outputs));
+    LOAM_TRY(tool_recipe_outputs(tool, job->recipe, &job->outputs));
     job->desc.world = loam_recipe_world(job->recipe);
     job->desc.title = loam_path_name(tool->operands[0]);
     job->desc.progress = tool_progress(tool, "weights", 0, 1);
-    TOOL_TRY(check_surface(job));
+    LOAM_TRY(check_surface(job));
     loam_shader_files_desc files = {.struct_size = sizeof files,
                                     .shader = &job->desc,
                                     .folder = job->folder,
@@ -135,9 +135,9 @@ static loam_status write_material(shader_job *job) {
                                     .recipe = tool->operands[0],
                                     .arguments = tool_arguments(tool),
                                     .notes = tool_notes(tool)};
-    TOOL_TRY(loam_shader_write(job->outputs, &files, tool->error));
-    TOOL_TRY(loam_outputs_commit(job->outputs, tool->error));
-    TOOL_TRY(tool_report_files(tool, job->folder, LOAM_SHADER_MANIFEST));
+    LOAM_TRY(loam_shader_write(job->outputs, &files, tool->error));
+    LOAM_TRY(loam_outputs_commit(job->outputs, tool->error));
+    LOAM_TRY(tool_report_files(tool, job->folder, LOAM_SHADER_MANIFEST));
     say_code(job);
     if (job->format == LOAM_SHADER_GODOT)
         tool_say(tool, "copy the folder into a Godot project, and give a mesh loam_material.tres");
@@ -153,25 +153,25 @@ static loam_status write_material(shader_job *job) {
 static loam_status write_library(shader_job *job) {
     tool_run *tool = job->tool;
     tool_warn_of_other_flags(tool, (const char *[]){"lang", "output", NULL}, "a recipe");
-    TOOL_TRY(loam_outputs_create(tool->context, &job->outputs, tool->error));
+    LOAM_TRY(loam_outputs_create(tool->context, &job->outputs, tool->error));
     json_object_update_new(tool->json, json_pack("{s:i, s:s, s:[]}", "loam_material",
                                                  LOAM_SHADER_MANIFEST_VERSION, "language",
                                                  languages[job->desc.language], "code"));
     const char *name, *text;
     for (int i = 0; (text = loam_shader_library(job->desc.language, i, &name)); i++) {
         loam_path path;
-        TOOL_TRY(loam_path_join(job->folder, name, &path, tool->error));
-        TOOL_TRY(loam_outputs_add(job->outputs, path.text, text, strlen(text), tool->error));
+        LOAM_TRY(loam_path_join(job->folder, name, &path, tool->error));
+        LOAM_TRY(loam_outputs_add(job->outputs, path.text, text, strlen(text), tool->error));
         json_array_append_new(json_object_get(tool->json, "code"), json_string(name));
     }
-    TOOL_TRY(loam_outputs_commit(job->outputs, tool->error));
+    LOAM_TRY(loam_outputs_commit(job->outputs, tool->error));
     say_code(job);
     return LOAM_OK;
 }
 
 static loam_status run_shader(tool_run *tool) {
     shader_job job = {.tool = tool, .folder = tool_text(tool, "output", NULL)};
-    TOOL_TRY(read_options(&job));
+    LOAM_TRY(read_options(&job));
     loam_status status = tool->operand_count > 0 ? write_material(&job) : write_library(&job);
     loam_outputs_destroy(job.outputs);
     loam_recipe_destroy(job.recipe);

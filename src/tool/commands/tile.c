@@ -27,12 +27,12 @@ static loam_status check_seamless(const canvas_job *job, const loam_material_inf
 }
 
 static loam_status tile(canvas_job *job) {
-    TOOL_TRY(canvas_load(job, NULL));
+    LOAM_TRY(canvas_load(job, NULL));
     loam_material_info material = {.struct_size = sizeof material};
     loam_material_describe(job->materials[0], &material);
     job->seamless = tool_given(job->tool, "seamless");
     if (job->seamless)
-        TOOL_TRY(check_seamless(job, &material));
+        LOAM_TRY(check_seamless(job, &material));
     const loam_layer_desc *layer = &job->layers[0];
     if (layer->rotate && layer->tiling != LOAM_TILING_REPEAT && material.tilt > NOTABLE_TILT)
         tool_note(job->tool,

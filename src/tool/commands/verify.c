@@ -41,8 +41,8 @@ static loam_status verify(tool_run *tool, const char *folder, const manifest *ba
         json_object_set_new(tool->json, faults[state].key, json_array());
     tile_batch batch = {tool->context, folder, .bake = bake};
     for (; batch.first < total; batch.first += BATCH) {
-        int count = TOOL_MIN(BATCH, total - batch.first);
-        TOOL_TRY(tool_step(tool, "checking", (double)batch.first / total));
+        int count = LOAM_MIN(BATCH, total - batch.first);
+        LOAM_TRY(tool_step(tool, "checking", (double)batch.first / total));
         loam_context_run(tool->context, count, check_one, &batch);
         for (int i = 0; i < count; i++) {
             bake_tile tile = tiles_at(bake, batch.first + i);

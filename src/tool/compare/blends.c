@@ -37,7 +37,7 @@ static void measure_coverage(compare_stage *stage, double level, double *coverag
 
 void compare_coverage(compare_entry *entry) {
     double near_error = 0, far_error = 0, drift = 0;
-    double last = log2(TOOL_MAX(entry->period[0], entry->period[1]));
+    double last = log2(LOAM_MAX(entry->period[0], entry->period[1]));
     for (int mix = 0; mix < COMPARE_MIXES; mix++) {
         double weights[COMPARE_MAX_MATERIALS], close[COMPARE_MAX_MATERIALS] = {0};
         compare_mix(entry->count, mix, weights);

@@ -121,7 +121,7 @@ loam_status compare_draw_sheet(tool_run *tool, compare_entry *entries, int count
                                loam_image *sheet) {
     int width = 2 * BORDER + LABEL_WIDTH + CELLS * (CELL_WIDTH + GAP) - GAP;
     int height = HEADER + count * (CELL_HEIGHT + GAP) - GAP + BORDER;
-    TOOL_TRY(loam_image_allocate(tool->context, width, height, 3, LOAM_U8, sheet, tool->error));
+    LOAM_TRY(loam_image_allocate(tool->context, width, height, 3, LOAM_U8, sheet, tool->error));
     tool_fill_box(sheet, (loam_rect){0, 0, width, height}, paper);
     tool_text_draw(sheet, BORDER, 16, title, 30, ink);
     for (int column = 0; column < CELLS; column++) {

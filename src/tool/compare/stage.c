@@ -148,14 +148,14 @@ static int patch_start(int pixels, int side, int count, int index) {
 }
 
 bool compare_patch(const loam_view *view, int size, int side, int index, loam_rect *patch) {
-    int across = (TOOL_MIN(view->columns, size) + side - 1) / side;
-    int down = (TOOL_MIN(view->rows, size) + side - 1) / side;
+    int across = (LOAM_MIN(view->columns, size) + side - 1) / side;
+    int down = (LOAM_MIN(view->rows, size) + side - 1) / side;
     if (index >= across * down)
         return false;
     patch->x = patch_start(view->columns, side, across, index % across);
     patch->y = patch_start(view->rows, side, down, index / across);
-    patch->width = TOOL_MIN(side, view->columns - patch->x);
-    patch->height = TOOL_MIN(side, view->rows - patch->y);
+    patch->width = LOAM_MIN(side, view->columns - patch->x);
+    patch->height = LOAM_MIN(side, view->rows - patch->y);
     return true;
 }
 
@@ -183,7 +183,7 @@ bool compare_detail(compare_stage *stage, const loam_view *view, loam_rect patch
         for (int k = 0; k < TAPS; k++)
             for (int x = 0; x < patch.width; x++)
                 along[x] += luma[x + k] * (taps[k] / total);
-        for (int k = TOOL_MAX(y - patch.height + 1, 0); k < TAPS && k <= y; k++)
+        for (int k = LOAM_MAX(y - patch.height + 1, 0); k < TAPS && k <= y; k++)
             for (int x = 0; x < patch.width; x++)
                 detail[(y - k) * patch.width + x] +=
                     along[x] * (taps[k] / total) - (k == COMPARE_BLUR) * luma[x + COMPARE_BLUR];

@@ -35,7 +35,7 @@ static double mean_detail(compare_stage *stage) {
 static double junction_detail(compare_stage *stage) {
     const compare_entry *entry = stage->entry;
     loam_view view = compare_view(entry, COMPARE_REPEATS, 0);
-    int side = TOOL_MIN(TOOL_MAX(entry->period[0] / 64, 2), SIDE), across = entry->size / 16;
+    int side = LOAM_MIN(LOAM_MAX(entry->period[0] / 64, 2), SIDE), across = entry->size / 16;
     float detail[SIDE * SIDE];
     double sum = 0;
     for (int k = 0; k < across * across; k++) {

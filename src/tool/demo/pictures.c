@@ -71,10 +71,10 @@ static loam_status bake_panel(const demo *run, const picture *what, const char *
                               const char *flags, const loam_image *panel) {
     tool_run *tool = run->tool;
     const char *folder = demo_path(run, tool_format(tool, "baked/%s%s", what->name, suffix));
-    TOOL_TRY(call(run, "bake", what, flags, folder));
+    LOAM_TRY(call(run, "bake", what, flags, folder));
     loam_image preview = {0};
     const char *path = tool_format(tool, "%s/preview.png", folder);
-    TOOL_TRY(loam_image_read(tool->context, path, &preview, NULL, tool->error));
+    LOAM_TRY(loam_image_read(tool->context, path, &preview, NULL, tool->error));
     bool fits = preview.width == panel->width && preview.height == panel->height &&
                 preview.channels == 3 && preview.type == LOAM_U8;
     size_t row = 3 * (size_t)panel->width;
@@ -85,7 +85,7 @@ static loam_status bake_panel(const demo *run, const picture *what, const char *
 }
 
 static void label(const loam_image *panel, const char *text) {
-    int size = TOOL_MAX(panel->height / 30, 10);
+    int size = LOAM_MAX(panel->height / 30, 10);
     loam_rect box = {size, size, tool_text_width(text, size) + size, size * 3 / 2};
     tool_fill_box(panel, box, 0x000000a0);
     tool_text_draw(panel, size * 3 / 2, size * 5 / 4, text, size, 0xffffffff);
@@ -97,10 +97,10 @@ static loam_status fill_sheet(const demo *run, const picture *what, const loam_i
     if (!what->versus)
         return bake_panel(run, what, "", "", &panel);
     panel.width /= 2;
-    TOOL_TRY(bake_panel(run, what, "_linear", "--method linear", &panel));
+    LOAM_TRY(bake_panel(run, what, "_linear", "--method linear", &panel));
     label(&panel, "cross-fade");
     panel.pixels = (char *)panel.pixels + 3 * panel.width;
-    TOOL_TRY(bake_panel(run, what, "", "", &panel));
+    LOAM_TRY(bake_panel(run, what, "", "", &panel));
     label(&panel, "Loam");
     tool_fill_box(&panel, (loam_rect){0, 0, 2, panel.height}, 0x000000ff);
     return LOAM_OK;
@@ -109,7 +109,7 @@ static loam_status fill_sheet(const demo *run, const picture *what, const loam_i
 static loam_status save(const demo *run, const picture *what, const loam_image *sheet) {
     tool_run *tool = run->tool;
     loam_outputs *outputs = NULL;
-    TOOL_TRY(loam_outputs_create(tool->context, &outputs, tool->error));
+    LOAM_TRY(loam_outputs_create(tool->context, &outputs, tool->error));
     loam_status status =
         loam_image_write(outputs, picture_path(run, what), sheet, NULL, tool->error);
     if (status == LOAM_OK)
@@ -123,7 +123,7 @@ static loam_status draw_flat(const demo *run, const picture *what) {
     int width = what->width * run->size / DEMO_FULL_SIZE * (what->versus ? 2 : 1);
     int height = what->height * run->size / DEMO_FULL_SIZE;
     loam_image sheet = {0};
-    TOOL_TRY(loam_image_allocate(tool->context, width, height, 3, LOAM_U8, &sheet, tool->error));
+    LOAM_TRY(loam_image_allocate(tool->context, width, height, 3, LOAM_U8, &sheet, tool->error));
     loam_status status = fill_sheet(run, what, &sheet);
     if (status == LOAM_OK)
         status = save(run, what, &sheet);
@@ -134,18 +134,18 @@ static loam_status draw_flat(const demo *run, const picture *what) {
 loam_status demo_draw_pictures(const demo *run, bool flat_only) {
     tool_run *tool = run->tool;
     json_object_set_new(tool->json, "pictures", json_array());
-    for (int i = 0; i < TOOL_COUNT(flat_pictures); i++) {
-        TOOL_TRY(draw_flat(run, &flat_pictures[i]));
+    for (int i = 0; i < LOAM_COUNT(flat_pictures); i++) {
+        LOAM_TRY(draw_flat(run, &flat_pictures[i]));
         announce(run, &flat_pictures[i]);
     }
-    for (int i = 0; i < TOOL_COUNT(rendered_pictures) && !flat_only; i++) {
+    for (int i = 0; i < LOAM_COUNT(rendered_pictures) && !flat_only; i++) {
         const picture *what = &rendered_pictures[i];
         loam_status status = call(run, "render", what, "", picture_path(run, what));
         if (status == LOAM_ERROR_UNAVAILABLE) {
             tool_note(tool, "no %s3D pictures: %s", i > 0 ? "more " : "", tool->error->message);
             break;
         }
-        TOOL_TRY(status);
+        LOAM_TRY(status);
         announce(run, what);
     }
     return LOAM_OK;

@@ -153,8 +153,8 @@ static void run_job(void *data, int index) {
 static loam_status run_jobs(tool_run *tool, job *jobs, int count) {
     int threads = loam_context_threads(tool->context);
     for (int first = 0; first < count; first += threads) {
-        TOOL_TRY(tool_step(tool, "Generating", (double)first / count));
-        int batch = TOOL_MIN(threads, count - first);
+        LOAM_TRY(tool_step(tool, "Generating", (double)first / count));
+        int batch = LOAM_MIN(threads, count - first);
         loam_context_run(tool->context, batch, run_job, jobs + first);
         for (int i = first; i < first + batch; i++) {
             if (jobs[i].status != LOAM_OK) {
@@ -171,7 +171,7 @@ static int plan(const demo *run, bool replace, loam_outputs *outputs, job *jobs)
     json_t *written = json_array();
     json_t *kept = json_array();
     int count = 0;
-    for (int i = 0; i < TOOL_COUNT(sources); i++) {
+    for (int i = 0; i < LOAM_COUNT(sources); i++) {
         job work = {.what = &sources[i],
                     .context = run->tool->context,
                     .outputs = outputs,
@@ -198,9 +198,9 @@ static int plan(const demo *run, bool replace, loam_outputs *outputs, job *jobs)
 loam_status demo_write_sources(const demo *run, bool replace) {
     tool_run *tool = run->tool;
     loam_outputs *outputs = NULL;
-    TOOL_TRY(loam_folder_make(run->folder, tool->error));
-    TOOL_TRY(loam_outputs_create(tool->context, &outputs, tool->error));
-    job *jobs = tool_allocate(tool, TOOL_COUNT(sources), sizeof *jobs);
+    LOAM_TRY(loam_folder_make(run->folder, tool->error));
+    LOAM_TRY(loam_outputs_create(tool->context, &outputs, tool->error));
+    job *jobs = tool_allocate(tool, LOAM_COUNT(sources), sizeof *jobs);
     loam_status status = run_jobs(tool, jobs, plan(run, replace, outputs, jobs));
     if (status == LOAM_OK)
         status = loam_outputs_commit(outputs, tool->error);

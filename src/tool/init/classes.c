@@ -40,10 +40,10 @@ static loam_status read_picture(const init_project *project, picture *made) {
                                 .progress = tool_progress(tool, "reading", 0, 1),
                                 .channel = "r"};
     loam_channel channel;
-    TOOL_TRY(loam_mask_open(tool->context, &desc, &channel, tool->error));
+    LOAM_TRY(loam_mask_open(tool->context, &desc, &channel, tool->error));
     const loam_image *image = &channel.image;
-    int box = (TOOL_MAX(image->width, image->height) - 1) / MOST_SIDE + 1;
-    int across = TOOL_MIN(box, image->width), down = TOOL_MIN(box, image->height);
+    int box = (LOAM_MAX(image->width, image->height) - 1) / MOST_SIDE + 1;
+    int across = LOAM_MIN(box, image->width), down = LOAM_MIN(box, image->height);
     *made = (picture){.width = image->width / across, .height = image->height / down};
     made->count = made->width * made->height;
     made->step = made->count / SAMPLES | 1;
@@ -75,7 +75,7 @@ static loam_status read_rises(const init_project *project, loam_elevation *eleva
     double cell[2] = {ground->width / (columns - 1), ground->depth / (ground->rows - 1)};
     for (int y = 0; y < made->height; y++) {
         int top = (int)((y + 0.5) / made->height * (ground->rows - 1));
-        TOOL_TRY(loam_elevation_read(elevation, 0, top, columns, 2, rows, project->tool->error));
+        LOAM_TRY(loam_elevation_read(elevation, 0, top, columns, 2, rows, project->tool->error));
         for (int x = 0; x < made->width; x++) {
             const float *a = rows + (int)((x + 0.5) / made->width * (columns - 1)),
                         *b = a + columns;
@@ -216,18 +216,18 @@ static void write_classes(init_project *project, const picture *made, float spre
 
 loam_status init_classify(init_project *project) {
     tool_run *tool = project->tool;
-    TOOL_TRY(tool_step(tool, "reading", 0));
+    LOAM_TRY(tool_step(tool, "reading", 0));
     if (!project->color_map || project->painted_count > 0)
         return LOAM_OK;
     picture made = {0};
-    TOOL_TRY(read_picture(project, &made));
+    LOAM_TRY(read_picture(project, &made));
     loam_elevation_desc quiet = project->asked;
     quiet.notes = (loam_notes){0};
     loam_elevation *elevation;
-    TOOL_TRY(loam_elevation_open(tool->context, &quiet, &elevation, tool->error));
+    LOAM_TRY(loam_elevation_open(tool->context, &quiet, &elevation, tool->error));
     loam_status status = read_rises(project, elevation, &made);
     loam_elevation_destroy(elevation);
-    TOOL_TRY(status);
+    LOAM_TRY(status);
     find_features(&made);
     write_classes(project, &made, fit_classes(tool, &made));
     return tool_step(tool, "reading", 1);

@@ -116,7 +116,7 @@ static loam_status read_entries(search *in, const char *folder, int depth,
                          "the materials",
                          project->folder, MAX_FILES);
     for (int i = 0; i < inner_count; i++)
-        TOOL_TRY(visit(in, folders[i], depth + 1));
+        LOAM_TRY(visit(in, folders[i], depth + 1));
     if (inner_count > 1)
         init_join_tiles(project, first);
     return LOAM_OK;
@@ -134,14 +134,14 @@ static loam_status visit(search *in, const char *folder, int depth) {
                          "%s: holds more than %d folders; give one with just the heightmap and the "
                          "materials",
                          in->project->folder, MAX_FOLDERS);
-    TOOL_TRY(tool_step(tool, "searching", 0));
+    LOAM_TRY(tool_step(tool, "searching", 0));
     loam_listing listing;
     loam_status status = loam_folder_list(tool->context, path, &listing, tool->error);
     if (status != LOAM_OK && depth > 0) {
         tool_warn(tool, "%s; left out", tool->error->message);
         return LOAM_OK;
     }
-    TOOL_TRY(status);
+    LOAM_TRY(status);
     status = read_entries(in, folder, depth, &listing);
     loam_listing_release(tool->context, &listing);
     return status;

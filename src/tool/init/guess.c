@@ -33,7 +33,7 @@ static init_kind kind_by_color(const double mean[3], bool is_ground) {
 
 static void measure(tool_run *tool, const loam_image *color, double mean[3]) {
     float *row = tool_allocate(tool, (size_t)color->width, sizeof *row);
-    int rows = TOOL_MIN(color->height, ROWS_READ);
+    int rows = LOAM_MIN(color->height, ROWS_READ);
     for (int k = 0; k < 3; k++) {
         loam_channel channel = {.image = *color, .index = color->channels > 2 ? k : 0};
         double sum = 0;
@@ -73,7 +73,7 @@ static loam_status guess_material(const init_project *project, init_material *ma
         if (material->omitted >> role & 1U)
             choices[source.choice_count++] = (loam_map_choice){sizeof *choices, role, .omit = true};
     loam_material_files *files;
-    TOOL_TRY(loam_material_files_read_watched(
+    LOAM_TRY(loam_material_files_read_watched(
         tool->context, &source, tool_progress(tool, "reading", 0, 1), &files, tool->error));
     loam_material_desc maps = {.struct_size = sizeof maps};
     loam_map_source color = {.struct_size = sizeof color, .name = ""};
@@ -99,7 +99,7 @@ loam_status init_guess(init_project *project) {
     tool_run *tool = project->tool;
     int kept = 0;
     for (int i = 0; i < project->material_count; i++) {
-        TOOL_TRY(tool_step(tool, "reading", (double)i / project->material_count));
+        LOAM_TRY(tool_step(tool, "reading", (double)i / project->material_count));
         loam_status status = guess_material(project, &project->materials[i]);
         if (status == LOAM_ERROR_MEMORY || status == LOAM_ERROR_CANCELLED)
             return status;
@@ -112,7 +112,7 @@ loam_status init_guess(init_project *project) {
     if (kept > 0)
         return LOAM_OK;
     static const init_kind plain[] = {INIT_SOIL, INIT_GRASS, INIT_ROCK, INIT_SNOW};
-    for (int i = 0; i < TOOL_COUNT(plain); i++)
+    for (int i = 0; i < LOAM_COUNT(plain); i++)
         project->materials[project->material_count++] = init_flat_material(plain[i]);
     tool_warn(tool,
               "%s: has no materials, so the recipe uses flat colours; a material is a folder with "

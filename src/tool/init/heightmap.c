@@ -183,7 +183,7 @@ loam_status init_choose_heightmap(init_project *project) {
         return LOAM_OK;
     }
     find_heightmap(project);
-    TOOL_TRY(tool_step(tool, "searching", 1));
+    LOAM_TRY(tool_step(tool, "searching", 1));
     if (mesh && project->heightmap) {
         tool_note(tool, "%s: not used, as there is a heightmap; --mesh dresses it instead", mesh);
     } else if (mesh) {
@@ -211,11 +211,11 @@ static loam_status measure_ground(init_project *project, loam_elevation *elevati
     double shore = ground->lowest < 0 && ground->highest > 0
                        ? 0
                        : ground->lowest + (ground->highest - ground->lowest) / 100;
-    int columns = ground->columns, rows = TOOL_MIN(ground->rows, 2);
+    int columns = ground->columns, rows = LOAM_MIN(ground->rows, 2);
     float *row = tool_allocate(tool, 2 * (size_t)columns, sizeof *row);
     for (int j = 0; j < INIT_GRID; j++) {
         int y = (int)((j + 0.5) * (ground->rows - rows + 1) / INIT_GRID);
-        TOOL_TRY(loam_elevation_read(elevation, 0, y, columns, rows, row, tool->error));
+        LOAM_TRY(loam_elevation_read(elevation, 0, y, columns, rows, row, tool->error));
         for (int x = 0; x < columns; x++)
             project->land += (row[x] >= shore) / ((double)INIT_GRID * columns);
         for (int i = 0; i < INIT_GRID; i++) {
@@ -277,7 +277,7 @@ loam_status init_read_heightmap(init_project *project) {
     if (desc->has_altitude)
         memcpy(desc->altitude, numbers, sizeof desc->altitude);
     loam_elevation *elevation;
-    TOOL_TRY(inspect_open_heightmap(tool, desc, &elevation));
+    LOAM_TRY(inspect_open_heightmap(tool, desc, &elevation));
     loam_elevation_info *ground = &project->ground;
     ground->struct_size = sizeof *ground;
     loam_elevation_describe(elevation, ground);

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #define GAMMA 2.2
-#define DEGREES (180 / 3.14159265358979323846)
+#define DEGREES (180 / LOAM_PI)
 
 /* The sea is the lowest and flattest ground, so the land has only the top percentiles. These turn a
  * width and a threshold among the land's into the whole map's. */

@@ -72,7 +72,7 @@ bool init_kind_by_name(const char *name, init_kind *kind) {
         {INIT_SAND, "sand beach dune gravel pebble riverbed"},
         {INIT_ROCK, "rock stone scree. screes"},
     };
-    for (int i = 0; i < TOOL_COUNT(rows); i++)
+    for (int i = 0; i < LOAM_COUNT(rows); i++)
         if (init_mentions(name, rows[i].words)) {
             *kind = rows[i].kind;
             return true;
@@ -104,7 +104,7 @@ const char *init_family(tool_run *tool, const char *name) {
     }
     /* These are the first halves of roles' names. */
     static const char *const halves[] = {"base", "ambient"};
-    for (int i = 0; i < TOOL_COUNT(halves) && end < whole; i++)
+    for (int i = 0; i < LOAM_COUNT(halves) && end < whole; i++)
         if (length >= strlen(halves[i]) &&
             strcmp(family + length - strlen(halves[i]), halves[i]) == 0)
             family[length -= strlen(halves[i])] = 0;

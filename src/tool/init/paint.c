@@ -119,8 +119,8 @@ static void deal_channels(init_project *project, const painted *grounds, int cou
     int size = project->material_count, first_place = INT32_MAX;
     memcpy(pool, project->materials, (size_t)size * sizeof *pool);
     for (int i = 0; i < size; i++)
-        first_place = TOOL_MIN(first_place, place_in_name(loam_path_name(label_of(&pool[i]))));
-    for (int i = 0; i < TOOL_MAX(count, INIT_PAVING); i++)
+        first_place = LOAM_MIN(first_place, place_in_name(loam_path_name(label_of(&pool[i]))));
+    for (int i = 0; i < LOAM_MAX(count, INIT_PAVING); i++)
         pool[size++] = init_flat_material((init_kind)(i % INIT_PAVING));
     for (int done = 0; done < count; done++) {
         int best[2] = {0, 0};
@@ -131,7 +131,7 @@ static void deal_channels(init_project *project, const painted *grounds, int cou
                     continue;
                 bool placed =
                     first_place >= 0 && !pool[i].flat &&
-                    place_in_name(loam_path_name(label_of(&pool[i]))) - TOOL_MIN(first_place, 1) ==
+                    place_in_name(loam_path_name(label_of(&pool[i]))) - LOAM_MIN(first_place, 1) ==
                         c;
                 double fit = affinity(&pool[i], &grounds[c], pictured) + 50 * placed;
                 if (fit > most) {

@@ -26,7 +26,7 @@ typedef struct look {
 static loam_status look_at(const init_project *project, const init_file *file, look *seen) {
     tool_run *tool = project->tool;
     loam_image image;
-    TOOL_TRY(loam_image_read_watched(tool->context, init_path(project, file->one),
+    LOAM_TRY(loam_image_read_watched(tool->context, init_path(project, file->one),
                                      tool_progress(tool, "reading", 0, 1), &image, NULL,
                                      tool->error));
     float *row = tool_allocate(tool, 4 * (size_t)image.width, sizeof *row);
@@ -45,7 +45,7 @@ static loam_status look_at(const init_project *project, const init_file *file, l
             upward += fabsf(length - 1) < 0.05F && blue > 0.5F;
         }
     }
-    for (int c = 0; c < TOOL_MIN(image.channels, 3); c++)
+    for (int c = 0; c < LOAM_MIN(image.channels, 3); c++)
         deviation += measure_statistics(&(loam_channel){image, c, false}).deviation;
     *seen = (look){.aspect = (double)image.width / image.height, .channels = image.channels};
     seen->grey = colored == 0;
@@ -129,7 +129,7 @@ loam_status init_find_pictures(init_project *project) {
         file->terrains |= is_heightmaps_twin(file, height) && has_role_from(file, LOAM_ROLE_NORMAL);
     int best = 0;
     for (init_file *file = project->files; file < end; file++) {
-        TOOL_TRY(tool_step(project->tool, "searching", 1));
+        LOAM_TRY(tool_step(project->tool, "searching", 1));
         look seen = {.grey = true, .channels = 1};
         bool mask_map =
             init_mentions(file->name, "mask") && !init_sibling(project, file, LOAM_ROLE_COLOR);
@@ -158,7 +158,7 @@ loam_status init_find_pictures(init_project *project) {
         } else {
             file->terrains = twin || score > 0;
             project->color_map = score > best ? file : project->color_map;
-            best = TOOL_MAX(best, score);
+            best = LOAM_MAX(best, score);
         }
     }
     return LOAM_OK;

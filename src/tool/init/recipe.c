@@ -18,7 +18,7 @@ bool init_is_nameable(const char *path) {
     json_decref(valid);
     for (const unsigned char *at = (const unsigned char *)path; *at; at++)
         fit = fit && *at >= ' ' && !(*at == 0xC2 && at[1] < 0xA0);
-    for (int i = 0; i < TOOL_COUNT(refused); i++)
+    for (int i = 0; i < LOAM_COUNT(refused); i++)
         fit = fit && !strstr(path, refused[i]);
     return fit;
 }
@@ -36,8 +36,8 @@ static const char *quoted(tool_run *tool, const char *text) {
 
 void init_put(writing *out, int indent, const char *comment, const char *line) {
     const char *margin = line[0] ? out->margin : "";
-    const char *start = tool_format(out->tool, "%*s%s%*s%s", TOOL_MIN(indent, 2), "", margin,
-                                    TOOL_MAX(indent - 2, 0), "", line);
+    const char *start = tool_format(out->tool, "%*s%s%*s%s", LOAM_MIN(indent, 2), "", margin,
+                                    LOAM_MAX(indent - 2, 0), "", line);
     out->text = tool_format(out->tool, "%s%-*s%s%s\n", out->text, comment ? COMMENT_COLUMN - 2 : 0,
                             start, comment ? "  # " : "", comment ? comment : "");
 }
@@ -164,7 +164,7 @@ static int choose_base(const init_project *project) {
                                       INIT_SNOW, INIT_PAVING, INIT_WALL};
     /* One with a mask is taken only if no other natural ground is left. */
     for (int masked = 0; masked < 2; masked++)
-        for (int k = 0; k < TOOL_COUNT(order) && (masked || order[k] < INIT_SNOW); k++)
+        for (int k = 0; k < LOAM_COUNT(order) && (masked || order[k] < INIT_SNOW); k++)
             for (int i = 0; i < project->material_count; i++)
                 if (project->materials[i].kind == order[k] &&
                     (masked || !project->materials[i].mask))

@@ -107,17 +107,17 @@ static bool fills_grid(const tile_name *names, int count, int least_side) {
     for (int axis = 0; axis < 2; axis++) {
         long least = names->place[axis], most = least;
         for (int i = 0; i < count; i++) {
-            least = TOOL_MIN(least, names[i].place[axis]);
-            most = TOOL_MAX(most, names[i].place[axis]);
+            least = LOAM_MIN(least, names[i].place[axis]);
+            most = LOAM_MAX(most, names[i].place[axis]);
         }
         for (int i = 0; i < count; i++)
             if (names[i].place[axis] > least)
-                strides[axis] = TOOL_MIN(strides[axis], names[i].place[axis] - least);
+                strides[axis] = LOAM_MIN(strides[axis], names[i].place[axis] - least);
         spans[axis] = most - least;
     }
     long stride = strides[0] == strides[1] && strides[0] >= LEAST_STRIDE ? strides[0] : 1;
     long across = spans[0] / stride + 1, down = spans[1] / stride + 1;
-    return count > 1 && TOOL_MIN(across, down) >= least_side &&
+    return count > 1 && LOAM_MIN(across, down) >= least_side &&
            2.0 * count > (double)across * (double)down;
 }
 

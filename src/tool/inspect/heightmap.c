@@ -60,7 +60,7 @@ loam_status inspect_heightmap(tool_run *tool, const char *path) {
     loam_elevation_desc desc = {
         .struct_size = sizeof desc, .path = path, .notes = inspect_notes(tool)};
     loam_elevation *elevation = NULL;
-    TOOL_TRY(inspect_open_heightmap(tool, &desc, &elevation));
+    LOAM_TRY(inspect_open_heightmap(tool, &desc, &elevation));
     inspect_elevation(tool, path, elevation, tool->json);
     loam_elevation_destroy(elevation);
     return LOAM_OK;

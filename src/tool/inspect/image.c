@@ -75,8 +75,8 @@ static void find_range(tool_run *tool, const loam_channel *channel, double range
         loam_channel_read_row(channel, y, row);
         for (int x = 0; x < image->width; x++)
             if (isfinite(row[x])) {
-                least = TOOL_MIN(least, row[x]);
-                most = TOOL_MAX(most, row[x]);
+                least = LOAM_MIN(least, row[x]);
+                most = LOAM_MAX(most, row[x]);
             }
     }
     double white = image->type == LOAM_U8 ? UINT8_MAX : UINT16_MAX;
@@ -121,7 +121,7 @@ static void check_texture(tool_run *tool, const char *path, const loam_image *im
 static loam_status check_splat(tool_run *tool, const char *path) {
     loam_splat_desc desc = {sizeof desc, &path, 1, .notes = inspect_notes(tool)};
     loam_splat *splat = NULL;
-    TOOL_TRY(loam_splat_read(tool->context, &desc, &splat, tool->error));
+    LOAM_TRY(loam_splat_read(tool->context, &desc, &splat, tool->error));
     int count = 0;
     loam_splat_channels(splat, &count);
     inspect_line(tool, "  as a splat map, it has %d weights", count);
@@ -134,7 +134,7 @@ static loam_status check_splat(tool_run *tool, const char *path) {
 static loam_status describe(tool_run *tool, const char *path, bool texture) {
     loam_image image;
     loam_image_info info = {.struct_size = sizeof info};
-    TOOL_TRY(loam_image_read_watched(tool->context, path, tool_progress(tool, "reading", 0, 1),
+    LOAM_TRY(loam_image_read_watched(tool->context, path, tool_progress(tool, "reading", 0, 1),
                                      &image, &info, tool->error));
     inspect_line(tool, "%s: an image (%s, %d x %d, %d bits)", path, loam_format_name(info.format),
                  info.width, info.height, info.bits);
@@ -160,6 +160,6 @@ bool inspect_is_splat(tool_run *tool, const char *path) {
 }
 
 loam_status inspect_splat(tool_run *tool, const char *path) {
-    TOOL_TRY(describe(tool, path, false));
+    LOAM_TRY(describe(tool, path, false));
     return check_splat(tool, path);
 }

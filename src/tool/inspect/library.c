@@ -48,12 +48,12 @@ loam_status inspect_library(tool_run *tool, const char *path) {
     json_t *materials = json_array();
     json_object_set_new(tool->json, "materials", materials);
     for (int i = 0; i < count; i++) {
-        TOOL_TRY(tool_step(tool, "inspecting", (double)i / count));
+        LOAM_TRY(tool_step(tool, "inspecting", (double)i / count));
         json_t *json = json_pack("{s:o}", "path", tool_json_text(paths[i]));
         json_array_append_new(materials, json);
         loam_material_files_desc source = {.struct_size = sizeof source, .source = paths[i]};
         inspect_line(tool, "%s: a material", paths[i]);
-        TOOL_TRY(inspect_maps(tool, &source, loam_path_name(paths[i]), false, json, &heights[i]));
+        LOAM_TRY(inspect_maps(tool, &source, loam_path_name(paths[i]), false, json, &heights[i]));
     }
     inspect_height_scales(tool, heights, count, LOAM_NOTE_WARNING);
     return LOAM_OK;

@@ -129,7 +129,7 @@ loam_status inspect_maps(tool_run *tool, const loam_material_files_desc *source,
     loam_material_files_desc reading = *source;
     reading.notes = inspect_notes(tool);
     loam_material_files *files = NULL;
-    TOOL_TRY(loam_material_files_read_watched(
+    LOAM_TRY(loam_material_files_read_watched(
         tool->context, &reading, tool_progress(tool, "reading", 0, 1), &files, tool->error));
     loam_material_desc desc = {.struct_size = sizeof desc};
     loam_material_files_describe(files, &desc);

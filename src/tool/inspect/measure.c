@@ -32,8 +32,8 @@ map_statistics measure_statistics(const loam_channel *channel) {
     for (int i = 0, x = 0, y = 0; i < POINTS; i++) {
         point(image, i, &x, &y);
         double value = measure_texel(channel, x, y);
-        double step = value - measure_texel(channel, TOOL_MIN(x + i % 2, image->width - 1),
-                                            TOOL_MIN(y + 1 - i % 2, image->height - 1));
+        double step = value - measure_texel(channel, LOAM_MIN(x + i % 2, image->width - 1),
+                                            LOAM_MIN(y + 1 - i % 2, image->height - 1));
         sum += value - first;
         squares += (value - first) * (value - first);
         steps += step * step;
@@ -78,7 +78,7 @@ double measure_seam(const loam_channel *channel, int axis) {
     double inside =
         fmax(line_step(channel, axis, 0, 1), line_step(channel, axis, side - 2, side - 1));
     for (int i = 1; i < SEAM_LINES; i++) {
-        int line = TOOL_MAX(side * i / SEAM_LINES, 1);
+        int line = LOAM_MAX(side * i / SEAM_LINES, 1);
         inside = fmax(inside, line_step(channel, axis, line - 1, line));
     }
     return line_step(channel, axis, side - 1, 0) / (inside + 1.0 / 255);

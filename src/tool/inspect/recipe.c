@@ -104,7 +104,7 @@ static loam_status describe_layer(tool_run *tool, const loam_recipe *recipe, int
     *height = (inspect_height){.name = layer->name};
     if (source.source && source.source[0] == '#' && source.choice_count == 0)
         return LOAM_OK; /* a plain colour has no maps to list */
-    TOOL_TRY(inspect_maps(tool, &source, layer->name, layer->invert_height, json, height));
+    LOAM_TRY(inspect_maps(tool, &source, layer->name, layer->invert_height, json, height));
     height->mean = 0.5 + (height->mean - 0.5) * layer->height_amplitude;
     height->deviation *= layer->height_amplitude;
     height->usable = height->usable && height->deviation > 0;
@@ -120,7 +120,7 @@ static void describe_solved(tool_run *tool, const char *owner, const loam_condit
         const loam_quantity asked[] = {a->above, a->below, a->fade, a->season, a->breakup};
         const loam_quantity found[] = {b->above, b->below, b->fade, b->season, b->breakup};
         const char *field = loam_field_name(a->field), *unit = loam_field_unit(a->field);
-        for (int k = 0; k < TOOL_COUNT(keys); k++) {
+        for (int k = 0; k < LOAM_COUNT(keys); k++) {
             bool covers = cover >= 0 && i == 0 && k < 2 && found[k].unit != LOAM_UNIT_UNSET;
             if (!covers && asked[k].unit != LOAM_UNIT_PERCENT &&
                 asked[k].unit != LOAM_UNIT_PERCENTILE)
@@ -144,14 +144,14 @@ static loam_status describe_survey(tool_run *tool, const loam_recipe *recipe,
     const loam_layer_desc *given = &world->layers[index];
     for (int g = 0; g < world->group_count; g++) {
         loam_group_desc group = {.struct_size = sizeof group};
-        TOOL_TRY(loam_world_group(loam_recipe_world(recipe), g, &group, tool->error));
+        LOAM_TRY(loam_world_group(loam_recipe_world(recipe), g, &group, tool->error));
         if (group.first_layer == index)
             describe_solved(tool, tool_format(tool, "the group of %s", given->name),
                             world->groups[g].conditions, group.conditions, group.condition_count,
                             -1);
     }
     loam_layer_desc layer = loam_layer_default();
-    TOOL_TRY(loam_world_layer(loam_recipe_world(recipe), index, &layer, tool->error));
+    LOAM_TRY(loam_world_layer(loam_recipe_world(recipe), index, &layer, tool->error));
     describe_solved(tool, given->name, given->conditions, layer.conditions, given->condition_count,
                     given->cover);
     if (given->cover >= 0 && given->condition_count == 0)
@@ -173,14 +173,14 @@ static loam_status describe(tool_run *tool, const char *path, const loam_recipe 
 
     double coverage[LOAM_MAX_LAYERS];
     inspect_height heights[LOAM_MAX_LAYERS];
-    TOOL_TRY(loam_world_coverage_watched(loam_recipe_world(recipe), 0,
+    LOAM_TRY(loam_world_coverage_watched(loam_recipe_world(recipe), 0,
                                          tool_progress(tool, "measuring", 0, 1), coverage,
                                          tool->error));
     int count = world.layer_count;
     for (int i = 0; i < count; i++) {
-        TOOL_TRY(tool_step(tool, "inspecting", (double)i / count));
-        TOOL_TRY(describe_layer(tool, recipe, i, &world.layers[i], coverage[i], &heights[i]));
-        TOOL_TRY(describe_survey(tool, recipe, &world, i));
+        LOAM_TRY(tool_step(tool, "inspecting", (double)i / count));
+        LOAM_TRY(describe_layer(tool, recipe, i, &world.layers[i], coverage[i], &heights[i]));
+        LOAM_TRY(describe_survey(tool, recipe, &world, i));
         check_rule(tool, path, &world.layers[i], world.blend);
         /* Coverage is seen from above, which misses the sides of voxels. */
         if (surface != LOAM_SURFACE_VOXELS)
@@ -205,7 +205,7 @@ loam_status inspect_recipe(tool_run *tool, const char *path) {
     desc.notes = inspect_notes(tool);
     desc.smallest_pixel = no_pixels;
     loam_recipe *recipe = NULL;
-    TOOL_TRY(loam_recipe_load(tool->context, &desc, &recipe, tool->error));
+    LOAM_TRY(loam_recipe_load(tool->context, &desc, &recipe, tool->error));
     loam_status status = describe(tool, path, recipe);
     loam_recipe_destroy(recipe);
     return status;

@@ -35,7 +35,7 @@ static void describe(tool_run *tool, const char *path, const loam_vox_info *file
 loam_status inspect_voxels(tool_run *tool, const char *path) {
     loam_notes notes = inspect_notes(tool);
     loam_vox *vox = NULL;
-    TOOL_TRY(loam_vox_read_watched(tool->context, path, &notes,
+    LOAM_TRY(loam_vox_read_watched(tool->context, path, &notes,
                                    tool_progress(tool, "reading", 0, 1), &vox, tool->error));
     loam_vox_info file = {.struct_size = sizeof file};
     loam_voxels_desc desc = {.struct_size = sizeof desc};

@@ -31,14 +31,14 @@ static const legend legends[] = {
 };
 
 int render_line_height(const render_shot *shot) {
-    return TOOL_MAX(TOOL_MIN(shot->height / 36, shot->width / 48), 13);
+    return LOAM_MAX(LOAM_MIN(shot->height / 36, shot->width / 48), 13);
 }
 
 static const legend *find_legend(const render_shot *shot) {
     static const legend field = {.kind = LEGEND_FIELD, .count = 9};
     if (shot->labels && render_debug_field(shot->debug) >= 0)
         return &field;
-    for (int i = 0; i < TOOL_COUNT(legends) && shot->labels; i++)
+    for (int i = 0; i < LOAM_COUNT(legends) && shot->labels; i++)
         if (strcmp(legends[i].view, render_debug_names[shot->debug]) == 0)
             return &legends[i];
     return NULL;
@@ -68,12 +68,12 @@ void render_legend_place(const render_picture *picture, render_panel *panel) {
         return;
     int line = render_line_height(&picture->shot);
     int count = key->count ? key->count : panel->scene->about.layer_count;
-    count = TOOL_MAX(TOOL_MIN(count, panel->eye.height / line - 3), 0);
+    count = LOAM_MAX(LOAM_MIN(count, panel->eye.height / line - 3), 0);
     int width = tool_text_width(render_debug_names[picture->shot.debug], line * 4 / 5);
     for (int row = 0; row < count; row++) {
         char text[ROW_BYTES];
         write_row(key, panel->scene, row, text);
-        width = TOOL_MAX(width, line * 5 / 4 + tool_text_width(text, line * 4 / 5));
+        width = LOAM_MAX(width, line * 5 / 4 + tool_text_width(text, line * 4 / 5));
     }
     int margin = line / 2, height = (count + 2) * line;
     panel->frame.legend = (vec4){(float)margin, (float)(panel->eye.height - margin - height),
@@ -102,7 +102,7 @@ static void draw_legend(const render_picture *picture, const legend *key) {
 static void draw_methods(const render_picture *picture) {
     const loam_image *image = &picture->image;
     int line = render_line_height(&picture->shot), size = line * 5 / 4;
-    int middle = picture->panels[1].left, rule = TOOL_MAX(line / 20, 1);
+    int middle = picture->panels[1].left, rule = LOAM_MAX(line / 20, 1);
     tool_fill_box(image, (loam_rect){middle - rule, 0, 2 * rule, image->height}, 0xffffffe0);
     for (int i = 0; i < 2; i++) {
         loam_method method = picture->panels[i].scene->about.method;

@@ -54,10 +54,10 @@ static void repeat_into(const upload *job, const loam_image *from, const loam_im
 static loam_status upload_level(const upload *job, loam_texture texture, int level) {
     tool_run *tool = job->scene->tool;
     const gpu_image *array = &job->scene->textures[texture];
-    loam_rect rect = {0, 0, TOOL_MAX(array->desc.width >> level, 1),
-                      TOOL_MAX(array->desc.height >> level, 1)};
+    loam_rect rect = {0, 0, LOAM_MAX(array->desc.width >> level, 1),
+                      LOAM_MAX(array->desc.height >> level, 1)};
     loam_image own = {0}, fitted = {0};
-    loam_status status = read_level(job, texture, TOOL_MIN(level, job->info.levels - 1), &own);
+    loam_status status = read_level(job, texture, LOAM_MIN(level, job->info.levels - 1), &own);
     if (status == LOAM_OK && (own.width != rect.width || own.height != rect.height)) {
         status = loam_image_allocate(tool->context, rect.width, rect.height, 4, own.type, &fitted,
                                      tool->error);
@@ -80,9 +80,9 @@ static loam_status upload_material(upload *job) {
         job->doublings[0]++;
     while (job->info.height << (job->doublings[1] + 1) <= array->height)
         job->doublings[1]++;
-    for (int texture = 0; texture < TOOL_COUNT(scene->textures); texture++)
+    for (int texture = 0; texture < LOAM_COUNT(scene->textures); texture++)
         for (int level = 0; level < scene->textures[texture].desc.levels; level++)
-            TOOL_TRY(upload_level(job, (loam_texture)texture, level));
+            LOAM_TRY(upload_level(job, (loam_texture)texture, level));
     for (int i = 0; i < scene->about.layer_count + scene->more_materials; i++) {
         render_layer *layer = &scene->layers[i];
         if (layer->desc->material == job->material)
@@ -114,19 +114,19 @@ loam_status render_materials_upload(render_scene *scene) {
     loam_arrays packing;
     loam_arrays_group(scene->descs, scene->about.layer_count + scene->more_materials, 1, &packing);
     const loam_array *array = &packing.arrays[0];
-    for (loam_texture texture = 0; texture < TOOL_COUNT(scene->textures); texture++) {
+    for (loam_texture texture = 0; texture < LOAM_COUNT(scene->textures); texture++) {
         gpu_image_desc desc = {loam_texture_format(texture), LOAM_TABLE_WIDTH, LOAM_TABLE_HEIGHT,
                                array->count, .levels = 1};
         if (texture != LOAM_TEXTURE_TABLE)
             desc = (gpu_image_desc){desc.format, array->width, array->height, array->count,
                                     .levels = array->levels};
-        TOOL_TRY(gpu_image_create(scene->gpu, desc, &scene->textures[texture]));
+        LOAM_TRY(gpu_image_create(scene->gpu, desc, &scene->textures[texture]));
     }
     for (int i = 0; i < array->count; i++) {
         upload job = {
             scene, packing.slices[i].material, {.struct_size = sizeof job.info}, .index = i};
         loam_material_describe(job.material, &job.info);
-        TOOL_TRY(upload_material(&job));
+        LOAM_TRY(upload_material(&job));
     }
     return LOAM_OK;
 }

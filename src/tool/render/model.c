@@ -41,7 +41,7 @@ static loam_status upload_triangles(render_scene *scene, const loam_mesh_info *m
     }
     loam_rect all = {0, 0, MODEL_COLUMNS, (int)ceil(count / MODEL_COLUMNS)};
     gpu_image_desc desc = {VK_FORMAT_R32G32B32A32_SFLOAT, all.width, all.height, .layers = 1};
-    TOOL_TRY(gpu_image_create(scene->gpu, desc, &model->triangles));
+    LOAM_TRY(gpu_image_create(scene->gpu, desc, &model->triangles));
     vec4 *texels = render_allocate(scene, (size_t)all.width * all.height, sizeof *texels);
     if (!texels)
         return LOAM_ERROR_MEMORY;
@@ -86,17 +86,17 @@ static loam_status bake_level(const render_scene *scene, const render_model *mod
         desc.ground_normal = (loam_image){work->ground, side, side, 3, LOAM_F32, 0};
         desc.altitude = (loam_image){work->ground + 3 * area, side, side, 1, LOAM_F32, 0};
     }
-    TOOL_TRY(loam_world_bake(model->rules.split->channels, &desc, scene->tool->error));
+    LOAM_TRY(loam_world_bake(model->rules.split->channels, &desc, scene->tool->error));
     if (loam_world_overlays(scene->world).any) {
         desc.weights = images + 4 * (slices - 2);
-        TOOL_TRY(loam_world_bake_overlays(scene->world, &desc, scene->tool->error));
+        LOAM_TRY(loam_world_bake_overlays(scene->world, &desc, scene->tool->error));
     }
     for (int slice = 0; slice < slices; slice++) {
         if (slice == 0)
             pack_ground(scene, work, area);
         for (size_t i = 0; slice > 0 && i < 4 * area; i++)
             work->texels[i] = work->planes[(4 * (size_t)(slice - 1) + i % 4) * area + i / 4];
-        TOOL_TRY(gpu_image_write(scene->gpu, &model->atlas, slice, level,
+        LOAM_TRY(gpu_image_write(scene->gpu, &model->atlas, slice, level,
                                  (loam_rect){0, 0, side, side}, work->texels,
                                  4 * sizeof(uint16_t)));
     }
@@ -120,9 +120,9 @@ static loam_status bake_atlas(const render_scene *scene, float season, render_mo
 
 loam_status render_model_create(render_scene *scene, const render_shot *shot,
                                 const loam_mesh_info *mesh, int first, render_model *model) {
-    TOOL_TRY(upload_triangles(scene, mesh, model));
+    LOAM_TRY(upload_triangles(scene, mesh, model));
     model->range.count = 3 * (uint32_t)mesh->triangle_count;
-    TOOL_TRY(gpu_buffer_create(scene->gpu, model->range.count * sizeof(render_vertex),
+    LOAM_TRY(gpu_buffer_create(scene->gpu, model->range.count * sizeof(render_vertex),
                                VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, true, &model->vertices));
     write_vertices(mesh, first, model->vertices.mapped);
     render_draw *draw = &model->draw;
@@ -133,17 +133,17 @@ loam_status render_model_create(render_scene *scene, const render_shot *shot,
     draw->ranges = &model->range;
     draw->range_count = 1;
 
-    TOOL_TRY(render_constants_create(scene, NULL, sizeof(render_model_table), &model->constants));
+    LOAM_TRY(render_constants_create(scene, NULL, sizeof(render_model_table), &model->constants));
     render_model_table *table = memset(model->constants.mapped, 0, sizeof *table);
     table->first = first;
     table->count = mesh->triangle_count;
-    TOOL_TRY(
+    LOAM_TRY(
         render_rules_create(scene, LOAM_BAKED_WEIGHTS, shot->live, &model->rules, &table->program));
     int slices =
         1 + (model->rules.split->channel_count + 3) / 4 + loam_world_overlays(scene->world).any;
     gpu_image_desc desc = {VK_FORMAT_R16G16B16A16_UNORM, model->view.columns, model->view.rows,
                            slices, .levels = model->levels};
-    TOOL_TRY(gpu_image_create(scene->gpu, desc, &model->atlas));
+    LOAM_TRY(gpu_image_create(scene->gpu, desc, &model->atlas));
     return bake_atlas(scene, shot->season, model);
 }
 

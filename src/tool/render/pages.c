@@ -29,7 +29,7 @@ struct render_pages {
 bool render_pages_show(const render_scene *scene, int debug) {
     static const char *const views[] = {"none",      "mip",       "color",    "normal",
                                         "roughness", "occlusion", "metalness"};
-    for (int i = 0; scene->pages && i < TOOL_COUNT(views); i++)
+    for (int i = 0; scene->pages && i < LOAM_COUNT(views); i++)
         if (strcmp(views[i], render_debug_names[debug]) == 0)
             return true;
     return false;
@@ -50,9 +50,9 @@ static loam_status create_recorder(const render_scene *scene, render_pages *page
                                .device = gpu->device,
                                .queue = gpu->vulkan->queue,
                                .queue_family = gpu->vulkan->family};
-    TOOL_TRY(loam_vulkan_create(tool->context, &device, &pages->vulkan, tool->error));
+    LOAM_TRY(loam_vulkan_create(tool->context, &device, &pages->vulkan, tool->error));
     loam_vulkan_world_desc world = {.struct_size = sizeof world, .world = scene->world};
-    TOOL_TRY(loam_vulkan_world_create(pages->vulkan, &world, &pages->world, tool->error));
+    LOAM_TRY(loam_vulkan_world_create(pages->vulkan, &world, &pages->world, tool->error));
     return loam_vulkan_recorder_create(pages->world, &pages->recorder, tool->error);
 }
 
@@ -78,10 +78,10 @@ loam_status render_pages_create(render_scene *scene) {
         return LOAM_ERROR_MEMORY;
     pages->blur = 1;
     pages->paging.struct_size = sizeof pages->paging;
-    TOOL_TRY(loam_paging_fit(scene->world, 0, &pages->paging, tool->error));
+    LOAM_TRY(loam_paging_fit(scene->world, 0, &pages->paging, tool->error));
     int side = ATLAS_SLOTS * page_side(pages);
     loam_cache_desc desc = {sizeof desc, &pages->paging, side, side};
-    TOOL_TRY(loam_cache_create(tool->context, &desc, &pages->cache, tool->error));
+    LOAM_TRY(loam_cache_create(tool->context, &desc, &pages->cache, tool->error));
     pages->info.struct_size = sizeof pages->info;
     loam_cache_describe(pages->cache, &pages->info);
     pages->table_version = pages->info.table_version - 1;
@@ -89,12 +89,12 @@ loam_status render_pages_create(render_scene *scene) {
     for (int i = 0; i < MAP_COUNT; i++) {
         gpu_image_desc atlas = {i ? VK_FORMAT_R8G8B8A8_UNORM : VK_FORMAT_R8G8B8A8_SRGB, side, side,
                                 .levels = 1};
-        TOOL_TRY(gpu_image_create(scene->gpu, atlas, &pages->atlases[i]));
+        LOAM_TRY(gpu_image_create(scene->gpu, atlas, &pages->atlases[i]));
     }
     gpu_image_desc table = {VK_FORMAT_R8G8B8A8_UNORM, pages->info.table.width,
                             pages->info.table.height, .levels = 1};
-    TOOL_TRY(gpu_image_create(scene->gpu, table, &pages->table));
-    TOOL_TRY(render_constants_create(scene, NULL, sizeof(render_page_frame), &pages->constants));
+    LOAM_TRY(gpu_image_create(scene->gpu, table, &pages->table));
+    LOAM_TRY(render_constants_create(scene, NULL, sizeof(render_page_frame), &pages->constants));
     return create_baker(scene, pages);
 }
 
@@ -136,13 +136,13 @@ static loam_status bake_page(const render_scene *scene, const loam_page_job *job
     const render_pages *pages = scene->pages;
     int side = page_side(pages);
     loam_bake_desc desc = {.struct_size = sizeof desc, .season = pages->season};
-    TOOL_TRY(loam_page_select(&pages->paging, job->page, &desc, scene->tool->error));
+    LOAM_TRY(loam_page_select(&pages->paging, job->page, &desc, scene->tool->error));
     loam_image *maps[MAP_COUNT] = {&desc.color, &desc.normal, &desc.orm};
     for (int i = 0; i < MAP_COUNT; i++)
         *maps[i] = (loam_image){pages->texels + i * side * side * 4, side, side, 4, LOAM_U8, 0};
-    TOOL_TRY(loam_world_bake(scene->world, &desc, scene->tool->error));
+    LOAM_TRY(loam_world_bake(scene->world, &desc, scene->tool->error));
     for (int i = 0; i < MAP_COUNT; i++)
-        TOOL_TRY(gpu_image_write(scene->gpu, &pages->atlases[i], 0, 0,
+        LOAM_TRY(gpu_image_write(scene->gpu, &pages->atlases[i], 0, 0,
                                  (loam_rect){job->atlas_x, job->atlas_y, side, side},
                                  maps[i]->pixels, 4));
     return LOAM_OK;
@@ -152,7 +152,7 @@ static loam_status bake_pages(const render_scene *scene, const loam_page_job *jo
     const render_pages *pages = scene->pages;
     gpu_barrier(scene->gpu);
     for (int i = 0; i < count && !pages->recorder; i++)
-        TOOL_TRY(bake_page(scene, &jobs[i]));
+        LOAM_TRY(bake_page(scene, &jobs[i]));
     if (!pages->recorder || count == 0)
         return LOAM_OK;
     loam_vulkan_pages_desc desc = {.struct_size = sizeof desc,
@@ -167,7 +167,7 @@ static loam_status bake_pages(const render_scene *scene, const loam_page_job *jo
     for (int i = 0; i < MAP_COUNT; i++)
         gpu_image_turn(scene->gpu, &pages->atlases[i], VK_IMAGE_LAYOUT_GENERAL,
                        VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-    TOOL_TRY(loam_vulkan_record_pages(pages->recorder, &desc, scene->tool->error));
+    LOAM_TRY(loam_vulkan_record_pages(pages->recorder, &desc, scene->tool->error));
     for (int i = 0; i < MAP_COUNT; i++)
         gpu_image_turn(scene->gpu, &pages->atlases[i], VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
                        VK_IMAGE_LAYOUT_GENERAL);
@@ -206,7 +206,7 @@ loam_status render_pages_update(render_scene *scene, const render_shot *shot, co
         int count = loam_cache_update(pages->cache, BATCH, jobs);
         loam_status status = bake_pages(scene, jobs, count);
         loam_cache_finish(pages->cache, jobs, count, status == LOAM_OK);
-        TOOL_TRY(status);
+        LOAM_TRY(status);
         loam_cache_describe(pages->cache, &pages->info);
         if (pages->info.refused > 0)
             pages->blur *= 1.2;

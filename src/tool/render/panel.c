@@ -8,9 +8,9 @@
 void render_panel_release(gpu_device *gpu, render_panel *panel) {
     gpu_discard(gpu);
     render_shadows_destroy(gpu, &panel->shadows);
-    for (int i = 0; i < TOOL_COUNT(panel->ground); i++)
+    for (int i = 0; i < LOAM_COUNT(panel->ground); i++)
         gpu_image_destroy(gpu, &panel->ground[i]);
-    for (int i = 0; i < TOOL_COUNT(panel->shaded); i++)
+    for (int i = 0; i < LOAM_COUNT(panel->shaded); i++)
         gpu_image_destroy(gpu, &panel->shaded[i]);
     gpu_image_destroy(gpu, &panel->depth);
     gpu_image_destroy(gpu, &panel->mean);
@@ -27,18 +27,18 @@ static loam_status create_target(const render_panel *panel, VkFormat format, gpu
 static loam_status create_targets(render_panel *panel) {
     gpu_device *gpu = panel->scene->gpu;
     render_panel_release(gpu, panel);
-    for (int i = 0; i < TOOL_COUNT(panel->ground); i++)
-        TOOL_TRY(create_target(panel, render_ground_formats[i], &panel->ground[i]));
-    for (int i = 0; i < TOOL_COUNT(panel->shaded); i++)
-        TOOL_TRY(create_target(panel, RENDER_SHADED_FORMAT, &panel->shaded[i]));
-    TOOL_TRY(create_target(panel, VK_FORMAT_D32_SFLOAT, &panel->depth));
-    TOOL_TRY(create_target(panel, gpu->blended, &panel->mean));
-    TOOL_TRY(create_target(panel, VK_FORMAT_R8G8B8A8_SRGB, &panel->shown));
+    for (int i = 0; i < LOAM_COUNT(panel->ground); i++)
+        LOAM_TRY(create_target(panel, render_ground_formats[i], &panel->ground[i]));
+    for (int i = 0; i < LOAM_COUNT(panel->shaded); i++)
+        LOAM_TRY(create_target(panel, RENDER_SHADED_FORMAT, &panel->shaded[i]));
+    LOAM_TRY(create_target(panel, VK_FORMAT_D32_SFLOAT, &panel->depth));
+    LOAM_TRY(create_target(panel, gpu->blended, &panel->mean));
+    LOAM_TRY(create_target(panel, VK_FORMAT_R8G8B8A8_SRGB, &panel->shown));
     int side = (int)render_clamp(2 * panel->eye.height, 768, 4096);
-    TOOL_TRY(render_shadows_create(gpu, side, &panel->shadows));
-    TOOL_TRY(render_constants_create(panel->scene, NULL, sizeof panel->frame, &panel->uniforms));
+    LOAM_TRY(render_shadows_create(gpu, side, &panel->shadows));
+    LOAM_TRY(render_constants_create(panel->scene, NULL, sizeof panel->frame, &panel->uniforms));
     size_t size = (size_t)panel->eye.width * panel->eye.height * 4;
-    return gpu_buffer_create(gpu, TOOL_MAX(size, sizeof(vec4)), 0, true, &panel->pixels);
+    return gpu_buffer_create(gpu, LOAM_MAX(size, sizeof(vec4)), 0, true, &panel->pixels);
 }
 
 /* The air is scaled to the surface, so that a small island has some depth and a whole range of
@@ -97,8 +97,8 @@ loam_status render_panel_prepare(render_panel *panel, const render_shot *shot, r
         panel->pixels.mapped && eye.width == panel->eye.width && eye.height == panel->eye.height;
     panel->eye = eye;
     if (!fits)
-        TOOL_TRY(create_targets(panel));
-    TOOL_TRY(render_scene_prepare(panel->scene, shot, &eye, deadline));
+        LOAM_TRY(create_targets(panel));
+    LOAM_TRY(render_scene_prepare(panel->scene, shot, &eye, deadline));
     describe_frame(panel, shot);
     if (shot->debug == 0)
         render_shadows_fit(&panel->shadows, panel->scene, &eye, shot->sun, &panel->frame);
@@ -119,11 +119,11 @@ static void jitter(unsigned index, int count, double offset[2]) {
 
 static loam_status bind(const render_panel *panel) {
     gpu_device *gpu = panel->scene->gpu;
-    TOOL_TRY(gpu_unbind(gpu));
+    LOAM_TRY(gpu_unbind(gpu));
     gpu_bind_buffer(gpu, BIND_FRAME, &panel->uniforms);
-    for (int i = 0; i < TOOL_COUNT(panel->ground); i++)
+    for (int i = 0; i < LOAM_COUNT(panel->ground); i++)
         gpu_bind_view(gpu, BIND_GROUND + i, panel->ground[i].view, GPU_NEAREST);
-    for (int i = 0; i < TOOL_COUNT(panel->shaded); i++)
+    for (int i = 0; i < LOAM_COUNT(panel->shaded); i++)
         gpu_bind_view(gpu, BIND_SHADED + i, panel->shaded[i].view, GPU_NEAREST);
     gpu_bind_view(gpu, BIND_DEPTH, panel->depth.view, GPU_NEAREST);
     gpu_bind_view(gpu, BIND_SHADOWS, panel->shadows.maps.view, GPU_COMPARE);
@@ -139,13 +139,13 @@ static loam_status shade_props(render_panel *panel, render_pipelines *pipelines)
         gpu_pass pass = {.width = panel->eye.width,
                          .height = panel->eye.height,
                          .targets = panel->shaded,
-                         .target_count = TOOL_COUNT(panel->shaded)};
+                         .target_count = LOAM_COUNT(panel->shaded)};
         if (!prop->model.draw.seen)
             continue;
-        TOOL_TRY(gpu_flush(scene->gpu));
-        TOOL_TRY(render_pipelines_material(pipelines, scene, render_props_frag, panel->frame.debug,
+        LOAM_TRY(gpu_flush(scene->gpu));
+        LOAM_TRY(render_pipelines_material(pipelines, scene, render_props_frag, panel->frame.debug,
                                            &pass.pipeline));
-        TOOL_TRY(bind(panel));
+        LOAM_TRY(bind(panel));
         render_model_bind(scene, &prop->model);
         gpu_pass_fill(scene->gpu, &pass);
     }
@@ -157,9 +157,9 @@ loam_status render_panel_sample(render_panel *panel, render_pipelines *pipelines
     const render_scene *scene = panel->scene;
     gpu_device *gpu = scene->gpu;
     VkPipeline material;
-    TOOL_TRY(
+    LOAM_TRY(
         render_pipelines_material(pipelines, scene, scene->shader, panel->frame.debug, &material));
-    TOOL_TRY(bind(panel));
+    LOAM_TRY(bind(panel));
 
     render_eye eye = panel->eye;
     double offset[2];
@@ -178,15 +178,15 @@ loam_status render_panel_sample(render_panel *panel, render_pipelines *pipelines
     if (index == 0)
         render_shadows_draw(&panel->shadows, scene, &eye, frame, pipelines->shadows);
     gpu_pass_begin(gpu, &(gpu_pass){pipelines->ground, eye.width, eye.height, panel->ground,
-                                    TOOL_COUNT(panel->ground), true, panel->depth.view});
+                                    LOAM_COUNT(panel->ground), true, panel->depth.view});
     /* The finest and so nearest come last in the list, and hide the most. */
     for (int i = scene->draw_count - 1; i >= 0; i--)
         if (scene->draws[i].seen)
             render_scene_draw(scene, &scene->draws[i], 0, &eye, 0);
     vkCmdEndRendering(gpu->commands);
     gpu_pass_fill(gpu, &(gpu_pass){material, eye.width, eye.height, panel->shaded,
-                                   TOOL_COUNT(panel->shaded), .clears = true});
-    TOOL_TRY(shade_props(panel, pipelines));
+                                   LOAM_COUNT(panel->shaded), .clears = true});
+    LOAM_TRY(shade_props(panel, pipelines));
     float share = 1.0f / (float)(index + 1);
     vkCmdSetBlendConstants(gpu->commands, (float[]){share, share, share, share});
     gpu_pass_fill(gpu, &(gpu_pass){pipelines->light, eye.width, eye.height, &panel->mean, 1,
@@ -202,7 +202,7 @@ loam_status render_panel_read(render_panel *panel, const loam_image *picture) {
         first, {{0, 0, 0}, {width, height, 1}}, first, {{0, 0, 0}, {width, height, 1}}};
     vkCmdBlitImage(gpu->commands, panel->mean.image, VK_IMAGE_LAYOUT_GENERAL, panel->shown.image,
                    VK_IMAGE_LAYOUT_GENERAL, 1, &blit, VK_FILTER_NEAREST);
-    TOOL_TRY(gpu_image_read(gpu, &panel->shown, (loam_rect){0, 0, width, height}, &panel->pixels));
+    LOAM_TRY(gpu_image_read(gpu, &panel->shown, (loam_rect){0, 0, width, height}, &panel->pixels));
     const uint8_t *from = panel->pixels.mapped;
     for (int y = 0; y < height; y++) {
         uint8_t *to = (uint8_t *)picture->pixels + ((size_t)y * picture->width + panel->left) * 3;
@@ -213,7 +213,7 @@ loam_status render_panel_read(render_panel *panel, const loam_image *picture) {
 }
 
 loam_status render_panel_pick(render_panel *panel, int x, int y, bool *hit, vec *position) {
-    TOOL_TRY(gpu_image_read(panel->scene->gpu, &panel->ground[0], (loam_rect){x, y, 1, 1},
+    LOAM_TRY(gpu_image_read(panel->scene->gpu, &panel->ground[0], (loam_rect){x, y, 1, 1},
                             &panel->pixels));
     const vec4 *found = panel->pixels.mapped;
     vec offset = {found->x, found->y, found->z};

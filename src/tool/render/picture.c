@@ -4,13 +4,13 @@
 
 loam_status render_picture_open(tool_run *tool, render_picture *picture) {
     *picture = (render_picture){.tool = tool};
-    TOOL_TRY(gpu_open(&picture->gpu, tool));
+    LOAM_TRY(gpu_open(&picture->gpu, tool));
     return render_pipelines_create(&picture->gpu, &picture->pipelines);
 }
 
 void render_picture_close(render_picture *picture) {
     if (picture->gpu.commands) {
-        for (int i = 0; i < TOOL_COUNT(picture->panels); i++) {
+        for (int i = 0; i < LOAM_COUNT(picture->panels); i++) {
             render_scene_destroy(picture->panels[i].scene);
             render_panel_release(&picture->gpu, &picture->panels[i]);
         }
@@ -42,7 +42,7 @@ loam_status render_picture_edit(render_picture *picture, loam_recipe *const *rec
     }
     if (status == LOAM_OK)
         status = gpu_flush(&picture->gpu);
-    for (int i = 0; i < TOOL_COUNT(scenes); i++) {
+    for (int i = 0; i < LOAM_COUNT(scenes); i++) {
         if (status == LOAM_OK && scenes[i])
             render_scene_inherit(scenes[i]);
         render_scene_destroy(status == LOAM_OK ? picture->panels[i].scene : scenes[i]);
@@ -59,7 +59,7 @@ loam_status render_picture_prepare(render_picture *picture, const render_shot *s
     tool_run *tool = picture->tool;
     if (picture->image.width != shot->width || picture->image.height != shot->height) {
         loam_image_release(tool->context, &picture->image);
-        TOOL_TRY(loam_image_allocate(tool->context, shot->width, shot->height, 3, LOAM_U8,
+        LOAM_TRY(loam_image_allocate(tool->context, shot->width, shot->height, 3, LOAM_U8,
                                      &picture->image, tool->error));
     }
     picture->shot = *shot;
@@ -71,7 +71,7 @@ loam_status render_picture_prepare(render_picture *picture, const render_shot *s
         panel->left = shot->width * i / picture->panel_count;
         eye.width = shot->width * (i + 1) / picture->panel_count - panel->left;
         eye.centre[0] = shot->pair ? eye.width / 2.0 : eye.centre[0] - panel->left;
-        TOOL_TRY(render_panel_prepare(panel, shot, eye, deadline));
+        LOAM_TRY(render_panel_prepare(panel, shot, eye, deadline));
         picture->settled &= panel->scene->settled;
     }
     render_legend_place(picture, &picture->panels[0]);
@@ -80,13 +80,13 @@ loam_status render_picture_prepare(render_picture *picture, const render_shot *s
 
 loam_status render_picture_sample(render_picture *picture, int index, int count) {
     for (int i = 0; i < picture->panel_count; i++)
-        TOOL_TRY(render_panel_sample(&picture->panels[i], &picture->pipelines, index, count));
+        LOAM_TRY(render_panel_sample(&picture->panels[i], &picture->pipelines, index, count));
     return LOAM_OK;
 }
 
 loam_status render_picture_read(render_picture *picture) {
     for (int i = 0; i < picture->panel_count; i++)
-        TOOL_TRY(render_panel_read(&picture->panels[i], &picture->image));
+        LOAM_TRY(render_panel_read(&picture->panels[i], &picture->image));
     render_labels_draw(picture);
     return LOAM_OK;
 }

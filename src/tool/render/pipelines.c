@@ -20,15 +20,15 @@ loam_status render_pipelines_create(const gpu_device *gpu, render_pipelines *pip
                                 .fragment = *render_ground_frag,
                                 .attributes = shadows.attributes,
                                 .formats = render_ground_formats,
-                                .format_count = TOOL_COUNT(render_ground_formats),
+                                .format_count = LOAM_COUNT(render_ground_formats),
                                 .depth = true};
     gpu_pipeline_desc light = {.vertex = *render_fill_vert,
                                .fragment = *render_light_frag,
                                .formats = &gpu->blended,
                                .format_count = 1,
                                .averages = true};
-    TOOL_TRY(gpu_pipeline_create(gpu, &shadows, &pipelines->shadows));
-    TOOL_TRY(gpu_pipeline_create(gpu, &ground, &pipelines->ground));
+    LOAM_TRY(gpu_pipeline_create(gpu, &shadows, &pipelines->shadows));
+    LOAM_TRY(gpu_pipeline_create(gpu, &ground, &pipelines->ground));
     return gpu_pipeline_create(gpu, &light, &pipelines->light);
 }
 
@@ -60,8 +60,8 @@ loam_status render_pipelines_material(render_pipelines *pipelines, const render_
                               .constants = wanted.constants,
                               .constant_count = CONSTANT_COUNT,
                               .formats = shaded_formats,
-                              .format_count = TOOL_COUNT(shaded_formats)};
-    TOOL_TRY(gpu_pipeline_create(scene->gpu, &desc, &wanted.pipeline));
+                              .format_count = LOAM_COUNT(shaded_formats)};
+    LOAM_TRY(gpu_pipeline_create(scene->gpu, &desc, &wanted.pipeline));
     int oldest = pipelines->made++ % RENDER_KEPT_PIPELINES;
     vkDestroyPipeline(scene->gpu->device, pipelines->materials[oldest].pipeline, NULL);
     pipelines->materials[oldest] = wanted;

@@ -52,8 +52,8 @@ static loam_status bake(const render_scene *scene, const render_shot *shot, rend
     loam_recipe_desc source = {sizeof source, prop->path, .notes = tool_notes(tool)};
     loam_world_desc world;
     loam_mesh_info mesh;
-    TOOL_TRY(loam_recipe_load(tool->context, &source, &prop->recipe, tool->error));
-    TOOL_TRY(describe(tool, prop, &world, &mesh));
+    LOAM_TRY(loam_recipe_load(tool->context, &source, &prop->recipe, tool->error));
+    LOAM_TRY(describe(tool, prop, &world, &mesh));
     int side = 1 << (int)render_clamp(ceil(log2(shot->height * shot->detail)), 6, 11);
     size_t area = (size_t)side * side;
     uint8_t *bytes = render_allocate(scene, area, 11);
@@ -95,22 +95,22 @@ static loam_status add(render_scene *scene, const render_shot *shot, const char 
         !(scene->props = render_allocate(scene, RENDER_MAX_PROPS, sizeof *scene->props)))
         return LOAM_ERROR_MEMORY;
     render_prop *prop = &scene->props[scene->prop_count++];
-    TOOL_TRY(parse(scene, flag, text, prop));
+    LOAM_TRY(parse(scene, flag, text, prop));
     for (const render_prop *earlier = scene->props; earlier < prop; earlier++)
         if (strcmp(earlier->path, prop->path) == 0)
             prop->source = earlier->source;
     if (prop->source != prop)
         return LOAM_OK;
-    TOOL_TRY(bake(scene, shot, prop));
+    LOAM_TRY(bake(scene, shot, prop));
     return render_material_add(scene, prop->baked);
 }
 
 loam_status render_props_load(render_scene *scene, const render_shot *shot) {
     static const char *const flags[] = {"prop", "seat"};
-    for (int k = 0; k < TOOL_COUNT(flags); k++) {
+    for (int k = 0; k < LOAM_COUNT(flags); k++) {
         const char *const *texts;
         for (int i = 0, count = tool_list(scene->tool, flags[k], &texts); i < count; i++)
-            TOOL_TRY(add(scene, shot, flags[k], texts[i]));
+            LOAM_TRY(add(scene, shot, flags[k], texts[i]));
     }
     return LOAM_OK;
 }
@@ -123,8 +123,8 @@ loam_status render_props_create(render_scene *scene, const render_shot *shot) {
         loam_world_desc world;
         loam_mesh_info mesh;
         double altitude;
-        TOOL_TRY(describe(scene->tool, prop, &world, &mesh));
-        TOOL_TRY(
+        LOAM_TRY(describe(scene->tool, prop, &world, &mesh));
+        LOAM_TRY(
             render_floor(scene->tool, scene->world, &(render_shot){0}, prop->place, &altitude));
         model->draw.origin = scene->surface->position(&scene->info, prop->place, altitude);
         double side =
@@ -137,7 +137,7 @@ loam_status render_props_create(render_scene *scene, const render_shot *shot) {
                                   side,
                                   side};
         model->levels = 1;
-        TOOL_TRY(render_model_create(scene, shot, &mesh, first, model));
+        LOAM_TRY(render_model_create(scene, shot, &mesh, first, model));
         first += mesh.triangle_count;
         render_model_table *table = model->constants.mapped;
         table->material = render_material_handle(scene, prop->source->baked);
@@ -161,6 +161,6 @@ void render_props_destroy(render_scene *scene) {
 loam_status render_props_gather(render_scene *scene, const render_shot *shot,
                                 const render_eye *eye) {
     for (int i = 0; i < scene->prop_count; i++)
-        TOOL_TRY(render_model_gather(scene, shot, eye, &scene->props[i].model));
+        LOAM_TRY(render_model_gather(scene, shot, eye, &scene->props[i].model));
     return LOAM_OK;
 }

@@ -15,7 +15,7 @@ const render_surface *render_surface_of(const loam_surface_info *info) {
 }
 
 void *render_allocate(const render_scene *scene, size_t count, size_t size) {
-    void *memory = loam_context_allocate(scene->tool->context, TOOL_MAX(count, 1) * size);
+    void *memory = loam_context_allocate(scene->tool->context, LOAM_MAX(count, 1) * size);
     if (!memory) {
         (void)tool_no_memory(scene->tool);
         return NULL;
@@ -25,7 +25,7 @@ void *render_allocate(const render_scene *scene, size_t count, size_t size) {
 
 loam_status render_constants_create(const render_scene *scene, const void *data, size_t size,
                                     gpu_buffer *buffer) {
-    TOOL_TRY(gpu_buffer_create(scene->gpu, size, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, true, buffer));
+    LOAM_TRY(gpu_buffer_create(scene->gpu, size, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, true, buffer));
     if (data)
         memcpy(buffer->mapped, data, size);
     return LOAM_OK;
@@ -53,10 +53,10 @@ static loam_status read_layers(render_scene *scene) {
         loam_word words[LOAM_MAX_CONSTANTS];
         layer->desc = &scene->descs[i];
         scene->descs[i].struct_size = sizeof *layer->desc;
-        TOOL_TRY(loam_world_layer(scene->world, i, &scene->descs[i], error));
-        TOOL_TRY(loam_world_layer_constants(scene->world, i, NULL, words, error));
+        LOAM_TRY(loam_world_layer(scene->world, i, &scene->descs[i], error));
+        LOAM_TRY(loam_world_layer_constants(scene->world, i, NULL, words, error));
         layer->relief = words[prepared_layer_field("relief")].number + layer->desc->thickness;
-        for (int k = 0; k < TOOL_COUNT(features); k++)
+        for (int k = 0; k < LOAM_COUNT(features); k++)
             if (words[prepared_layer_field(features[k].field)].number != 0)
                 constants[CONSTANT_USES] |= features[k].bit;
         agree(&constants[CONSTANT_TILING], i, words[prepared_layer_field("tiling")].integer);
@@ -68,7 +68,7 @@ static loam_status read_layers(render_scene *scene) {
 static loam_status create_constants(render_scene *scene) {
     loam_word words[LOAM_MAX_CONSTANTS] = {{0}};
     loam_world_blend_constants(scene->world, words);
-    TOOL_TRY(render_constants_create(scene, words, sizeof words, &scene->blend));
+    LOAM_TRY(render_constants_create(scene, words, sizeof words, &scene->blend));
     scene->specialisation[CONSTANT_LAYERS] = scene->about.layer_count;
     scene->specialisation[CONSTANT_METHOD] = (int32_t)scene->about.method;
     scene->specialisation[CONSTANT_BANDS] = prepared_blend_word(scene->world, "bands").integer;
@@ -76,10 +76,10 @@ static loam_status create_constants(render_scene *scene) {
 
     for (int slot = 0; slot < scene->about.layer_count; slot++)
         scene->order[slot] = loam_world_slot_layer(scene->world, slot);
-    TOOL_TRY(render_constants_create(scene, scene->order, sizeof scene->order, &scene->slots));
+    LOAM_TRY(render_constants_create(scene, scene->order, sizeof scene->order, &scene->slots));
     size_t size = sizeof(loam_word) * loam_layer_constant_count() * LAYERS_PER_BUFFER;
-    for (int i = 0; i < TOOL_COUNT(scene->constants); i++)
-        TOOL_TRY(render_constants_create(scene, NULL, size, &scene->constants[i]));
+    for (int i = 0; i < LOAM_COUNT(scene->constants); i++)
+        LOAM_TRY(render_constants_create(scene, NULL, size, &scene->constants[i]));
     return LOAM_OK;
 }
 
@@ -96,7 +96,7 @@ static bool share_materials(render_scene *scene) {
 
 void render_scene_inherit(render_scene *scene) {
     render_scene *before = scene->edit.before;
-    for (int i = 0; scene->same_materials && i < TOOL_COUNT(scene->textures); i++)
+    for (int i = 0; scene->same_materials && i < LOAM_COUNT(scene->textures); i++)
         TOOL_SWAP(gpu_image, scene->textures[i], before->textures[i]);
     if (scene->inherits)
         scene->surface->inherit(scene);
@@ -121,16 +121,16 @@ loam_status render_scene_create(tool_run *tool, gpu_device *gpu, const loam_reci
     scene->surface = render_surface_of(&scene->info);
     scene->field = render_debug_field(shot->debug);
     scene->specialisation[CONSTANT_FIELD] = scene->field >= 0;
-    TOOL_TRY(read_layers(scene));
+    LOAM_TRY(read_layers(scene));
     loam_mesh_info mesh = {.struct_size = sizeof mesh};
     if (loam_mesh_describe(scene->about.surface, &mesh, NULL) == LOAM_OK && mesh.own)
-        TOOL_TRY(render_material_add(scene, mesh.own));
-    TOOL_TRY(render_props_load(scene, shot));
+        LOAM_TRY(render_material_add(scene, mesh.own));
+    LOAM_TRY(render_props_load(scene, shot));
     if (!(scene->same_materials = share_materials(scene)))
-        TOOL_TRY(render_materials_upload(scene));
-    TOOL_TRY(create_constants(scene));
-    TOOL_TRY(scene->surface->create(scene, shot));
-    TOOL_TRY(render_props_create(scene, shot));
+        LOAM_TRY(render_materials_upload(scene));
+    LOAM_TRY(create_constants(scene));
+    LOAM_TRY(scene->surface->create(scene, shot));
+    LOAM_TRY(render_props_create(scene, shot));
     return shot->cache ? render_pages_create(scene) : LOAM_OK;
 }
 
@@ -142,11 +142,11 @@ void render_scene_destroy(render_scene *scene) {
     render_props_destroy(scene);
     if (scene->own)
         scene->surface->destroy(scene);
-    for (int i = 0; i < TOOL_COUNT(scene->textures); i++)
+    for (int i = 0; i < LOAM_COUNT(scene->textures); i++)
         gpu_image_destroy(scene->gpu, &scene->textures[i]);
     gpu_buffer *buffers[] = {&scene->blend, &scene->constants[0], &scene->constants[1],
                              &scene->slots, &scene->vertices,     &scene->indices};
-    for (int i = 0; i < TOOL_COUNT(buffers); i++)
+    for (int i = 0; i < LOAM_COUNT(buffers); i++)
         gpu_buffer_destroy(scene->gpu, buffers[i]);
     loam_context_release(scene->tool->context, scene->own);
     loam_context_release(scene->tool->context, scene->draws);
@@ -161,12 +161,12 @@ loam_status render_scene_prepare(render_scene *scene, const render_shot *shot,
     for (int i = 0; i < scene->about.layer_count; i++) {
         loam_word *words = scene->constants[i / LAYERS_PER_BUFFER].mapped;
         words += i % LAYERS_PER_BUFFER * count;
-        TOOL_TRY(loam_world_layer_constants(scene->world, i, &desc, words, scene->tool->error));
+        LOAM_TRY(loam_world_layer_constants(scene->world, i, &desc, words, scene->tool->error));
         words[material].integer = scene->layers[i].handle;
     }
     scene->settled = true;
-    TOOL_TRY(scene->surface->gather(scene, shot, eye, deadline));
-    TOOL_TRY(render_props_gather(scene, shot, eye));
+    LOAM_TRY(scene->surface->gather(scene, shot, eye, deadline));
+    LOAM_TRY(render_props_gather(scene, shot, eye));
     return scene->pages ? render_pages_update(scene, shot, eye, deadline) : LOAM_OK;
 }
 
@@ -174,9 +174,9 @@ void render_scene_bind(const render_scene *scene, int debug) {
     const gpu_device *gpu = scene->gpu;
     gpu_bind_buffer(gpu, BIND_BLEND, &scene->blend);
     gpu_bind_buffer(gpu, BIND_SLOTS, &scene->slots);
-    for (int i = 0; i < TOOL_COUNT(scene->constants); i++)
+    for (int i = 0; i < LOAM_COUNT(scene->constants); i++)
         gpu_bind_buffer(gpu, BIND_LAYERS + i, &scene->constants[i]);
-    for (int i = 0; i < TOOL_COUNT(scene->textures); i++)
+    for (int i = 0; i < LOAM_COUNT(scene->textures); i++)
         gpu_bind_view(gpu, BIND_MATERIALS + i, scene->textures[i].view,
                       i == LOAM_TEXTURE_TABLE ? GPU_CLAMP : GPU_REPEAT);
     scene->surface->bind(scene);

@@ -5,9 +5,9 @@ static const double least_ratio = 2.5;
 
 loam_status render_shadows_create(gpu_device *gpu, int side, render_shadows *shadows) {
     gpu_image_desc desc = {VK_FORMAT_D32_SFLOAT, side, side, MAX_CASCADES, 1, true};
-    TOOL_TRY(gpu_image_create(gpu, desc, &shadows->maps));
+    LOAM_TRY(gpu_image_create(gpu, desc, &shadows->maps));
     for (int i = 0; i < MAX_CASCADES; i++)
-        TOOL_TRY(loam_device_image_view(gpu->vulkan, &shadows->maps, i, &shadows->layers[i],
+        LOAM_TRY(loam_device_image_view(gpu->vulkan, &shadows->maps, i, &shadows->layers[i],
                                         gpu->error));
     return LOAM_OK;
 }

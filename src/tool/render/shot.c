@@ -27,7 +27,7 @@ static loam_status adjust(void *user, loam_blend_desc *blend, loam_layer_desc *l
                           loam_error *error) {
     const override *with = user;
     if (with->flags.adjust)
-        TOOL_TRY(with->flags.adjust(with->flags.user, blend, layers, count, error));
+        LOAM_TRY(with->flags.adjust(with->flags.user, blend, layers, count, error));
     if (with->method >= 0)
         blend->method = (loam_method)with->method;
     return LOAM_OK;
@@ -65,7 +65,7 @@ loam_status render_floor(tool_run *tool, const loam_world *world, const render_s
                              .count = 1,
                              .positions = (double[]){position.x, position.y, position.z},
                              .altitude = &ground};
-    TOOL_TRY(loam_world_query(world, &query, tool->error));
+    LOAM_TRY(loam_world_query(world, &query, tool->error));
     *altitude = shot->has_water ? fmax(ground, shot->water) : ground;
     return LOAM_OK;
 }
@@ -87,7 +87,7 @@ loam_status render_shot_clear(tool_run *tool, const loam_world *world, render_sh
     /* Voxels have caves and arches, where the eye may well be. */
     if (on_surface(&info, place) && info.kind != LOAM_SURFACE_VOXELS &&
         info.kind != LOAM_SURFACE_MESH)
-        TOOL_TRY(render_floor(tool, world, shot, place, &altitude));
+        LOAM_TRY(render_floor(tool, world, shot, place, &altitude));
     double lift = altitude + fmin(0.1 * shot->camera.distance, 0.5) - compass.altitude;
     if (lift > 0)
         render_camera_move(&shot->camera, &info, vec_step(eye, compass.up, lift));
@@ -115,7 +115,7 @@ static loam_status read_focus(tool_run *tool, const loam_world *world,
                           place[1], info->width, info->depth);
     double altitude = count == 3 ? at[2] : 0;
     if (count < 3)
-        TOOL_TRY(render_floor(tool, world, shot, place, &altitude));
+        LOAM_TRY(render_floor(tool, world, shot, place, &altitude));
     shot->camera.focus = surface->position(info, place, altitude);
     return LOAM_OK;
 }
@@ -130,9 +130,9 @@ static loam_status read_camera(tool_run *tool, const loam_world *world,
     /* In water the corners are out of sight, and there is a horizon to show. */
     bool island = shot->has_water && info->radius == 0;
     camera->pitch = tool_number(tool, "pitch", island ? 14 : surface->pitch);
-    TOOL_TRY(
+    LOAM_TRY(
         surface->overview(tool, world, shot->width / (paired ? 2.0 : 1.0) / shot->height, shot));
-    TOOL_TRY(read_focus(tool, world, info, shot));
+    LOAM_TRY(read_focus(tool, world, info, shot));
     camera->distance = tool_number(tool, "distance", camera->distance);
     /* Near a planet's ground, straight down shows little of it. */
     bool near_ground = camera->distance < 0.25 * info->radius;
@@ -145,13 +145,13 @@ static loam_status read_camera(tool_run *tool, const loam_world *world,
                                     "the others");
         double ground = 0;
         if (tool_given(tool, "above-ground"))
-            TOOL_TRY(render_floor(tool, world, shot, from, &ground));
+            LOAM_TRY(render_floor(tool, world, shot, from, &ground));
         render_camera_move(camera, info, surface->position(info, from, ground + from[2]));
     } else if (tool_given(tool, "above-ground")) {
         return tool_usage(tool, "--above-ground says how to read --from: give that too");
     }
     double pitch = camera->pitch;
-    TOOL_TRY(render_shot_clear(tool, world, shot));
+    LOAM_TRY(render_shot_clear(tool, world, shot));
     if (camera->pitch != pitch)
         tool_note(tool, "the eye was under the surface, and is lifted to a pitch of %.0f degrees",
                   camera->pitch);
@@ -185,7 +185,7 @@ loam_status render_shot_read(tool_run *tool, const loam_world *world, render_sho
         return tool_usage(tool, "--debug axes is for voxels");
     if (shot->cache && render_surface_of(&info) != &render_terrain)
         return tool_usage(tool, "--cache is for terrains and canvases");
-    TOOL_TRY(read_camera(tool, world, &info, shot));
+    LOAM_TRY(read_camera(tool, world, &info, shot));
 
     /* Light from the side shows relief best; a whole planet wants most of its face lit. */
     bool globe = info.radius > 0 && shot->camera.distance >= 0.25 * info.radius;

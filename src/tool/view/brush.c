@@ -76,7 +76,7 @@ static loam_status add_point(viewer *view) {
 static loam_status point_at(viewer *view, const view_event *event) {
     view_brush *brush = &view->brush;
     vec position;
-    TOOL_TRY(viewer_pick(view, event->x, event->y, &brush->on_ground, &position));
+    LOAM_TRY(viewer_pick(view, event->x, event->y, &brush->on_ground, &position));
     const render_scene *scene = viewer_scene(view);
     view->exposed = true;
     if (brush->on_ground) {

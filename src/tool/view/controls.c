@@ -45,7 +45,7 @@ static loam_status pan(viewer *view, int x, int y) {
     to = vec_step(to, render_compass_point(&compass, camera->heading + 90, 0), -x * step);
     scene->surface->place(&scene->info, to, place);
     double altitude;
-    TOOL_TRY(render_floor(view->tool, scene->world, &view->shot, place, &altitude));
+    LOAM_TRY(render_floor(view->tool, scene->world, &view->shot, place, &altitude));
     camera->focus = scene->surface->position(&scene->info, place, altitude);
     return LOAM_OK;
 }
@@ -140,7 +140,7 @@ loam_status viewer_handle(viewer *view, const view_event *event) {
         look(view, event->x, event->y);
         return camera_moved(view);
     case VIEW_PAN:
-        TOOL_TRY(pan(view, event->x, event->y));
+        LOAM_TRY(pan(view, event->x, event->y));
         return camera_moved(view);
     case VIEW_WHEEL:
         camera->distance = render_clamp(camera->distance * pow(0.8, event->y), 0.05, 1e10);
@@ -173,7 +173,7 @@ loam_status viewer_advance(viewer *view, double seconds) {
     render_compass compass = render_compass_at(&scene->info, eye.position);
     double place[2], ground;
     scene->surface->place(&scene->info, eye.position, place);
-    TOOL_TRY(render_floor(view->tool, scene->world, shot, place, &ground));
+    LOAM_TRY(render_floor(view->tool, scene->world, shot, place, &ground));
     double step = seconds * (fabs(compass.altitude - ground) + 1);
     vec way = vec_step(vec_step(vec_scale(eye.right, flight[0]), compass.up, flight[1]),
                        eye.forward, flight[2]);

@@ -23,7 +23,7 @@ static loam_status read_file(view_painting *painting) {
     tool_run *tool = painting->tool;
     json_t *file = NULL;
     if (loam_file_stat(painting->path.text).kind != LOAM_FILE_MISSING)
-        TOOL_TRY(loam_strokes_file_read(tool->context, painting->path.text, &file, tool->error));
+        LOAM_TRY(loam_strokes_file_read(tool->context, painting->path.text, &file, tool->error));
     json_t *rest = json_copy(file);
     for (size_t i = json_array_size(painting->saved); file && i-- > 0;) {
         if (take_out(rest, json_array_get(painting->saved, i)))
@@ -47,7 +47,7 @@ loam_status view_painting_follow(view_painting *painting, const loam_recipe *rec
     if (!path && json_array_size(painting->saved) > 0)
         return LOAM_OK;
     json_array_clear(path ? NULL : painting->file);
-    TOOL_TRY(loam_path_join(NULL, path ? path : "", &painting->path, painting->tool->error));
+    LOAM_TRY(loam_path_join(NULL, path ? path : "", &painting->path, painting->tool->error));
     return path ? read_file(painting) : LOAM_OK;
 }
 
@@ -88,7 +88,7 @@ static loam_status write_strokes(tool_run *tool, const char *path, const json_t 
     loam_outputs *outputs;
     if (!list)
         return tool_no_memory(tool);
-    TOOL_TRY(loam_outputs_create(tool->context, &outputs, tool->error));
+    LOAM_TRY(loam_outputs_create(tool->context, &outputs, tool->error));
     loam_status status = loam_strokes_file_write(outputs, path, list, tool->error);
     if (status == LOAM_OK)
         status = loam_outputs_commit(outputs, tool->error);
@@ -148,7 +148,7 @@ static loam_status name_in_recipe(tool_run *tool, const char *line) {
     const char *path = tool->operands[0];
     char *old;
     recipe_text text;
-    TOOL_TRY(
+    LOAM_TRY(
         loam_file_read(tool->context, path, LOAM_MAX_RECIPE_BYTES, &old, &text.size, tool->error));
     text.bytes = tool_allocate(tool, text.size + 2 * (strlen(line) + sizeof "\r\n\r\n"), 1);
     memcpy(text.bytes, old, text.size);
@@ -158,7 +158,7 @@ static loam_status name_in_recipe(tool_run *tool, const char *line) {
     if (loam_recipe_check(tool->context, &desc, NULL) != LOAM_OK)
         return tool_fail(tool, "%s cannot take another line as it stands", path);
     loam_outputs *outputs;
-    TOOL_TRY(loam_outputs_create(tool->context, &outputs, tool->error));
+    LOAM_TRY(loam_outputs_create(tool->context, &outputs, tool->error));
     loam_status status = loam_outputs_add(outputs, path, text.bytes, text.size, tool->error);
     if (status == LOAM_OK)
         status = loam_outputs_commit(outputs, tool->error);
@@ -177,12 +177,12 @@ loam_status view_painting_save(view_painting *painting) {
     if (view_painting_is_saved(painting))
         return LOAM_OK;
     if (!painting->path.text[0])
-        TOOL_TRY(find_free_path(tool, recipe_stem(tool), &painting->path));
-    TOOL_TRY(read_file(painting));
+        LOAM_TRY(find_free_path(tool, recipe_stem(tool), &painting->path));
+    LOAM_TRY(read_file(painting));
     json_t *all = merge(painting);
     loam_status status = write_strokes(tool, painting->path.text, all);
     json_decref(status == LOAM_OK ? painting->file : all);
-    TOOL_TRY(status);
+    LOAM_TRY(status);
     painting->file = all;
     json_array_clear(painting->saved);
     json_array_extend(painting->saved, painting->strokes);

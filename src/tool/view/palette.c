@@ -11,7 +11,7 @@ enum {
 /* The rows that fit, around the brush's own. */
 static loam_rect place_rows(const viewer *view, int *first) {
     int line = render_line_height(&view->shot), layers = viewer_scene(view)->about.layer_count;
-    int count = TOOL_MIN(layers, TOOL_MAX(view->shot.height / line / 2, 1));
+    int count = LOAM_MIN(layers, LOAM_MAX(view->shot.height / line / 2, 1));
     *first = (int)render_clamp(view->brush.layer - (count >> 1), 0, layers - count);
     return (loam_rect){0, line, 8 * line, count * line};
 }
@@ -82,7 +82,7 @@ static loam_status draw_ring(const viewer *view, double radius, uint32_t color) 
         positions[i][2] = scene->info.origin[1] + view->brush.place[1] + radius * sin(angle);
     }
     loam_query_desc query = {sizeof query, RING_POINTS, *positions, .altitude = altitudes};
-    TOOL_TRY(loam_world_query(scene->world, &query, view->tool->error));
+    LOAM_TRY(loam_world_query(scene->world, &query, view->tool->error));
     double scale = (double)view->shot.width / view->picture.image.width;
     for (int k = 0; k < (view->shot.pair ? view->picture.panel_count : 1); k++) {
         const render_panel *panel = &view->picture.panels[k];
@@ -105,14 +105,14 @@ loam_status viewer_palette_draw(viewer *view) {
     view_brush *brush = &view->brush;
     /* It takes a census, which would hold a stroke up. Until then the last figures stand. */
     if (!brush->ever_measured || (!brush->measured && !brush->down && view->samples > 0)) {
-        TOOL_TRY(loam_world_coverage(viewer_scene(view)->world, view->shot.season, brush->coverage,
+        LOAM_TRY(loam_world_coverage(viewer_scene(view)->world, view->shot.season, brush->coverage,
                                      view->tool->error));
         brush->measured = brush->ever_measured = true;
     }
     if (brush->on_ground) {
         uint32_t color = brush->erases ? 0xff705000 : 0xffffff00;
-        TOOL_TRY(draw_ring(view, brush->radius, color | 0xff));
-        TOOL_TRY(draw_ring(view, brush->radius * (1 - brush->softness), color | 0x70));
+        LOAM_TRY(draw_ring(view, brush->radius, color | 0xff));
+        LOAM_TRY(draw_ring(view, brush->radius * (1 - brush->softness), color | 0x70));
     }
     draw_panel(view);
     return LOAM_OK;

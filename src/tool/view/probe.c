@@ -39,7 +39,7 @@ loam_status viewer_pick(viewer *view, int x, int y, bool *hit, vec *position) {
     if (x < 0 || y < 0 || across >= picture->image.width || down >= picture->image.height)
         return LOAM_OK;
     render_panel *panel = panel_at(view, x);
-    TOOL_TRY(render_panel_pick(panel, (int)across - panel->left, (int)down, hit, position));
+    LOAM_TRY(render_panel_pick(panel, (int)across - panel->left, (int)down, hit, position));
     /* The picture may be coarser than the window, and its samples are jittered. So go along the
      * pointer's own ray, to the altitude that was found or else to its depth. */
     const render_eye *eye = &panel->eye;
@@ -56,7 +56,7 @@ loam_status viewer_probe(viewer *view, int x, int y) {
     const render_panel *panel = panel_at(view, x);
     bool hit;
     vec position;
-    TOOL_TRY(viewer_pick(view, x, y, &hit, &position));
+    LOAM_TRY(viewer_pick(view, x, y, &hit, &position));
     if (!hit) {
         tool_say(view->tool, "there is no ground there");
         return LOAM_OK;
@@ -72,7 +72,7 @@ loam_status viewer_probe(viewer *view, int x, int y) {
                              .shares = shares,
                              .altitude = &altitude,
                              .slope = &slope};
-    TOOL_TRY(loam_world_query(panel->scene->world, &query, view->tool->error));
+    LOAM_TRY(loam_world_query(panel->scene->world, &query, view->tool->error));
     print(view->tool, panel->scene, position, &query);
     return LOAM_OK;
 }

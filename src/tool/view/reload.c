@@ -18,7 +18,7 @@ static loam_status read_shot(const viewer *view, const loam_recipe *recipe, rend
     *shot = view->shot;
     if (view->recipes[1] && same_ground(&info, &viewer_scene(view)->info))
         return render_shot_clear(view->tool, world, shot);
-    TOOL_TRY(render_shot_read(view->tool, world, shot));
+    LOAM_TRY(render_shot_read(view->tool, world, shot));
     shot->live = true;
     return LOAM_OK;
 }
@@ -26,7 +26,7 @@ static loam_status read_shot(const viewer *view, const loam_recipe *recipe, rend
 loam_status viewer_show(viewer *view, loam_recipe *const recipes[2], loam_world *const worlds[2],
                         const loam_world *edited, const render_shot *shot) {
     int first = recipes[0] ? 0 : 1;
-    TOOL_TRY(render_picture_edit(&view->picture, recipes + first, worlds + first, 2 - first, edited,
+    LOAM_TRY(render_picture_edit(&view->picture, recipes + first, worlds + first, 2 - first, edited,
                                  shot));
     for (int i = 0; i < 2; i++) {
         loam_world_destroy(view->worlds[i]);
@@ -73,11 +73,11 @@ loam_status viewer_load(viewer *view, int method) {
         status = show_painted(view, recipes, &shot);
     for (int i = 0; i < 2; i++)
         loam_recipe_destroy(status == LOAM_OK ? view->recipes[i] : recipes[i]);
-    TOOL_TRY(status);
+    LOAM_TRY(status);
     memcpy(view->recipes, recipes, sizeof recipes);
     view->shot = shot;
     view->method = method;
-    view->brush.layer = TOOL_MIN(view->brush.layer, viewer_scene(view)->about.layer_count - 1);
+    view->brush.layer = LOAM_MIN(view->brush.layer, viewer_scene(view)->about.layer_count - 1);
     view->brush.out &= viewer_scene(view)->info.kind <= LOAM_SURFACE_TERRAIN;
     view->brush.points = view->brush.roads ? view->brush.points : NULL;
     view->broken.status = LOAM_OK;

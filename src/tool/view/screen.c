@@ -30,7 +30,7 @@ static void write_error(const viewer *view, const loam_error *error) {
     int line = render_line_height(&view->shot), size = line * 9 / 10, y = 0;
     for (const char *rest = error->message; *rest; y += line) {
         int length = tool_text_fit(rest, size, view->screen.width - line);
-        length = TOOL_MIN(length, (int)strcspn(rest, "\n"));
+        length = LOAM_MIN(length, (int)strcspn(rest, "\n"));
         int word = length;
         while (word > 0 && rest[word] && rest[word] != ' ' && rest[word] != '\n')
             word--;
@@ -49,12 +49,12 @@ loam_status viewer_present(viewer *view) {
     const render_shot *shot = &view->shot;
     if (view->screen.width != shot->width || view->screen.height != shot->height) {
         loam_image_release(tool->context, &view->screen);
-        TOOL_TRY(loam_image_allocate(tool->context, shot->width, shot->height, 3, LOAM_U8,
+        LOAM_TRY(loam_image_allocate(tool->context, shot->width, shot->height, 3, LOAM_U8,
                                      &view->screen, tool->error));
     }
     enlarge(&view->picture.image, &view->screen);
     if (view->brush.out)
-        TOOL_TRY(viewer_palette_draw(view));
+        LOAM_TRY(viewer_palette_draw(view));
 
     char status[160];
     snprintf(status, sizeof status, "%s   %s%sseason %.2f   %.1f ms at %d x %d   h: help",

@@ -9,12 +9,12 @@ static const double rest_after = 0.15;
 
 static loam_status draw_moving(viewer *view) {
     render_shot shot = view->shot;
-    shot.width = TOOL_MAX(shot.width / view->shrink, 16);
-    shot.height = TOOL_MAX(shot.height / view->shrink, 16);
+    shot.width = LOAM_MAX(shot.width / view->shrink, 16);
+    shot.height = LOAM_MAX(shot.height / view->shrink, 16);
     double start = tool_seconds();
-    TOOL_TRY(render_picture_prepare(&view->picture, &shot, start + 0.004));
-    TOOL_TRY(render_picture_sample(&view->picture, 0, 1));
-    TOOL_TRY(render_picture_read(&view->picture));
+    LOAM_TRY(render_picture_prepare(&view->picture, &shot, start + 0.004));
+    LOAM_TRY(render_picture_sample(&view->picture, 0, 1));
+    LOAM_TRY(render_picture_read(&view->picture));
     view->seconds = tool_seconds() - start;
     if (view->seconds > slow_frame && view->shrink < 4)
         view->shrink++;
@@ -33,11 +33,11 @@ static int wanted_samples(const viewer *view) {
 static loam_status draw_resting(viewer *view) {
     render_picture *picture = &view->picture;
     if (view->samples == 0)
-        TOOL_TRY(render_picture_prepare(picture, &view->shot,
+        LOAM_TRY(render_picture_prepare(picture, &view->shot,
                                         tool_seconds() + fmax(0.05, 2 * view->seconds)));
     double start = tool_seconds();
-    TOOL_TRY(render_picture_sample(picture, view->samples, wanted_samples(view)));
-    TOOL_TRY(render_picture_read(picture));
+    LOAM_TRY(render_picture_sample(picture, view->samples, wanted_samples(view)));
+    LOAM_TRY(render_picture_read(picture));
     view->seconds = tool_seconds() - start;
     view->samples += picture->settled;
     view->exposed = true;
@@ -47,8 +47,8 @@ static loam_status draw_resting(viewer *view) {
 static void follow_window(viewer *view) {
     int width, height;
     view_window_size(view->window, &width, &height);
-    width = TOOL_MAX(width, 16);
-    height = TOOL_MAX(height, 16);
+    width = LOAM_MAX(width, 16);
+    height = LOAM_MAX(height, 16);
     view->moved |= width != view->shot.width || height != view->shot.height;
     view->shot.width = width;
     view->shot.height = height;
@@ -57,8 +57,8 @@ static void follow_window(viewer *view) {
 loam_status viewer_run(viewer *view) {
     json_object_set_new(view->tool->json, "clicks", json_array());
     view_painting_open(view->tool, &view->painting);
-    TOOL_TRY(render_versus(view->tool, &view->versus));
-    TOOL_TRY(viewer_load(view, -1));
+    LOAM_TRY(render_versus(view->tool, &view->versus));
+    LOAM_TRY(viewer_load(view, -1));
     view->stamp = loam_recipe_stamp(view->recipes[1]);
     view->shrink = render_picture_samples(&view->picture) < 16 ? 3 : 1;
     double last = tool_seconds(), last_move = last;
@@ -66,22 +66,22 @@ loam_status viewer_run(viewer *view) {
         follow_window(view);
         bool rests = tool_seconds() > last_move + rest_after;
         if (view->moved) {
-            TOOL_TRY(draw_moving(view));
+            LOAM_TRY(draw_moving(view));
             last_move = tool_seconds();
         } else if (rests && view->samples < wanted_samples(view)) {
-            TOOL_TRY(draw_resting(view));
+            LOAM_TRY(draw_resting(view));
         }
         bool drew = view->exposed;
         if (view->exposed)
-            TOOL_TRY(viewer_present(view));
+            LOAM_TRY(viewer_present(view));
 
         view_event event;
         for (bool waits = !drew;
              view_window_event(view->window, waits ? 0.05 : 0, view->brush.out, &event);
              waits = false)
-            TOOL_TRY(viewer_handle(view, &event));
+            LOAM_TRY(viewer_handle(view, &event));
         double now = tool_seconds();
-        TOOL_TRY(viewer_advance(view, fmin(now - last, 0.25)));
+        LOAM_TRY(viewer_advance(view, fmin(now - last, 0.25)));
         last = now;
         viewer_watch(view);
     }

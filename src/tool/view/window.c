@@ -45,7 +45,7 @@ static loam_status unavailable(tool_run *tool, const char *cause) {
 static bool load(view_window *w) {
     static const char *const names[] = {"libSDL2-2.0.so.0", "libSDL2-2.0.0.dylib", "SDL2.dll"};
     void *library = NULL;
-    for (int i = 0; i < TOOL_COUNT(names) && !library; i++)
+    for (int i = 0; i < LOAM_COUNT(names) && !library; i++)
         library = tool_os_library(names[i]);
     bool found = library != NULL;
 #define LOAD(type, name, parameters)                                                               \
@@ -165,7 +165,7 @@ void view_window_flight(view_window *w, double flight[3]) {
 loam_status view_window_show(view_window *w, const loam_image *picture) {
     SDL_Surface *surface = w->sdl_GetWindowSurface(w->window);
     if (!surface || w->sdl_ConvertPixels(
-                        TOOL_MIN(picture->width, surface->w), TOOL_MIN(picture->height, surface->h),
+                        LOAM_MIN(picture->width, surface->w), LOAM_MIN(picture->height, surface->h),
                         SDL_PIXELFORMAT_RGB24, picture->pixels, picture->width * 3,
                         surface->format->format, surface->pixels, surface->pitch) != 0)
         return tool_fail(w->tool, "cannot draw in the window: %s", w->sdl_GetError());

@@ -35,7 +35,7 @@ typedef struct glb {
 } glb;
 
 static loam_status fit(export_job *job) {
-    int *side = job->grid.side, longer = IO_MAX(side[0], side[1]);
+    int *side = job->grid.side, longer = LOAM_MAX(side[0], side[1]);
     if (!job->desc.size && !job->desc.tile && longer > USUAL_SIDE)
         for (int k = 0; k < 2; k++)
             side[k] = (int)fmax(round((side[k] - 1.0) * (USUAL_SIDE - 1) / (longer - 1)), 1) + 1;
@@ -86,7 +86,7 @@ static loam_status add_image(glb *file, const char *name, const loam_image *imag
     json_int_t start = binary_size(file);
     loam_image_file_desc desc = {
         .struct_size = sizeof desc, .format = job->desc.format, .content = content};
-    IO_TRY(loam_io_image_append(job->context, file->output, image, &desc, job->error));
+    LOAM_TRY(loam_io_image_append(job->context, file->output, image, &desc, job->error));
     append(file, file->images,
            json_pack("{s:s, s:i, s:s+}", "name", name, "bufferView", end_view(file, start, 0),
                      "mimeType", "image/", loam_format_name(desc.format)));
@@ -130,7 +130,7 @@ static loam_status write_head(const glb *file) {
     if (length == 0 || length > JSON_ROOM || file->job->starved)
         return io_no_memory(file->job->error);
     const uint64_t words[] = {0x46546C67 /* glTF */, 2, total, JSON_ROOM, 0x4E4F534A /* JSON */};
-    for (size_t i = 0; i < IO_COUNT(words); i++)
+    for (size_t i = 0; i < LOAM_COUNT(words); i++)
         io_put_little(head + 4 * i, words[i], 4);
     io_put_little(io_put_little(head + BINARY_START - 8, total - BINARY_START, 4),
                   0x004E4942 /* BIN */, 4);
@@ -142,21 +142,21 @@ static loam_status write_contents(glb *file, const export_mesh *mesh) {
     loam_io_output_write_at(file->output, BINARY_START - 1, "", 1);
     const loam_image *arrays[] = {&mesh->positions, &mesh->normals, &mesh->tangents, &mesh->uvs,
                                   &mesh->triangles};
-    for (int i = 0; i < IO_COUNT(arrays); i++)
+    for (int i = 0; i < LOAM_COUNT(arrays); i++)
         add_accessor(file, arrays[i], arrays[i] == &mesh->triangles);
     loam_export_record(file->job, json_array_get(file->accessors, 0),
                        json_pack("{s:[f,f,f], s:[f,f,f]}", "min", mesh->least[0], mesh->least[1],
                                  mesh->least[2], "max", mesh->most[0], mesh->most[1],
                                  mesh->most[2]));
-    IO_TRY(add_image(file, "color", &mesh->color, LOAM_CONTENT_COLOR));
-    IO_TRY(add_image(file, "normal", &mesh->normal, LOAM_CONTENT_NORMAL));
-    IO_TRY(add_image(file, "orm", &mesh->orm, LOAM_CONTENT_DATA));
+    LOAM_TRY(add_image(file, "color", &mesh->color, LOAM_CONTENT_COLOR));
+    LOAM_TRY(add_image(file, "normal", &mesh->normal, LOAM_CONTENT_NORMAL));
+    LOAM_TRY(add_image(file, "orm", &mesh->orm, LOAM_CONTENT_DATA));
     return write_head(file);
 }
 
 static loam_status write_file(glb file, const export_mesh *mesh) {
     export_job *job = file.job;
-    IO_TRY(loam_export_open(job, loam_export_name("%s.glb", file.name.text).text, &file.output));
+    LOAM_TRY(loam_export_open(job, loam_export_name("%s.glb", file.name.text).text, &file.output));
     file.views = json_array();
     file.accessors = json_array();
     file.images = json_array();
@@ -172,7 +172,7 @@ static loam_status write_file(glb file, const export_mesh *mesh) {
 
 static loam_status write_tile(export_job *job, const export_tile *tile) {
     export_mesh mesh;
-    IO_TRY(loam_export_mesh(job, tile, texture_size(job), &mesh));
+    LOAM_TRY(loam_export_mesh(job, tile, texture_size(job), &mesh));
     glb file = {job,
                 loam_export_name("terrain%s", tile->suffix),
                 {tile->at[0] * loam_export_tile_extent(job, 0),
@@ -184,8 +184,8 @@ static loam_status write_tile(export_job *job, const export_tile *tile) {
 static loam_status write_prop(export_job *job) {
     export_mesh mesh;
     loam_mesh_info info;
-    IO_TRY(loam_export_prop_mesh(job, &mesh, &info));
-    IO_TRY(loam_export_prop_maps(job, texture_size(job), &mesh));
+    LOAM_TRY(loam_export_prop_mesh(job, &mesh, &info));
+    LOAM_TRY(loam_export_prop_maps(job, texture_size(job), &mesh));
     return write_file((glb){job, {"prop"}, .wrap = mesh.repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE},
                       &mesh);
 }

@@ -26,20 +26,20 @@ static loam_status write_chunks(export_job *job, const export_mesh *mesh, export
     int columns = export_chunk_count(job->grid.side[0]);
     int count = columns * export_chunk_count(job->grid.side[1]);
     for (int i = 0; i < count; i++) {
-        IO_TRY(loam_export_step(job, 0.8 * i / count));
+        LOAM_TRY(loam_export_step(job, 0.8 * i / count));
         loam_output *output;
         export_name name = loam_export_name("ground/x%d_y%d.res", i % columns, i / columns);
-        IO_TRY(loam_export_open(job, name.text, &output));
+        LOAM_TRY(loam_export_open(job, name.text, &output));
         loam_export_chunk(mesh, i % columns, i / columns, chunk);
         loam_godot_mesh(output, &chunk->surface, 1);
-        IO_TRY(loam_output_close(output, job->error));
+        LOAM_TRY(loam_output_close(output, job->error));
     }
     return LOAM_OK;
 }
 
 static loam_status write_collision(export_job *job, const export_mesh *mesh) {
     loam_output *output;
-    IO_TRY(loam_export_open(job, "ground/collision.res", &output));
+    LOAM_TRY(loam_export_open(job, "ground/collision.res", &output));
     loam_godot_height_shape(output, &mesh->positions,
                             (float)(1 / loam_export_spacing(job, &job->grid, 0)));
     return loam_output_close(output, job->error);
@@ -49,39 +49,39 @@ static loam_status write_collision(export_job *job, const export_mesh *mesh) {
 static loam_status write_normals(export_job *job) {
     const double *region = job->desc.region;
     double texel = fmin(loam_export_spacing(job, &job->grid, 0),
-                        job->surface.width / IO_MAX(job->surface.columns - 1, 1));
+                        job->surface.width / LOAM_MAX(job->surface.columns - 1, 1));
     texel = fmax(texel, region[2 + job->long_axis] / (MOST_SIDE - 1));
     texture_array array = {.width = (int)fmax(round(region[2] / texel), 1),
                            .height = (int)fmax(round(region[3] / texel), 1),
                            .slices = 1};
-    while (IO_MAX(array.width, array.height) >> array.levels)
+    while (LOAM_MAX(array.width, array.height) >> array.levels)
         array.levels++;
     loam_image map, band;
-    IO_TRY(loam_export_scratch(job, array.width, array.height, 4, LOAM_U8, &map));
-    IO_TRY(loam_export_scratch(job, array.width, BAND_ROWS, 3, LOAM_F32, &band));
+    LOAM_TRY(loam_export_scratch(job, array.width, array.height, 4, LOAM_U8, &map));
+    LOAM_TRY(loam_export_scratch(job, array.width, BAND_ROWS, 3, LOAM_F32, &band));
     loam_bake_desc bake = {.struct_size = sizeof bake,
                            .view = {array.width, array.height, LOAM_FACE_MAP, region[0], region[1],
                                     region[2], region[3]}};
     for (int y = 0; y < array.height; y += BAND_ROWS) {
-        bake.rect = (loam_rect){0, y, array.width, IO_MIN(BAND_ROWS, array.height - y)};
+        bake.rect = (loam_rect){0, y, array.width, LOAM_MIN(BAND_ROWS, array.height - y)};
         bake.ground_normal = io_rows(&band, 0, bake.rect.height);
-        IO_TRY(loam_world_bake(job->world, &bake, job->error));
+        LOAM_TRY(loam_world_bake(job->world, &bake, job->error));
         const float *normal = band.pixels;
         for (size_t i = 0; i < 4 * (size_t)array.width * (size_t)bake.rect.height; i++)
             io_set_sample(io_row(&map, y), LOAM_U8, i, i % 4 < 3 ? 0.5F + *normal++ / 2 : 1);
     }
     loam_output *output;
-    IO_TRY(loam_export_open(job, "ground/normals.ctexarray", &output));
+    LOAM_TRY(loam_export_open(job, "ground/normals.ctexarray", &output));
     loam_godot_array_begin(output, &array);
     loam_godot_array_begin_slice(output, &array);
-    IO_TRY(loam_io_slice_append(job->context, output, &array, &map, 1, job->error));
+    LOAM_TRY(loam_io_slice_append(job->context, output, &array, &map, 1, job->error));
     return loam_output_close(output, job->error);
 }
 
 /* The chunks share the terrain's space, so that the material moves with its node. */
 static loam_status write_scene(export_job *job) {
     loam_output *output;
-    IO_TRY(loam_export_open(job, "terrain.tscn", &output));
+    LOAM_TRY(loam_export_open(job, "terrain.tscn", &output));
     int columns = export_chunk_count(job->grid.side[0]);
     int count = columns * export_chunk_count(job->grid.side[1]);
     const char *text = loam_io_shipped("godot/terrain.tscn");
@@ -122,24 +122,24 @@ static loam_status write_preview(export_job *job, const export_mesh *mesh) {
                              far / 20000,
                              size / 16};
     loam_output *output;
-    IO_TRY(loam_export_open(job, "preview.tscn", &output));
+    LOAM_TRY(loam_export_open(job, "preview.tscn", &output));
     const char *text = loam_io_shipped("godot/preview.tscn");
     for (char field; (field = loam_io_next_field(output, &text));)
         loam_io_print(output, "%s", loam_io_decimal(fields[field - '1']).text);
-    IO_TRY(loam_output_close(output, job->error));
+    LOAM_TRY(loam_output_close(output, job->error));
     return loam_export_shipped(job, "godot/fly_camera.gd");
 }
 
 static loam_status write_tile(export_job *job, const export_tile *tile) {
     export_mesh mesh;
-    IO_TRY(loam_export_vertices(job, tile, &mesh));
+    LOAM_TRY(loam_export_vertices(job, tile, &mesh));
     export_chunk *chunk = loam_context_allocate(job->context, sizeof *chunk);
     loam_status status = chunk ? write_chunks(job, &mesh, chunk) : io_no_memory(job->error);
     loam_context_release(job->context, chunk);
-    IO_TRY(status);
-    IO_TRY(write_collision(job, &mesh));
-    IO_TRY(write_normals(job));
-    IO_TRY(write_scene(job));
+    LOAM_TRY(status);
+    LOAM_TRY(write_collision(job, &mesh));
+    LOAM_TRY(write_normals(job));
+    LOAM_TRY(write_scene(job));
     return write_preview(job, &mesh);
 }
 
@@ -148,9 +148,9 @@ static loam_status write_prop(export_job *job) {
     export_mesh mesh;
     loam_mesh_info info;
     loam_image unpainted = {0};
-    IO_TRY(loam_export_prop_mesh(job, &mesh, &info));
+    LOAM_TRY(loam_export_prop_mesh(job, &mesh, &info));
     if (!info.colors) {
-        IO_TRY(
+        LOAM_TRY(
             loam_export_scratch(job, 1024, info.vertex_count / 1024 + 1, 4, LOAM_F32, &unpainted));
         memset(unpainted.pixels, 0, (size_t)info.vertex_count * 4 * sizeof(float));
     }
@@ -163,9 +163,9 @@ static loam_status write_prop(export_job *job) {
                              .lods = {{info.indices, (size_t)info.triangle_count, 0}},
                              .lod_count = 1};
     loam_output *output;
-    IO_TRY(loam_export_open(job, "prop.res", &output));
+    LOAM_TRY(loam_export_open(job, "prop.res", &output));
     loam_godot_mesh(output, &surface, 1);
-    IO_TRY(loam_output_close(output, job->error));
+    LOAM_TRY(loam_output_close(output, job->error));
     return loam_export_shipped(job, "godot/prop.tscn");
 }
 

@@ -9,14 +9,14 @@ static const export_packing packings[] = {{"color", "rgbH", LOAM_CONTENT_COLOR},
 static loam_status write_tile(export_job *job, const export_tile *tile) {
     const char *extension = loam_format_extension(job->desc.format);
     loam_image heights, layers, weights;
-    IO_TRY(loam_export_heights(job, tile, &heights));
+    LOAM_TRY(loam_export_heights(job, tile, &heights));
     export_name name = loam_export_name("heightmap%s.png", tile->suffix);
-    IO_TRY(loam_export_image(job, name.text, &heights, LOAM_CONTENT_DATA, false));
+    LOAM_TRY(loam_export_image(job, name.text, &heights, LOAM_CONTENT_DATA, false));
     if (!job->desc.indexed)
         return loam_export_splat_maps(job, &job->grid, tile, extension);
-    IO_TRY(loam_export_slots(job, tile, 4, &layers, &weights));
+    LOAM_TRY(loam_export_slots(job, tile, 4, &layers, &weights));
     name = loam_export_name("index%s.%s", tile->suffix, extension);
-    IO_TRY(loam_export_image(job, name.text, &layers, LOAM_CONTENT_DATA, false));
+    LOAM_TRY(loam_export_image(job, name.text, &layers, LOAM_CONTENT_DATA, false));
     name = loam_export_name("weight%s.%s", tile->suffix, extension);
     return loam_export_image(job, name.text, &weights, LOAM_CONTENT_DATA, false);
 }

@@ -71,25 +71,25 @@ static loam_status fit(export_job *job) {
 }
 
 static loam_status write_map(export_job *job, const char *name, const loam_image *map) {
-    IO_TRY(loam_export_raw(job, loam_export_name("%s.raw", name).text, map));
+    LOAM_TRY(loam_export_raw(job, loam_export_name("%s.raw", name).text, map));
     return loam_export_image(job, loam_export_name("%s.exr", name).text, map, LOAM_CONTENT_DATA,
                              false);
 }
 
 static loam_status write_tile(export_job *job, const export_tile *tile) {
     loam_image metres, layers, weights, height, control;
-    IO_TRY(loam_export_altitudes(job, tile, &metres));
-    IO_TRY(loam_export_slots(job, tile, 2, &layers, &weights));
-    IO_TRY(loam_export_scratch(job, map_size(job, 0), map_size(job, 1), 1, LOAM_F32, &height));
-    IO_TRY(loam_export_scratch(job, height.width, height.height, 1, LOAM_F32, &control));
+    LOAM_TRY(loam_export_altitudes(job, tile, &metres));
+    LOAM_TRY(loam_export_slots(job, tile, 2, &layers, &weights));
+    LOAM_TRY(loam_export_scratch(job, map_size(job, 0), map_size(job, 1), 1, LOAM_F32, &height));
+    LOAM_TRY(loam_export_scratch(job, height.width, height.height, 1, LOAM_F32, &control));
     for (int y = 0; y < height.height; y++) {
-        int row = IO_MIN(y, metres.height - 1);
+        int row = LOAM_MIN(y, metres.height - 1);
         for (int x = 0; x < height.width; x++) {
-            ptrdiff_t column = IO_MIN(x, metres.width - 1);
+            ptrdiff_t column = LOAM_MIN(x, metres.width - 1);
             const uint8_t *pair = (const uint8_t *)io_row(&layers, row) + 2 * column;
             uint32_t blend = ((const uint8_t *)io_row(&weights, row))[2 * column + 1];
-            uint32_t base = (uint32_t)IO_MAX(job->painted_index[pair[0]], 0);
-            uint32_t overlay = (uint32_t)IO_MAX(job->painted_index[pair[1]], 0);
+            uint32_t base = (uint32_t)LOAM_MAX(job->painted_index[pair[0]], 0);
+            uint32_t overlay = (uint32_t)LOAM_MAX(job->painted_index[pair[1]], 0);
             /* Terrain3D's shader divides by zero if a layer lies wholly over itself. */
             blend = base == overlay ? 0 : blend;
             uint32_t word = base << BASE_BIT | overlay << OVERLAY_BIT | blend << BLEND_BIT |
@@ -98,7 +98,7 @@ static loam_status write_tile(export_job *job, const export_tile *tile) {
             ((float *)io_row(&height, y))[x] = ((const float *)io_row(&metres, row))[column];
         }
     }
-    IO_TRY(write_map(job, "height", &height));
+    LOAM_TRY(write_map(job, "height", &height));
     return write_map(job, "control", &control);
 }
 

@@ -11,7 +11,7 @@ static const export_packing packings[] = {{"diffuse", "rgb", LOAM_CONTENT_COLOR}
                                           {0}};
 
 static loam_status fit(export_job *job) {
-    int *side = job->grid.side, wanted = IO_MAX(side[0], side[1]), fitting = LEAST_SIDE;
+    int *side = job->grid.side, wanted = LOAM_MAX(side[0], side[1]), fitting = LEAST_SIDE;
     while (fitting < wanted && fitting < MOST_SIDE)
         fitting = 2 * fitting - 1;
     if (fitting != wanted && (job->desc.size || job->desc.tile))
@@ -30,11 +30,11 @@ static loam_status fit(export_job *job) {
 
 static loam_status write_tile(export_job *job, const export_tile *tile) {
     loam_image heights;
-    IO_TRY(loam_export_heights(job, tile, &heights));
+    LOAM_TRY(loam_export_heights(job, tile, &heights));
     /* A raw file's first row lies at Z = 0. An image's last row does, so those stay north up. */
     loam_image south_first = io_rows(&heights, heights.height - 1, heights.height);
     south_first.stride = -io_stride(&heights);
-    IO_TRY(
+    LOAM_TRY(
         loam_export_raw(job, loam_export_name("heightmap%s.raw", tile->suffix).text, &south_first));
     /* Control textures have 2^n texels, and the outer ones' centres lie on the edges too. */
     export_grid control = job->grid;

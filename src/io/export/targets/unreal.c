@@ -22,7 +22,7 @@ static component find_component(int cells) {
     static const component usual_first[] = {{63, 1},  {63, 2},  {127, 1}, {127, 2},
                                             {255, 1}, {255, 2}, {31, 1},  {31, 2},
                                             {15, 1},  {15, 2},  {7, 1},   {7, 2}};
-    for (int i = 0; i < IO_COUNT(usual_first); i++) {
+    for (int i = 0; i < LOAM_COUNT(usual_first); i++) {
         int quads = usual_first[i].quads * usual_first[i].sections;
         if (cells % quads == 0 && cells / quads <= MOST_COMPONENTS)
             return usual_first[i];
@@ -33,7 +33,7 @@ static component find_component(int cells) {
 /* A heightmap of 1025 samples is better off with 1009 than with four times as many. */
 static int usual_side(int wanted) {
     static const int sides[] = {127, 253, 505, 1009, 2017, 4033};
-    for (int i = 0; i < IO_COUNT(sides); i++)
+    for (int i = 0; i < LOAM_COUNT(sides); i++)
         if (sides[i] >= 0.97 * wanted)
             return sides[i];
     return MOST_USUAL_SIDE;
@@ -60,16 +60,16 @@ static loam_status fit(export_job *job) {
 
 static loam_status write_tile(export_job *job, const export_tile *tile) {
     loam_image heights, weights, grey;
-    IO_TRY(loam_export_heights(job, tile, &heights));
+    LOAM_TRY(loam_export_heights(job, tile, &heights));
     export_name name = loam_export_name("heightmap%s.png", tile->suffix);
-    IO_TRY(loam_export_image(job, name.text, &heights, LOAM_CONTENT_DATA, false));
-    IO_TRY(loam_export_weights(job, &job->grid, tile, &weights));
-    IO_TRY(loam_export_scratch(job, weights.width, weights.height, 1, LOAM_U8, &grey));
+    LOAM_TRY(loam_export_image(job, name.text, &heights, LOAM_CONTENT_DATA, false));
+    LOAM_TRY(loam_export_weights(job, &job->grid, tile, &weights));
+    LOAM_TRY(loam_export_scratch(job, weights.width, weights.height, 1, LOAM_U8, &grey));
     for (int i = 0; i < job->layer_count; i++) {
         loam_export_take_layers(job, &weights, i, &grey);
         name = loam_export_name("weight_%s%s.png", loam_recipe_layer_name(job->desc.recipe, i),
                                 tile->suffix);
-        IO_TRY(loam_export_image(job, name.text, &grey, LOAM_CONTENT_DATA, false));
+        LOAM_TRY(loam_export_image(job, name.text, &grey, LOAM_CONTENT_DATA, false));
     }
     return LOAM_OK;
 }

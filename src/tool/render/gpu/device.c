@@ -32,11 +32,11 @@ static loam_status create_samplers(gpu_device *gpu) {
             .addressModeV = address,
             .addressModeW = address,
             .anisotropyEnable = i == GPU_REPEAT && gpu->anisotropic,
-            .maxAnisotropy = TOOL_MIN(16, gpu->properties.limits.maxSamplerAnisotropy),
+            .maxAnisotropy = LOAM_MIN(16, gpu->properties.limits.maxSamplerAnisotropy),
             .compareEnable = i == GPU_COMPARE,
             .compareOp = VK_COMPARE_OP_GREATER_OR_EQUAL,
             .maxLod = VK_LOD_CLAMP_NONE};
-        TOOL_TRY(GPU_CREATE(gpu, vkCreateSampler, &info, &gpu->samplers[i], "making a sampler"));
+        LOAM_TRY(GPU_CREATE(gpu, vkCreateSampler, &info, &gpu->samplers[i], "making a sampler"));
     }
     return LOAM_OK;
 }
@@ -55,12 +55,12 @@ static loam_status create_layout(gpu_device *gpu) {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
         .bindingCount = GPU_BINDING_COUNT,
         .pBindings = bindings};
-    TOOL_TRY(GPU_CREATE(gpu, vkCreateDescriptorSetLayout, &set_layout, &gpu->set_layout, doing));
+    LOAM_TRY(GPU_CREATE(gpu, vkCreateDescriptorSetLayout, &set_layout, &gpu->set_layout, doing));
     VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                        .maxSets = 1,
-                                       .poolSizeCount = TOOL_COUNT(sizes),
+                                       .poolSizeCount = LOAM_COUNT(sizes),
                                        .pPoolSizes = sizes};
-    TOOL_TRY(GPU_CREATE(gpu, vkCreateDescriptorPool, &pool, &gpu->descriptors, doing));
+    LOAM_TRY(GPU_CREATE(gpu, vkCreateDescriptorPool, &pool, &gpu->descriptors, doing));
     VkPushConstantRange push = {both, 0, GPU_PUSH_BYTES};
     VkPipelineLayoutCreateInfo layout = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                          .setLayoutCount = 1,
@@ -76,7 +76,7 @@ loam_status gpu_unbind(gpu_device *gpu) {
                                         .descriptorPool = gpu->descriptors,
                                         .descriptorSetCount = 1,
                                         .pSetLayouts = &gpu->set_layout};
-    TOOL_TRY(gpu_check(gpu, vkAllocateDescriptorSets(gpu->device, &info, &gpu->set),
+    LOAM_TRY(gpu_check(gpu, vkAllocateDescriptorSets(gpu->device, &info, &gpu->set),
                        "making descriptors"));
     /* Mesa 22's software driver reads every image of a set, used or not. */
     for (int i = GPU_FIRST_IMAGE; i < GPU_BINDING_COUNT; i++)
@@ -93,22 +93,22 @@ static loam_status begin_commands(gpu_device *gpu) {
 
 loam_status gpu_open(gpu_device *gpu, tool_run *tool) {
     *gpu = (gpu_device){.error = tool->error};
-    TOOL_TRY(gpu_start(gpu, tool));
-    TOOL_TRY(create_samplers(gpu));
-    TOOL_TRY(create_layout(gpu));
-    TOOL_TRY(gpu_buffer_create(gpu, STAGING_BYTES, 0, true, &gpu->staging));
+    LOAM_TRY(gpu_start(gpu, tool));
+    LOAM_TRY(create_samplers(gpu));
+    LOAM_TRY(create_layout(gpu));
+    LOAM_TRY(gpu_buffer_create(gpu, STAGING_BYTES, 0, true, &gpu->staging));
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
                                     .queueFamilyIndex = gpu->vulkan->family};
-    TOOL_TRY(GPU_CREATE(gpu, vkCreateCommandPool, &pool, &gpu->pool, "starting"));
+    LOAM_TRY(GPU_CREATE(gpu, vkCreateCommandPool, &pool, &gpu->pool, "starting"));
     VkCommandBufferAllocateInfo commands = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                             .commandPool = gpu->pool,
                                             .commandBufferCount = 1};
-    TOOL_TRY(gpu_check(gpu, vkAllocateCommandBuffers(gpu->device, &commands, &gpu->commands),
+    LOAM_TRY(gpu_check(gpu, vkAllocateCommandBuffers(gpu->device, &commands, &gpu->commands),
                        "starting"));
-    TOOL_TRY(begin_commands(gpu));
+    LOAM_TRY(begin_commands(gpu));
     gpu_image_desc blank = {.format = VK_FORMAT_R8G8B8A8_UNORM, .width = 1, .height = 1};
-    TOOL_TRY(gpu_image_create(gpu, blank, &gpu->blank));
+    LOAM_TRY(gpu_image_create(gpu, blank, &gpu->blank));
     return gpu_flush(gpu);
 }
 

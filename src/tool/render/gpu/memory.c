@@ -40,8 +40,8 @@ static loam_status check_size(const gpu_device *gpu, const gpu_image_desc *desc)
     const VkPhysicalDeviceLimits *limits = &gpu->properties.limits;
     uint32_t most = limits->maxImageDimension2D;
     if (desc->target)
-        most = TOOL_MIN(most, TOOL_MIN(limits->maxFramebufferWidth, limits->maxFramebufferHeight));
-    if ((uint32_t)TOOL_MAX(desc->width, desc->height) > most)
+        most = LOAM_MIN(most, LOAM_MIN(limits->maxFramebufferWidth, limits->maxFramebufferHeight));
+    if ((uint32_t)LOAM_MAX(desc->width, desc->height) > most)
         loam_error_set(gpu->error, LOAM_ERROR_LIMIT,
                        "an image of %d x %d is past the %u pixels a side that %s can hold: %s",
                        desc->width, desc->height, (unsigned)most, gpu->properties.deviceName,
@@ -58,8 +58,8 @@ static loam_status check_size(const gpu_device *gpu, const gpu_image_desc *desc)
 }
 
 loam_status gpu_image_create(gpu_device *gpu, gpu_image_desc desc, gpu_image *image) {
-    TOOL_TRY(check_size(gpu, &desc));
-    TOOL_TRY(loam_device_image_create(gpu->vulkan, desc, image, gpu->error));
+    LOAM_TRY(check_size(gpu, &desc));
+    LOAM_TRY(loam_device_image_create(gpu->vulkan, desc, image, gpu->error));
     gpu_image_turn(gpu, image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
     return LOAM_OK;
 }
@@ -71,7 +71,7 @@ void gpu_image_destroy(const gpu_device *gpu, gpu_image *image) {
 /* `size` is at most the staging buffer's. */
 static loam_status stage(gpu_device *gpu, const void *data, size_t size, VkDeviceSize *offset) {
     if (gpu->staged + size > gpu->staging.size)
-        TOOL_TRY(gpu_flush(gpu));
+        LOAM_TRY(gpu_flush(gpu));
     memcpy((char *)gpu->staging.mapped + gpu->staged, data, size);
     *offset = gpu->staged;
     gpu->staged += (size + 15) & ~(size_t)15;
@@ -82,8 +82,8 @@ loam_status gpu_buffer_write(gpu_device *gpu, const gpu_buffer *buffer, size_t o
                              const void *data, size_t size) {
     for (size_t done = 0; done < size; done += gpu->staging.size) {
         VkBufferCopy copy = {.dstOffset = offset + done,
-                             .size = TOOL_MIN(size - done, gpu->staging.size)};
-        TOOL_TRY(stage(gpu, (const char *)data + done, copy.size, &copy.srcOffset));
+                             .size = LOAM_MIN(size - done, gpu->staging.size)};
+        LOAM_TRY(stage(gpu, (const char *)data + done, copy.size, &copy.srcOffset));
         vkCmdCopyBuffer(gpu->commands, gpu->staging.buffer, buffer->buffer, 1, &copy);
     }
     return LOAM_OK;
@@ -101,9 +101,9 @@ loam_status gpu_image_write(gpu_device *gpu, const gpu_image *image, int layer, 
     size_t row = (size_t)rect.width * pixel_size;
     int step = (int)(gpu->staging.size / row);
     for (int y = 0; y < rect.height; y += step) {
-        loam_rect band = {rect.x, rect.y + y, rect.width, TOOL_MIN(step, rect.height - y)};
+        loam_rect band = {rect.x, rect.y + y, rect.width, LOAM_MIN(step, rect.height - y)};
         VkBufferImageCopy copy = region(layer, level, band);
-        TOOL_TRY(stage(gpu, (const char *)data + y * row, band.height * row, &copy.bufferOffset));
+        LOAM_TRY(stage(gpu, (const char *)data + y * row, band.height * row, &copy.bufferOffset));
         vkCmdCopyBufferToImage(gpu->commands, gpu->staging.buffer, image->image,
                                VK_IMAGE_LAYOUT_GENERAL, 1, &copy);
     }

@@ -74,7 +74,7 @@ static VkResult link_stages(const gpu_device *gpu, const gpu_pipeline_desc *desc
         .pDynamicState =
             &(VkPipelineDynamicStateCreateInfo){
                 .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
-                .dynamicStateCount = TOOL_COUNT(dynamic) - !desc->averages,
+                .dynamicStateCount = LOAM_COUNT(dynamic) - !desc->averages,
                 .pDynamicStates = dynamic},
         .layout = gpu->layout};
     return vkCreateGraphicsPipelines(gpu->device, VK_NULL_HANDLE, 1, &info, NULL, pipeline);

@@ -39,7 +39,7 @@ static const char *lack(const loam_vulkan *vulkan) {
         return "lacks subgroup votes in fragment shaders";
     if (vulkan->subset && !can_compare(physical))
         return "lacks samplers that compare depths";
-    if (TOOL_MIN(limits->maxPerStageDescriptorSamplers,
+    if (LOAM_MIN(limits->maxPerStageDescriptorSamplers,
                  limits->maxPerStageDescriptorSampledImages) < GPU_BINDING_COUNT - GPU_FIRST_IMAGE)
         return "gives a shader too few textures";
     if (!format_has(physical, VK_FORMAT_D32_SFLOAT, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT))
@@ -71,7 +71,7 @@ static loam_status start_device(gpu_device *gpu) {
     VkPhysicalDeviceFeatures2 features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                           .pNext = &newer,
                                           .features.samplerAnisotropy = gpu->anisotropic};
-    TOOL_TRY(loam_device_start(gpu->vulkan, &features, gpu->error));
+    LOAM_TRY(loam_device_start(gpu->vulkan, &features, gpu->error));
     gpu->device = gpu->vulkan->device;
     /* From the driver itself, since the loader may be older than it. */
     volkLoadDevice(gpu->device);
@@ -87,7 +87,7 @@ loam_status gpu_start(gpu_device *gpu, tool_run *tool) {
         loam_device_choose(tool->context, NULL, &drawing, &gpu->vulkan, gpu->error);
     if (status == LOAM_ERROR_UNAVAILABLE)
         loam_error_prefix(tool->error, "drawing needs Vulkan 1.3");
-    TOOL_TRY(status);
+    LOAM_TRY(status);
     gpu->properties = gpu->vulkan->properties;
     if (gpu->vulkan->passed_over[0])
         tool_warn(tool, "drawing on %s, since %s", gpu->properties.deviceName,

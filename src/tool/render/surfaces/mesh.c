@@ -45,7 +45,7 @@ static loam_status create(render_scene *scene, const render_shot *shot) {
     model->view.columns = model->view.rows = 1 << shift;
     model->levels = 3; /* coarser ones would mix the charts */
     loam_mesh_info mesh = describe(scene->world);
-    TOOL_TRY(render_model_create(scene, shot, &mesh, 0, model));
+    LOAM_TRY(render_model_create(scene, shot, &mesh, 0, model));
     render_model_table *table = model->constants.mapped;
     table->span = (float)scene->info.width;
     loam_material_info own = {.struct_size = sizeof own};

@@ -93,7 +93,7 @@ loam_status render_flat_overview(tool_run *tool, const loam_world *world, double
     loam_bake_desc desc = {.struct_size = sizeof desc,
                            .view = {.columns = SIDE, .rows = SIDE},
                            .altitude = {ground->altitudes, SIDE, SIDE, 1, LOAM_F32, 0}};
-    TOOL_TRY(loam_world_bake(world, &desc, tool->error));
+    LOAM_TRY(loam_world_bake(world, &desc, tool->error));
     loam_surface_info info = render_surface_info(world);
     find_points(&info, shot->has_water ? shot->water : -INFINITY, ground);
     frame(&info, ground, aspect, &shot->camera);

@@ -42,7 +42,7 @@ static loam_status paint_quad(const painter *p, const render_quad *quad, uint16_
                               loam_error *error) {
     int width = quad->width * p->density, height = quad->height * p->density;
     double size = p->scene->info.spacing;
-    int count = TOOL_MIN(p->rules->channel_count - p->first, 4), area = width * height;
+    int count = LOAM_MIN(p->rules->channel_count - p->first, 4), area = width * height;
     loam_image weights[LOAM_MAX_LAYERS] = {{0}};
     for (int k = 0; k < count; k++)
         weights[p->first + k] = (loam_image){values + k * area, width, height, 1, LOAM_U16, 0};
@@ -51,13 +51,13 @@ static loam_status paint_quad(const painter *p, const render_quad *quad, uint16_
         .view = {width, height, .width = quad->width * size, .height = quad->height * size},
         .season = p->season,
         .weights = weights};
-    TOOL_TRY(loam_world_bake_face(p->rules->channels, quad->voxel,
+    LOAM_TRY(loam_world_bake_face(p->rules->channels, quad->voxel,
                                   (loam_face)(LOAM_FACE_PX + quad->face), &desc, error));
     for (int y = -1; y <= height; y++)
         for (int x = -1; x <= width; x++) {
             size_t texel = (size_t)(quad->atlas[1] + y) * ATLAS_WIDTH + quad->atlas[0] + x;
             int at =
-                TOOL_MIN(TOOL_MAX(y, 0), height - 1) * width + TOOL_MIN(TOOL_MAX(x, 0), width - 1);
+                LOAM_MIN(LOAM_MAX(y, 0), height - 1) * width + LOAM_MIN(LOAM_MAX(x, 0), width - 1);
             for (int k = 0; k < count; k++)
                 p->texels[texel * 4 + k] = values[k * area + at];
         }
@@ -86,7 +86,7 @@ static loam_status paint_slices(painter *p, const gpu_image *atlas) {
                 return p->errors[i].status;
             }
         loam_rect all = {0, 0, ATLAS_WIDTH, atlas->desc.height};
-        TOOL_TRY(gpu_image_write(scene->gpu, atlas, p->first / 4, 0, all, p->texels, 8));
+        LOAM_TRY(gpu_image_write(scene->gpu, atlas, p->first / 4, 0, all, p->texels, 8));
     }
     return LOAM_OK;
 }
@@ -105,7 +105,7 @@ loam_status render_quads_paint(const render_scene *scene, const loam_split *rule
         desc.height = pack(quads, --*density);
     desc.width = ATLAS_WIDTH;
     desc.layers = (rules->channel_count + 3) / 4;
-    TOOL_TRY(gpu_image_create(scene->gpu, desc, atlas));
+    LOAM_TRY(gpu_image_create(scene->gpu, desc, atlas));
     painter p = {
         .scene = scene, .quads = quads, .rules = rules, .density = *density, .season = season};
     p.texels = render_allocate(scene, (size_t)desc.width * desc.height, 8);

@@ -30,7 +30,7 @@ static loam_status add_quad(const mesher *m, render_quad quad) {
         return LOAM_ERROR_LIMIT;
     }
     if (quads->count == quads->capacity) {
-        int capacity = TOOL_MAX(2 * quads->capacity, 1024);
+        int capacity = LOAM_MAX(2 * quads->capacity, 1024);
         render_quad *items = render_allocate(m->scene, capacity, sizeof *items);
         if (!items)
             return LOAM_ERROR_MEMORY;
@@ -71,7 +71,7 @@ static loam_status mesh_slice(const mesher *m, int face, int slice) {
                 rows[y + quad.height++] &= ~run;
             for (int i = 0; i < 3; i++)
                 quad.voxel[i] = m->corner[i] + start[i] + x * axes->right[i] + y * axes->down[i];
-            TOOL_TRY(add_quad(m, quad));
+            LOAM_TRY(add_quad(m, quad));
         }
     return LOAM_OK;
 }
@@ -79,7 +79,7 @@ static loam_status mesh_slice(const mesher *m, int face, int slice) {
 /* Returns whether there is both air and solid. */
 static bool read_chunk(mesher *m, const loam_box *bounds, const uint8_t *values) {
     int count = 0;
-    for (int i = 0; i < TOOL_COUNT(m->solid); i++) {
+    for (int i = 0; i < LOAM_COUNT(m->solid); i++) {
         int x = m->corner[0] - bounds->corner[0] + i % PADDED - 1;
         int y = m->corner[1] - bounds->corner[1] + i / PADDED % PADDED - 1;
         int z = m->corner[2] - bounds->corner[2] + i / (PADDED * PADDED) - 1;
@@ -88,7 +88,7 @@ static bool read_chunk(mesher *m, const loam_box *bounds, const uint8_t *values)
                       values[((size_t)y * bounds->size[2] + z) * bounds->size[0] + x];
         count += m->solid[i];
     }
-    return count > 0 && count < TOOL_COUNT(m->solid);
+    return count > 0 && count < LOAM_COUNT(m->solid);
 }
 
 loam_status render_quads_find(const render_scene *scene, const loam_box *bounds,
@@ -103,7 +103,7 @@ loam_status render_quads_find(const render_scene *scene, const loam_box *bounds,
         if (!read_chunk(&m, bounds, values))
             continue;
         for (int plane = 0; plane < 6 * QUAD_CHUNK; plane++)
-            TOOL_TRY(mesh_slice(&m, plane / QUAD_CHUNK, plane % QUAD_CHUNK));
+            LOAM_TRY(mesh_slice(&m, plane / QUAD_CHUNK, plane % QUAD_CHUNK));
     }
     return LOAM_OK;
 }

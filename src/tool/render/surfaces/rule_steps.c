@@ -31,8 +31,8 @@ static loam_status split_field(render_scene *scene, render_rules *rules) {
     loam_error *error = scene->tool->error;
     loam_condition field;
     scene->range.struct_size = sizeof scene->range;
-    TOOL_TRY(loam_world_field_condition(scene->world, (loam_field)scene->field, &field, error));
-    TOOL_TRY(loam_world_field(scene->world, field.field, &scene->range, error));
+    LOAM_TRY(loam_world_field_condition(scene->world, (loam_field)scene->field, &field, error));
+    LOAM_TRY(loam_world_field(scene->world, field.field, &scene->range, error));
     loam_split_desc desc = {.most_channels = 1, .alone = &field};
     return loam_split_create(scene->world, &desc, &rules->split, error);
 }
@@ -42,8 +42,8 @@ static loam_status split(const render_scene *scene, loam_baked baked, render_rul
     loam_split_desc desc = {.baked = baked,
                             .seasons = rules->live,
                             .most_channels =
-                                TOOL_MIN(weights + MOST_MORE_CHANNELS, LOAM_MAX_LAYERS)};
-    TOOL_TRY(loam_split_create(scene->world, &desc, &rules->split, scene->tool->error));
+                                LOAM_MIN(weights + MOST_MORE_CHANNELS, LOAM_MAX_LAYERS)};
+    LOAM_TRY(loam_split_create(scene->world, &desc, &rules->split, scene->tool->error));
     if (rules->split->step_count <= MAX_STEPS && rules->split->test_count <= MAX_TESTS)
         return LOAM_OK;
     loam_split_destroy(rules->split);
@@ -80,7 +80,7 @@ loam_status render_rules_create(render_scene *scene, loam_baked baked, bool live
         rules->live = false;
         status = split(scene, baked, rules);
     }
-    TOOL_TRY(status);
+    LOAM_TRY(status);
     for (int i = 0; i < rules->split->step_count; i++) {
         const loam_live_step *it = &rules->split->steps[i];
         program->steps[i] = (render_step){.action = it->action,

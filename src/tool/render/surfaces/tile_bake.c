@@ -75,11 +75,11 @@ static void pack_texels(const tile_work *work, int mip) {
 static loam_status bake_texels(tile_work *work, int mip) {
     loam_bake_desc desc = describe(work, TILE_TEXELS >> mip, 2 >> mip, TILE_PITCH >> mip);
     desc.weights = work->weight_images;
-    TOOL_TRY(loam_world_bake(work->source->rules.split->channels, &desc, &work->job->error));
+    LOAM_TRY(loam_world_bake(work->source->rules.split->channels, &desc, &work->job->error));
     const loam_world *world = work->source->scene->world;
     if (loam_world_overlays(world).any) {
         desc.weights += (work->source->slices - 2) * 4;
-        TOOL_TRY(loam_world_bake_overlays(world, &desc, &work->job->error));
+        LOAM_TRY(loam_world_bake_overlays(world, &desc, &work->job->error));
     }
     pack_texels(work, mip);
     return LOAM_OK;
@@ -110,7 +110,7 @@ static loam_status bake_vertices(tile_work *work, int mip) {
     double strength = source->relief * tile_relief(source, tile->depth - mip);
     if (strength > 0)
         desc.displacement = plane(work, work->displacement, 1, LOAM_F32);
-    TOOL_TRY(loam_world_bake(source->scene->world, &desc, &job->error));
+    LOAM_TRY(loam_world_bake(source->scene->world, &desc, &job->error));
 
     for (int i = 0; i < work->side * work->side; i++) {
         int x = i % work->side, y = i / work->side;

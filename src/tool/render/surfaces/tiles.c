@@ -53,7 +53,7 @@ static loam_status upload(const tile_store *store, const tile_job *job) {
             int pitch = TILE_PITCH >> mip;
             loam_rect rect = {job->number % columns * pitch, job->number / columns * pitch, pitch,
                               pitch};
-            TOOL_TRY(gpu_image_write(scene->gpu, &store->atlas, slice, mip, rect, texels, 8));
+            LOAM_TRY(gpu_image_write(scene->gpu, &store->atlas, slice, mip, rect, texels, 8));
             texels += pitch * pitch * 4;
         }
     return gpu_buffer_write(scene->gpu, &scene->vertices, job->number * sizeof job->vertices,
@@ -73,7 +73,7 @@ static loam_status finish_jobs(tile_store *store) {
             *scene->tool->error = store->jobs[i].error;
             return store->jobs[i].error.status;
         }
-        TOOL_TRY(upload(store, &store->jobs[i]));
+        LOAM_TRY(upload(store, &store->jobs[i]));
     }
     return LOAM_OK;
 }
@@ -121,7 +121,7 @@ static loam_status split(tile_store *store, int number) {
                                                          .y = 2 * tile->y + i / 2,
                                                          .parent = number,
                                                          .used = store->frame};
-        TOOL_TRY(add_job(store, tile->children + i));
+        LOAM_TRY(add_job(store, tile->children + i));
     }
     return LOAM_OK;
 }
@@ -175,7 +175,7 @@ static loam_status walk(render_scene *scene, const render_shot *shot, const rend
         int number = store->queue[next];
         render_tile *tile = &store->tiles[number];
         if (tile->depth != depth)
-            TOOL_TRY(finish_jobs(store));
+            LOAM_TRY(finish_jobs(store));
         depth = tile->depth;
         box bounds = outer_bounds(store, shot, tile);
         bool seen = render_eye_sees(eye, bounds);
@@ -185,7 +185,7 @@ static loam_status walk(render_scene *scene, const render_shot *shot, const rend
         if (needs && (tool_seconds() > deadline || (!splits && !refresh)))
             scene->settled = false;
         else if (needs)
-            TOOL_TRY(splits ? split(store, number) : add_job(store, number));
+            LOAM_TRY(splits ? split(store, number) : add_job(store, number));
         if (!splits || !tile->children)
             add_draw(scene, number, bounds, seen);
         for (int i = 0; i < 4 && splits && tile->children; i++) {
@@ -204,7 +204,7 @@ loam_status render_tiles_gather(render_scene *scene, const render_shot *shot, co
     /* A texel spans 3 pixels at most, and a cell of the mesh twice that. */
     double wanted = shot->detail * store->thrift / (3 * TILE_TEXELS * eye->pixel);
     store->reach = fmax(wanted, least_reach);
-    TOOL_TRY(walk(scene, shot, eye, deadline, refresh));
+    LOAM_TRY(walk(scene, shot, eye, deadline, refresh));
     if (store->full && wanted > least_reach) {
         store->thrift *= 0.85;
         scene->settled = false;
@@ -224,14 +224,14 @@ static loam_status create_indices(render_scene *scene, tile_store *store) {
         store->ranges[k].first = count;
         for (int cell = 0; cell < last * last; cell++) {
             static const int corners[] = {0, 2, 3, 0, 3, 1};
-            for (int i = 0; i < TOOL_COUNT(corners); i++)
+            for (int i = 0; i < LOAM_COUNT(corners); i++)
                 indices[count++] = (uint32_t)(lines[cell / last + corners[i] / 2] * TILE_GRID +
                                               lines[cell % last + corners[i] % 2]);
         }
         store->ranges[k].count = count - store->ranges[k].first;
     }
     size_t size = count * sizeof *indices;
-    TOOL_TRY(gpu_buffer_create(scene->gpu, size, VK_BUFFER_USAGE_INDEX_BUFFER_BIT, false,
+    LOAM_TRY(gpu_buffer_create(scene->gpu, size, VK_BUFFER_USAGE_INDEX_BUFFER_BIT, false,
                                &scene->indices));
     return gpu_buffer_write(scene->gpu, &scene->indices, 0, indices, size);
 }
@@ -247,7 +247,7 @@ static loam_status create_storage(render_scene *scene, const render_shot *shot, 
     double needed =
         (900 + 45 * side_tiles * side_tiles * shot->width / shot->height) * (shot->live ? 2 : 1);
     double fitting = MEMORY_BYTES / (2.0 * texels + mesh);
-    source->atlas_columns = TOOL_MIN((int)sqrt(fmin(needed, fitting)), MOST_COLUMNS);
+    source->atlas_columns = LOAM_MIN((int)sqrt(fmin(needed, fitting)), MOST_COLUMNS);
     store->capacity = source->atlas_columns * source->atlas_columns;
     store->tiles = render_allocate(scene, store->capacity, sizeof *store->tiles);
     store->queue = render_allocate(scene, store->capacity, sizeof *store->queue);
@@ -257,8 +257,8 @@ static loam_status create_storage(render_scene *scene, const render_shot *shot, 
         return LOAM_ERROR_MEMORY;
     int side = source->atlas_columns * TILE_PITCH;
     gpu_image_desc atlas = {VK_FORMAT_R16G16B16A16_UNORM, side, side, source->slices, 2, false};
-    TOOL_TRY(gpu_image_create(scene->gpu, atlas, &store->atlas));
-    TOOL_TRY(gpu_buffer_create(scene->gpu, store->capacity * mesh,
+    LOAM_TRY(gpu_image_create(scene->gpu, atlas, &store->atlas));
+    LOAM_TRY(gpu_buffer_create(scene->gpu, store->capacity * mesh,
                                VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, false, &scene->vertices));
     return create_indices(scene, store);
 }
@@ -324,8 +324,8 @@ loam_status render_tiles_create(render_scene *scene, const render_shot *shot, ti
     source->relief = shot->relief;
     for (int i = 0; i < scene->about.layer_count; i++)
         source->deepest = fmax(source->deepest, shot->relief * scene->layers[i].relief);
-    TOOL_TRY(render_constants_create(scene, NULL, sizeof(render_program), &store->steps));
-    TOOL_TRY(render_rules_create(scene, LOAM_BAKED_WEIGHTS, shot->live && !shot->cache,
+    LOAM_TRY(render_constants_create(scene, NULL, sizeof(render_program), &store->steps));
+    LOAM_TRY(render_rules_create(scene, LOAM_BAKED_WEIGHTS, shot->live && !shot->cache,
                                  &source->rules, store->steps.mapped));
     source->slices =
         1 + (source->rules.split->channel_count + 3) / 4 + loam_world_overlays(scene->world).any;
@@ -335,14 +335,14 @@ loam_status render_tiles_create(render_scene *scene, const render_shot *shot, ti
     double finest = scene->about.texel;
     if (scene->info.spacing > 0)
         finest = fmin(finest, scene->info.spacing / 4);
-    int most_roots = TOOL_MAX(map.columns, map.rows);
+    int most_roots = LOAM_MAX(map.columns, map.rows);
     while (tile_size(source, store->deepest) > TILE_TEXELS * finest * 1.001 &&
            ldexp(most_roots * TILE_TEXELS, store->deepest + 1) < LOAM_MAX_VIEW_SIDE)
         store->deepest++;
 
     if ((scene->inherits = can_inherit(scene)))
         return LOAM_OK;
-    TOOL_TRY(create_storage(scene, shot, store));
+    LOAM_TRY(create_storage(scene, shot, store));
     store->thrift = 1;
     store->season = shot->season;
     int per_face = map.columns * map.rows;
@@ -352,7 +352,7 @@ loam_status render_tiles_create(render_scene *scene, const render_shot *shot, ti
                                         .x = i % map.columns,
                                         .y = i % per_face / map.columns,
                                         .parent = -1};
-        TOOL_TRY(add_job(store, i));
+        LOAM_TRY(add_job(store, i));
     }
     return finish_jobs(store);
 }

@@ -32,7 +32,7 @@ static loam_status upload_volume(render_scene *scene, voxel_store *store) {
         return LOAM_ERROR_LIMIT;
     }
     gpu_image_desc desc = {VK_FORMAT_R8_UNORM, size[0], size[2], .layers = size[1]};
-    TOOL_TRY(gpu_image_create(scene->gpu, desc, &store->volume));
+    LOAM_TRY(gpu_image_create(scene->gpu, desc, &store->volume));
     size_t area = (size_t)size[0] * size[2];
     store->values = render_allocate(scene, size[1], area);
     if (!store->values)
@@ -42,8 +42,8 @@ static loam_status upload_volume(render_scene *scene, voxel_store *store) {
         level.corner[1] += y;
         level.size[1] = 1;
         uint8_t *values = store->values + y * area;
-        TOOL_TRY(loam_voxels_read(scene->about.surface, &level, values, scene->tool->error));
-        TOOL_TRY(gpu_image_write(scene->gpu, &store->volume, y, 0,
+        LOAM_TRY(loam_voxels_read(scene->about.surface, &level, values, scene->tool->error));
+        LOAM_TRY(gpu_image_write(scene->gpu, &store->volume, y, 0,
                                  (loam_rect){0, 0, size[0], size[2]}, values, 1));
     }
     return LOAM_OK;
@@ -51,9 +51,9 @@ static loam_status upload_volume(render_scene *scene, voxel_store *store) {
 
 static loam_status describe_kinds(render_scene *scene, const render_shot *shot,
                                   voxel_store *store) {
-    TOOL_TRY(render_constants_create(scene, NULL, sizeof(render_voxel_table), &store->constants));
+    LOAM_TRY(render_constants_create(scene, NULL, sizeof(render_voxel_table), &store->constants));
     render_voxel_table *table = memset(store->constants.mapped, 0, sizeof *table);
-    for (int i = 0; i < TOOL_COUNT(table->kinds); i++)
+    for (int i = 0; i < LOAM_COUNT(table->kinds); i++)
         table->kinds[i] = loam_world_voxel_kind(scene->world, i / 3, i % 3 - 1);
     for (int slot = 0; slot < scene->about.layer_count; slot++)
         table->turns[scene->order[slot]] = slot;
@@ -68,9 +68,9 @@ static loam_status describe_kinds(render_scene *scene, const render_shot *shot,
 }
 
 static loam_status paint_opacities(const render_scene *scene, float season, voxel_store *store) {
-    TOOL_TRY(gpu_flush(scene->gpu));
+    LOAM_TRY(gpu_flush(scene->gpu));
     gpu_image_destroy(scene->gpu, &store->opacities);
-    TOOL_TRY(render_quads_paint(scene, store->rules.split, season, &store->quads, &store->density,
+    LOAM_TRY(render_quads_paint(scene, store->rules.split, season, &store->quads, &store->density,
                                 &store->opacities));
     store->season = season;
     return LOAM_OK;
@@ -113,10 +113,10 @@ static loam_status upload_mesh(render_scene *scene, voxel_store *store) {
     store->ranges = render_allocate(scene, chunks, sizeof *store->ranges);
     if (!scene->draws || !store->ranges)
         return LOAM_ERROR_MEMORY;
-    size_t room = TOOL_MAX(quads->count, 1);
-    TOOL_TRY(gpu_buffer_create(scene->gpu, room * 4 * sizeof(render_vertex),
+    size_t room = LOAM_MAX(quads->count, 1);
+    LOAM_TRY(gpu_buffer_create(scene->gpu, room * 4 * sizeof(render_vertex),
                                VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, true, &scene->vertices));
-    TOOL_TRY(gpu_buffer_create(scene->gpu, room * 6 * sizeof(uint32_t),
+    LOAM_TRY(gpu_buffer_create(scene->gpu, room * 6 * sizeof(uint32_t),
                                VK_BUFFER_USAGE_INDEX_BUFFER_BIT, true, &scene->indices));
     for (int i = 0; i < quads->count; i++) {
         const render_quad *quad = &quads->items[i];
@@ -145,13 +145,13 @@ static loam_status create(render_scene *scene, const render_shot *shot) {
         return LOAM_ERROR_MEMORY;
     scene->shader = render_voxels_frag;
     store->info.struct_size = sizeof store->info;
-    TOOL_TRY(loam_voxels_describe(scene->about.surface, &store->info, scene->tool->error));
-    TOOL_TRY(upload_volume(scene, store));
-    TOOL_TRY(render_quads_find(scene, &store->info.bounds, store->values, &store->quads));
+    LOAM_TRY(loam_voxels_describe(scene->about.surface, &store->info, scene->tool->error));
+    LOAM_TRY(upload_volume(scene, store));
+    LOAM_TRY(render_quads_find(scene, &store->info.bounds, store->values, &store->quads));
     loam_context_release(scene->tool->context, store->values);
     store->values = NULL;
-    TOOL_TRY(describe_kinds(scene, shot, store));
-    TOOL_TRY(paint_opacities(scene, shot->season, store));
+    LOAM_TRY(describe_kinds(scene, shot, store));
+    LOAM_TRY(paint_opacities(scene, shot->season, store));
     return upload_mesh(scene, store);
 }
 
@@ -171,7 +171,7 @@ static loam_status gather(render_scene *scene, const render_shot *shot, const re
     (void)deadline;
     voxel_store *store = scene->own;
     if (store->rules.split->moves && !store->rules.live && shot->season != store->season)
-        TOOL_TRY(paint_opacities(scene, shot->season, store));
+        LOAM_TRY(paint_opacities(scene, shot->season, store));
     render_voxel_table *table = store->constants.mapped;
     vec place =
         vec_sub(vec_scale(eye->position, 1 / store->info.size), to_vec(store->info.bounds.corner));

@@ -12,13 +12,8 @@ typedef struct gpu_times {
     int batches;
 } gpu_times;
 
-/* A bake leaves a GPU idle most of the time, and after a second or two of that it lowers its clock
- * several times over. A device that has just been made runs at full speed, so each case gets one.
- */
-static gpu_times time_device(const bench *b, const bench_scene *scene, int batch_pixels,
+static gpu_times time_device(loam_vulkan *vulkan, const bench_scene *scene, int batch_pixels,
                              int count) {
-    loam_vulkan *vulkan;
-    bench_check(loam_vulkan_create(b->context, NULL, &vulkan, &bench_error));
     loam_vulkan_world_desc desc = {sizeof desc, scene->world, batch_pixels};
     loam_vulkan_world *world;
     bench_check(loam_vulkan_world_create(vulkan, &desc, &world, &bench_error));
@@ -33,16 +28,23 @@ static gpu_times time_device(const bench *b, const bench_scene *scene, int batch
         transfer[i] = timing.transfer;
     }
     loam_vulkan_world_destroy(world);
-    loam_vulkan_destroy(vulkan);
     return (gpu_times){bench_median(blend, count), bench_median(transfer, count),
                        bench_median(whole, count), timing.batches};
 }
 
 /* The device's own times are those of one batch. The whole call is in the usual batches, which let
- * the host and the device work at once. */
+ * the host and the device work at once.
+ *
+ * A bake leaves a GPU idle most of the time, and after a second or two of that it lowers its clock
+ * several times over. A device that has just been made runs at full speed, so each case gets one.
+ * NVIDIA's driver stops loading after about thirty in one process. */
 void bench_gpu_scene(const bench *b, bench_case c, const bench_scene *scene) {
     int count = b->repeats < MOST_REPEATS ? b->repeats : MOST_REPEATS;
-    gpu_times one = time_device(b, scene, 1 << 23, count), usual = time_device(b, scene, 0, count);
+    loam_vulkan *vulkan;
+    bench_check(loam_vulkan_create(b->context, NULL, &vulkan, &bench_error));
+    gpu_times one = time_device(vulkan, scene, 1 << 23, count);
+    gpu_times usual = time_device(vulkan, scene, 0, count);
+    loam_vulkan_destroy(vulkan);
     double cpu[MOST_REPEATS];
     for (int i = 0; i < count; i++) {
         double start = bench_seconds();

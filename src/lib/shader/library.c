@@ -146,6 +146,8 @@ void loam_library_link(loam_shader *shader, const shader_part *parts, int count,
         }
     }
     chunk *chunks = list.items;
+    if (!chunks)
+        return;
     size_t total = list.size / sizeof *chunks;
     for (size_t i = 0; i < total; i++) {
         const char *code = chunks[i].code;

@@ -35,10 +35,13 @@ for source in tests/{lib,io,vulkan}/test_*.c; do
     name=${name%.c}
     ((${#chosen[@]})) || targets+=("${name/\//_}")
 done
-# These test the layers, or compile programs of their own, without a sanitizer.
+# These test the layers, cap the address space, or link the library without a sanitizer.
 left_out=(tests/cli/test_render.py::test_the_validation_layer_is_heard
     tests/cli/test_docs.py::test_c_compiles tests/promises/test_libraries.py
-    tests/promises/test_promises.py::test_the_c_)
+    tests/promises/test_promises.py::test_the_c_
+    tests/cli/test_cache.py::test_running_out_of_memory_says
+    tests/cli/test_paste.py::test_every_language_gives_what_the_c_gives
+    tests/cli/test_shader_languages.py::test_the_manuals_use_of_the_library)
 
 failed=()
 for kind in "${kinds[@]}"; do

@@ -287,7 +287,7 @@ static bool names_others(const search *in, const candidate *file) {
  * maps are named after, or else the only one. */
 static loam_status choose_unnamed(const search *in, const candidate **chosen, loam_error *error) {
     bool readable = false, followed = false;
-    for (const candidate *file = in->files; file < in->files + in->count; file++) {
+    for (const candidate *file = in->files; file && file < in->files + in->count; file++) {
         readable = readable || file->readable;
         followed = followed || (file->readable && !is_spare(file) &&
                                 file->parsed.match == NAME_NONE && names_others(in, file));
@@ -366,7 +366,7 @@ static bool report_unreadable(const search *in, const candidate *file,
 static void report_unused(const search *in, const map_plan plans[LOAM_ROLE_COUNT]) {
     char names[1200] = "", rest[32] = "";
     int unnamed = 0;
-    for (const candidate *file = in->files; file < in->files + in->count; file++) {
+    for (const candidate *file = in->files; file && file < in->files + in->count; file++) {
         bool used = in->shared && !own_stem(in, file);
         for (int role = 0; role < LOAM_ROLE_COUNT; role++)
             used = used || (plans[role].path && (strcmp(plans[role].name, file->name) == 0));
@@ -386,7 +386,7 @@ static void report_unused(const search *in, const map_plan plans[LOAM_ROLE_COUNT
 static loam_status plan_all(search *in, map_plan plans[LOAM_ROLE_COUNT], loam_error *error) {
     LOAM_TRY(gather_all(in, error));
     /* Not every kind of these is read. */
-    for (candidate *file = in->files; file < in->files + in->count; file++)
+    for (candidate *file = in->files; file && file < in->files + in->count; file++)
         if (file->format == LOAM_FORMAT_DDS || file->format == LOAM_FORMAT_WEBP)
             file->readable = header_of(in, file).width > 0;
     LOAM_TRY(plan_color(in, &plans[LOAM_ROLE_COLOR], error));

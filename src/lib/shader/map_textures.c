@@ -29,7 +29,8 @@ static void halve(loam_image *plane, const loam_image *means) {
 
 static void halve_all(const loam_split *split, loam_image *planes) {
     bool done[SHADER_MAX_CHANNELS] = {0};
-    for (const loam_live_test *it = split->tests; it < split->tests + split->test_count; it++) {
+    for (const loam_live_test *it = split->tests; it && it < split->tests + split->test_count;
+         it++) {
         if (it->spread) {
             halve(&planes[it->channel + 1], &planes[it->channel]);
             done[it->channel + 1] = true;

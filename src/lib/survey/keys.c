@@ -26,7 +26,7 @@ uint64_t loam_key_field(const loam_rules *rules, const loam_condition *condition
 
 static uint64_t add_conditions(uint64_t key, const loam_rules *rules, const loam_condition *all,
                                int count) {
-    for (const loam_condition *one = all; one < all + count; one++) {
+    for (const loam_condition *one = all; one && one < all + count; one++) {
         const loam_quantity *quantities[] = {&one->above, &one->below, &one->fade, &one->season,
                                              &one->breakup};
         for (int k = 0; k < LOAM_COUNT(quantities); k++)

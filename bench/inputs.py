@@ -152,7 +152,8 @@ layers:
         for collar in (False, True):
             write_hills(heightmap, side, collar)
             label = f"{side} samples, {'a third voids' if collar else 'no voids'}"
-            costs.append(bench.bake(label, recipe, "off")[0].seconds)
+            runs = 5 if side < 8000 else 1  # a tenth of a second is at the timer's grain
+            costs.append(sum(bench.bake(label, recipe, "off")[0].seconds for _ in range(runs)))
         bench.check("with over without", costs[1] / costs[0], 2)
     heightmap.unlink()
 

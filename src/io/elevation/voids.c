@@ -62,6 +62,9 @@ static bool halve(const loam_image *grid, const loam_image *half) {
         for (int x = 0; x < half->width; x++) {
             int right = LOAM_MIN(2 * x + 1, grid->width - 1);
             const float values[4] = {upper[2 * x], upper[right], lower[2 * x], lower[right]};
+            out[x] = (0 + values[0] + values[1] + values[2] + values[3]) / 4;
+            if (!isnan(out[x]))
+                continue;
             float sum = 0, count = 0;
             for (int i = 0; i < 4; i++) {
                 sum += isnan(values[i]) ? 0 : values[i];
@@ -184,22 +187,29 @@ static void sweep_strip(diagonals *strip, const uint8_t *voids, int start) {
         return;
     int count = grid->width + strip->rows - 1;
     float *samples = io_row(grid, strip->top);
+    size_t step = (size_t)grid->width - 1;
     for (int d = 0; d < count; d++) {
-        memset(strip->is_void[d], 0, PITCH);
-        for (int row = LOAM_MAX(d - grid->width + 1, 0); row < LOAM_MIN(d + 1, strip->rows);
-             row++) {
-            size_t at = (size_t)row * (size_t)(grid->width - 1) + (size_t)d;
-            strip->values[d][row] = samples[at];
-            strip->is_void[d][row] = voids[at];
-        }
-        strip->spans[d] = find_voids(strip->is_void[d], PITCH);
+        uint8_t *restrict is_void = memset(strip->is_void[d], 0, PITCH);
+        int end = LOAM_MIN(d + 1, strip->rows);
+        for (int row = LOAM_MAX(d - (int)step, 0); row < end; row++)
+            is_void[row] = voids[(size_t)row * step + (size_t)d];
+        strip->spans[d] = find_voids(is_void, PITCH);
+    }
+    for (int d = 0; d < count; d++) {
+        /* Only voids and their neighbours are read, unless those lie round the edge. */
+        bool used = strip->wrap || strip->spans[LOAM_MAX(d - 1, 0)].end || strip->spans[d].end ||
+                    strip->spans[LOAM_MIN(d + 1, count - 1)].end;
+        float *restrict values = strip->values[d];
+        int end = used ? LOAM_MIN(d + 1, strip->rows) : 0;
+        for (int row = LOAM_MAX(d - (int)step, 0); row < end; row++)
+            values[row] = samples[(size_t)row * step + (size_t)d];
     }
     for (int i = 0, first = start - strip->top; i < SWEEPS; i++, first--)
         for (int d = 0; d < count; d++)
             sweep_diagonal(strip, d, first, first + STRIP);
     for (int d = 0; d < count; d++)
         for (int row = strip->spans[d].first; row < strip->spans[d].end; row++)
-            samples[(size_t)row * (size_t)(grid->width - 1) + (size_t)d] = strip->values[d][row];
+            samples[(size_t)row * step + (size_t)d] = strip->values[d][row];
 }
 
 loam_status loam_io_voids_fill(const loam_context *context, const loam_image *grid, bool wrap,

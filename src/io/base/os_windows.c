@@ -148,6 +148,8 @@ int loam_io_os_stat(const char *path, loam_file_status *status, os_identity *ide
         return code;
     BY_HANDLE_FILE_INFORMATION info = {0};
     bool known = GetFileInformationByHandle((HANDLE)file, &info);
+    FILE_BASIC_INFO times = {0};
+    GetFileInformationByHandleEx((HANDLE)file, FileBasicInfo, &times, sizeof times);
     CloseHandle((HANDLE)file);
     bool folder = info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY;
     status->kind = !known ? LOAM_FILE_OTHER : folder ? LOAM_FILE_FOLDER : LOAM_FILE_REGULAR;
@@ -158,7 +160,8 @@ int loam_io_os_stat(const char *path, loam_file_status *status, os_identity *ide
     status->modified = (int64_t)((ticks - 116444736000000000ULL) * 100);
     if (identity)
         *identity = (os_identity){info.dwVolumeSerialNumber,
-                                  (uint64_t)info.nFileIndexHigh << 32 | info.nFileIndexLow, ticks};
+                                  (uint64_t)info.nFileIndexHigh << 32 | info.nFileIndexLow,
+                                  (uint64_t)times.ChangeTime.QuadPart};
     return 0;
 }
 

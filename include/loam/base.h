@@ -38,7 +38,7 @@ extern "C" {
 #endif
 
 #define LOAM_VERSION_MAJOR 0
-#define LOAM_VERSION_MINOR 1
+#define LOAM_VERSION_MINOR 2
 #define LOAM_VERSION_PATCH 0
 
 /* The version of the library in use, as "major.minor.patch". */

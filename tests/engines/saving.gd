@@ -32,6 +32,9 @@ func _enter_tree() -> void:
 	settings.set_setting("loam/program", "no such program")
 	await save("missing", job.recipe, "repeet", "repeat")
 	FileAccess.open("res://tests/results.json", FileAccess.WRITE).store_string(JSON.stringify(results))
+	# Quitting amid the add-on's scan makes the editor complain.
+	while EditorInterface.get_resource_filesystem().is_scanning():
+		await get_tree().process_frame
 	get_tree().quit()
 
 

@@ -1271,16 +1271,16 @@ bool loam_relief_leads() {
 // Reads a material at one place: 1 to 3 taps. The slopes come back without the material's mean
 // tilt, which would otherwise show every turned tile under a low sun.
 LoamSample loam_fetch(const LoamLayer layer, const LoamTap tap) {
+    LoamTexel color;
+    if (!loam_relief_leads()) {
+        color = loam_read_color(layer.material, tap);
+    }
     // No texel is used until all are asked for, so that a GPU waits once. What needs none comes
     // first, while there are registers to spare.
     bool distant = layer.reads_relief != 0 && tap.lod > 1.0;
     float amid = 0.0;
     if (distant) {
         amid = loam_tap_amid_mips(layer, tap);
-    }
-    LoamTexel color;
-    if (!loam_relief_leads()) {
-        color = loam_read_color(layer.material, tap);
     }
     LoamSample s = loam_sample_zero();
     s.roughness = layer.mean_roughness;

@@ -222,7 +222,10 @@ void loam_print_replacements(loam_shader *shader) {
                     ? "histogram_unrolled"
                     : FORMAT("tile_%s", loam_tiling_name(tiling)));
     PRINT("    return loam_fetch(layer, plane.tap);\n}\n");
-    PUT("relief_leads");
+    /* Whether the relief is read depends on the weights, which a pair's colours must not wait for.
+     */
+    if (!is_plain_pair(shader))
+        PUT("relief_leads");
     print_stubs(shader);
     if (!macro)
         PUT("no_macro_noise");

@@ -111,9 +111,7 @@ loam_status loam_plan_strokes(const recipe_plan *plan, const recipe_ground *grou
         loam_status status =
             read_stroke(json_array_get(list, i), ground->corner, store, stroke, &name, error);
         if (status != LOAM_OK) {
-            char place[32];
-            snprintf(place, sizeof place, "stroke %zu", i + 1);
-            loam_error_prefix(error, "%s", place);
+            loam_error_prefix(error, "stroke %zu", i + 1);
             return status;
         }
         stroke->layer = loam_plan_find_layer(plan, name);

@@ -230,6 +230,30 @@ static void strokes_show_in_puddles_and_the_colour_map(void **state) {
     }
 }
 
+/* Both conditions read one feathered copy of the mask. */
+static void the_area_takes_in_every_place_of_a_feathered_mask(void **state) {
+    (void)state;
+    scene *s = scene_on_canvas(NULL, 256, 256, false);
+    loam_channel mask = {.image = swatch_image(64, 64, 1, LOAM_U8)};
+    scene_add_new(s, swatch_flat(1, 0, 0, 0.5));
+    for (int k = 0; k < 2; k++) {
+        scene_add_new(s, swatch_flat(0, 1, 0, 0.5));
+        scene_mask(s, mask);
+        double *region = s->conditions[1 + k][0].region;
+        region[0] = region[1] = 10 + 150 * k;
+        region[2] = region[3] = 64;
+    }
+    s->blend.feather = 20;
+    loam_world *world = NULL;
+    edit(s, &world, NULL);
+    scene_maps before = bake(s, world);
+    loam_change change = {mask.image.pixels, {28, 28, 8, 8}};
+    fill(&mask.image, change.rect, 1);
+    edit(s, &world, &change);
+    check_keep(world, destroy_world);
+    check_only_within(s, &before, world);
+}
+
 static void the_area_takes_in_the_bands_of_laplacian(void **state) {
     (void)state;
     scene *s = scene_on_canvas(NULL, 320, 320, false);
@@ -501,6 +525,7 @@ int main(void) {
         CHECK_TEST(strokes_give_what_a_fresh_world_would_under_local_rules),
         CHECK_TEST(strokes_never_move_distant_ground),
         CHECK_TEST(strokes_show_in_puddles_and_the_colour_map),
+        CHECK_TEST(the_area_takes_in_every_place_of_a_feathered_mask),
         CHECK_TEST(the_area_takes_in_the_bands_of_laplacian),
         CHECK_TEST(a_stroke_on_a_planet_goes_round_its_edge),
         CHECK_TEST(a_world_that_is_kept_does_not_change),

@@ -166,13 +166,16 @@ static bool copy_plane(const loam_edit *edit, loam_link *link, loam_raster *plan
 
 loam_status loam_edit_patch(loam_edit *edit, loam_plane_job *job, loam_rect changed,
                             loam_error *error) {
-    loam_link *link = find_link(edit, job->key);
-    if (link->current || changed.width == 0)
+    if (changed.width == 0)
         return LOAM_OK;
     int width = job->plane.width, height = job->plane.height;
     loam_rect patched = loam_edit_grow(edit, changed, job->reach, width, height);
-    loam_rect window = loam_edit_grow(edit, patched, job->reach, width, height);
+    /* Even if it is patched already, since each use of a mask may have a region of its own. */
     loam_edit_touch(edit, patched, width, height, LOAM_MASK_REACH);
+    loam_link *link = find_link(edit, job->key);
+    if (link->current)
+        return LOAM_OK;
+    loam_rect window = loam_edit_grow(edit, patched, job->reach, width, height);
     loam_edges edges = window.width == width ? loam_surface_edges(edit->surface) : LOAM_EDGES_CLAMP;
     loam_arena scratch = {.context = edit->memory->context, .progress = &edit->progress};
     loam_raster part;

@@ -254,6 +254,24 @@ static void the_area_takes_in_every_place_of_a_feathered_mask(void **state) {
     check_only_within(s, &before, world);
 }
 
+static void other_gullies_make_other_ground(void **state) {
+    (void)state;
+    loam_terrain_desc ground = scene_ground(33, 33, 16, scene_hills);
+    scene *s = scene_on_terrain(NULL, &ground);
+    scene_add_new(s, swatch_flat(1, 0, 0, 0.5));
+    scene_add_new(s, swatch_flat(0, 1, 0, 0.5));
+    scene_where(s, LOAM_FIELD_SLOPE)->above = (loam_quantity){70, LOAM_UNIT_PERCENTILE};
+    ground.gullies = 1;
+    const loam_surface *carved = scene_on_terrain(s->context, &ground)->surface;
+    loam_world *world = NULL;
+    edit(s, &world, NULL);
+    s->surface = carved;
+    edit(s, &world, &(loam_change){NULL, {3, 3, 1, 1}});
+    check_keep(world, destroy_world);
+    check_near(about(world).weights_changed[2], 512, 0);
+    check_as_fresh(s, world);
+}
+
 static void the_area_takes_in_the_bands_of_laplacian(void **state) {
     (void)state;
     scene *s = scene_on_canvas(NULL, 320, 320, false);
@@ -526,6 +544,7 @@ int main(void) {
         CHECK_TEST(strokes_never_move_distant_ground),
         CHECK_TEST(strokes_show_in_puddles_and_the_colour_map),
         CHECK_TEST(the_area_takes_in_every_place_of_a_feathered_mask),
+        CHECK_TEST(other_gullies_make_other_ground),
         CHECK_TEST(the_area_takes_in_the_bands_of_laplacian),
         CHECK_TEST(a_stroke_on_a_planet_goes_round_its_edge),
         CHECK_TEST(a_world_that_is_kept_does_not_change),

@@ -47,8 +47,8 @@ static loam_status check_edit(const loam_context *context, const loam_world_desc
     return LOAM_OK;
 }
 
-/* Another surface is an edit of the previous one if it has the same grid, and a change says where
- * the two differ. */
+/* Another surface is an edit of the previous one if it has the same grid and gullies, and a change
+ * says where the two differ. */
 static bool same_ground(const loam_world_desc *desc) {
     const loam_surface *old = desc->previous->info.surface;
     const loam_surface_info *a = &old->info, *b = &desc->surface->info;
@@ -58,7 +58,8 @@ static bool same_ground(const loam_world_desc *desc) {
     return old == desc->surface ||
            (named && a->kind != LOAM_SURFACE_MESH && a->kind == b->kind && a->width == b->width &&
             a->depth == b->depth && a->origin[0] == b->origin[0] && a->origin[1] == b->origin[1] &&
-            a->columns == b->columns && a->rows == b->rows);
+            a->columns == b->columns && a->rows == b->rows &&
+            old->gullies == desc->surface->gullies);
 }
 
 static uint64_t look_key(const loam_world *world) {

@@ -155,6 +155,45 @@ static void vertex_colours_are_read_by_channel(void **state) {
     assert_true(info.weights_changed[2] > 0);
 }
 
+static void destroy_world(void *world) {
+    loam_world_destroy(world);
+}
+
+static const loam_world *make_world(const scene *s, const loam_world_desc *desc) {
+    loam_world *world;
+    check_ok(loam_world_create(s->context, desc, &world, &check_error));
+    check_keep(world, destroy_world);
+    return world;
+}
+
+static loam_image map_of(const loam_world *world, loam_field field) {
+    loam_field_info info = {.struct_size = sizeof info};
+    check_ok(loam_world_field(world, field, &info, &check_error));
+    return info.map.image;
+}
+
+static void cavity_is_its_only_map_and_outlasts_an_edit(void **state) {
+    (void)state;
+    loam_mesh_desc mesh = ball_mesh(8, 0.2);
+    scene *s = two_flat_layers(&mesh);
+    loam_world_desc desc = scene_describe(s);
+    desc.fields = 1 << LOAM_FIELD_CAVITY | 1 << LOAM_FIELD_FLOW;
+    desc.previous = make_world(s, &desc);
+    desc.changes = &(loam_change){NULL, {400, 400, 200, 200}};
+    desc.change_count = 1;
+    const loam_world *edited = make_world(s, &desc);
+    loam_image before = map_of(desc.previous, LOAM_FIELD_CAVITY);
+    loam_image after = map_of(edited, LOAM_FIELD_CAVITY);
+    check_near(swatch_difference(&before, &after), 0, 0);
+
+    assert_null(map_of(edited, LOAM_FIELD_FLOW).pixels);
+    loam_image fields[] = {[LOAM_FIELD_FLOW] = swatch_image(128, 128, 1, LOAM_F32)};
+    loam_bake_desc bake = {sizeof bake, s->view, .fields = fields,
+                           .field_count = CHECK_COUNT(fields)};
+    check_fails(loam_world_bake(edited, &bake, &check_error), LOAM_ERROR_INVALID,
+                "a mesh has no flow");
+}
+
 static void a_dent_has_cavity_and_curves_inward(void **state) {
     (void)state;
     loam_mesh_desc mesh = ball_mesh(32, 0.2);
@@ -333,6 +372,7 @@ int main(void) {
         CHECK_TEST(its_own_maps_come_back_and_their_normals_lie_under_the_rest),
         CHECK_TEST(rules_cover_the_areas_that_geometry_says),
         CHECK_TEST(vertex_colours_are_read_by_channel),
+        CHECK_TEST(cavity_is_its_only_map_and_outlasts_an_edit),
         CHECK_TEST(a_dent_has_cavity_and_curves_inward),
         CHECK_TEST(charts_meet_without_a_seam),
         CHECK_TEST(any_rectangle_gives_the_same_bits),

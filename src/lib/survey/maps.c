@@ -72,6 +72,21 @@ static loam_rect changed_cells(const loam_edit *edit, int width, int height) {
                        (int)fmin(ceil((samples.y + samples.height) * down), height) - y};
 }
 
+/* A mesh's only map is its cavity, which is not made from altitudes. No edit can change a mesh. */
+static loam_status map_mesh(loam_rules *rules, int width, int height, loam_arena *scratch,
+                            loam_error *error) {
+    uint64_t key = LOAM_KEY('m', LOAM_FIELD_CAVITY);
+    loam_raster plane = {loam_edit_find(rules->edit, key), width, height};
+    if (!plane.values) {
+        if (!(plane.values =
+                  loam_edit_add(rules->edit, key, loam_raster_count(plane) * sizeof(float))))
+            return loam_no_memory(error);
+        LOAM_TRY(loam_mesh_cavity(rules->surface, plane, scratch, error));
+    }
+    rules->maps[LOAM_FIELD_CAVITY] = loam_channel_of_floats(plane.values, width, height, width);
+    return LOAM_OK;
+}
+
 loam_status loam_survey_maps(loam_rules *rules, unsigned fields, loam_arena *scratch,
                              loam_error *error) {
     loam_edit *edit = rules->edit;
@@ -83,6 +98,9 @@ loam_status loam_survey_maps(loam_rules *rules, unsigned fields, loam_arena *scr
     mapping map = {rules->surface, .cell = {info->width / width, info->depth / height}};
     loam_raster fresh[LOAM_MOST_FIELDS] = {{0}};
     loam_edit_stage(edit, 0.2);
+    if (info->kind == LOAM_SURFACE_MESH)
+        return fields >> LOAM_FIELD_CAVITY & 1 ? map_mesh(rules, width, height, scratch, error)
+                                               : LOAM_OK;
     for (loam_field field = 0; (map.kind = loam_field_kind_of(field)); field++) {
         if (!map.kind->map || !(fields >> field & 1))
             continue;
@@ -95,11 +113,7 @@ loam_status loam_survey_maps(loam_rules *rules, unsigned fields, loam_arena *scr
             if (!(job.plane.values = loam_edit_add(edit, job.key, size)))
                 return loam_no_memory(error);
             fresh[field] = job.plane;
-            if (info->kind == LOAM_SURFACE_MESH) {
-                /* Its one map, the cavity, is not made from altitudes. */
-                LOAM_TRY(loam_mesh_cavity(rules->surface, job.plane, scratch, error));
-                fresh[field].values = NULL;
-            } else if (map.altitudes.values) {
+            if (map.altitudes.values) {
                 memcpy(job.plane.values, map.altitudes.values, size);
             } else {
                 map.altitudes = job.plane;

@@ -27,6 +27,9 @@ loam_status loam_world_field_condition(const loam_world *world, loam_field field
     condition->join = LOAM_JOIN_ALL;
     if (!ruled && !loam_field_stands_alone(kind))
         return loam_invalid(error, "no rule has a %s to show: add one to a layer", kind->name);
+    if (kind->map && field != LOAM_FIELD_CAVITY &&
+        world->rules.surface->info.kind == LOAM_SURFACE_MESH)
+        return loam_invalid(error, "a mesh has no %s: use cavity or altitude", kind->name);
     if (!ruled && kind->map && !world->rules.maps[field].image.pixels)
         return loam_invalid(
             error, "no rule needs %s, so it has no map: add it to the world's fields", kind->name);

@@ -129,7 +129,7 @@ static loam_status map_band(void *data, loam_arena *arena, int64_t band, loam_er
 loam_status loam_mesh_cavity(const loam_surface *surface, loam_raster map, loam_arena *scratch,
                              loam_error *error) {
     const loam_mesh *mesh = (const loam_mesh *)surface;
-    const loam_box *bounds = &mesh->space.boxes[1];
+    const loam_bounds *bounds = &mesh->space.boxes[1];
     loam_vec3 size = loam_vec3_sub(bounds->most, bounds->least);
     grid job = {mesh, bounds->least, fmaxf(fmaxf(size.x, size.y), size.z) / CELLS, .map = map};
     for (int axis = 0; axis < 3; axis++)

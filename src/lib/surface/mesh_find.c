@@ -112,8 +112,8 @@ static void draw_item(void *data, uint32_t item) {
 static void draw(raster *grid) {
     for (int i = 0; i < grid->columns * grid->rows; i++)
         grid->hits[i] = (loam_hit){.triangle = NONE};
-    loam_box box = {{(float)grid->u[0], (float)grid->v[0], 0},
-                    {(float)grid->u[grid->columns - 1], (float)grid->v[grid->rows - 1], 0}};
+    loam_bounds box = {{(float)grid->u[0], (float)grid->v[0], 0},
+                       {(float)grid->u[grid->columns - 1], (float)grid->v[grid->rows - 1], 0}};
     loam_tree_visit(&grid->mesh->layout, box, draw_item, grid);
 }
 

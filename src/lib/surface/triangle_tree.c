@@ -19,10 +19,11 @@ static branch child(branch at, int side) {
                 : (branch){2 * at.node, at.first, middle};
 }
 
-static const loam_box empty = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+static const loam_bounds empty = {{INFINITY, INFINITY, INFINITY},
+                                  {-INFINITY, -INFINITY, -INFINITY}};
 
-static loam_box grow(loam_box box, loam_vec3 p) {
-    return (loam_box){
+static loam_bounds grow(loam_bounds box, loam_vec3 p) {
+    return (loam_bounds){
         {LOAM_MIN(box.least.x, p.x), LOAM_MIN(box.least.y, p.y), LOAM_MIN(box.least.z, p.z)},
         {LOAM_MAX(box.most.x, p.x), LOAM_MAX(box.most.y, p.y), LOAM_MAX(box.most.z, p.z)}};
 }
@@ -58,8 +59,8 @@ static void select_middle(centre *all, int first, int last, int middle, int axis
 
 /* `cell` holds the branch's centres. */
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the tree, which is balanced */
-static void build(const loam_triangle_tree *tree, centre *centres, branch at, loam_box cell) {
-    loam_box box = empty;
+static void build(const loam_triangle_tree *tree, centre *centres, branch at, loam_bounds cell) {
+    loam_bounds box = empty;
     if (is_leaf(at)) {
         for (int i = at.first; i < at.end; i++) {
             loam_vec3 p[3];
@@ -74,7 +75,7 @@ static void build(const loam_triangle_tree *tree, centre *centres, branch at, lo
     select_middle(centres, at.first, at.end - 1, child(at, 0).end, axis);
     for (int side = 0; side < 2; side++) {
         branch half = child(at, side);
-        loam_box inner = empty;
+        loam_bounds inner = empty;
         /* Some of the centres are enough to tell the longest side. */
         for (int i = half.first; i < half.end; i += 1 + (half.end - half.first) / 32)
             inner = grow(
@@ -89,12 +90,12 @@ bool loam_tree_build(loam_triangle_tree *tree, loam_arena *memory, loam_arena *s
     size_t leaves = 1;
     while (leaves * LEAF < (size_t)tree->count)
         leaves *= 2;
-    tree->boxes = LOAM_TAKE(memory, loam_box, 2 * leaves);
+    tree->boxes = LOAM_TAKE(memory, loam_bounds, 2 * leaves);
     loam_arena_mark mark = scratch->top;
     centre *centres = LOAM_TAKE(scratch, centre, tree->count);
     if (!tree->boxes || !centres)
         return false;
-    loam_box cell = empty;
+    loam_bounds cell = empty;
     for (int i = 0; i < tree->count; i++) {
         loam_vec3 p[3];
         tree->corners(tree->owner, tree->items[i], p);
@@ -107,12 +108,12 @@ bool loam_tree_build(loam_triangle_tree *tree, loam_arena *memory, loam_arena *s
     return true;
 }
 
-void loam_tree_visit(const loam_triangle_tree *tree, loam_box box,
+void loam_tree_visit(const loam_triangle_tree *tree, loam_bounds box,
                      void (*visit)(void *data, uint32_t item), void *data) {
     branch stack[64] = {{1, 0, tree->count}};
     for (int depth = 1; depth > 0;) {
         branch at = stack[--depth];
-        const loam_box *own = &tree->boxes[at.node];
+        const loam_bounds *own = &tree->boxes[at.node];
         if (own->least.x > box.most.x || own->most.x < box.least.x || own->least.y > box.most.y ||
             own->most.y < box.least.y || own->least.z > box.most.z || own->most.z < box.least.z)
             continue;
@@ -154,7 +155,7 @@ loam_nearest loam_tree_nearest_of(const loam_triangle_tree *tree, uint32_t item,
     return (loam_nearest){item, (float)s, (float)t, away, loam_vec3_dot(away, away)};
 }
 
-static double squared_distance(const loam_box *box, loam_vec3 p) {
+static double squared_distance(const loam_bounds *box, loam_vec3 p) {
     loam_vec3 away = {p.x - LOAM_CLAMP(p.x, box->least.x, box->most.x),
                       p.y - LOAM_CLAMP(p.y, box->least.y, box->most.y),
                       p.z - LOAM_CLAMP(p.z, box->least.z, box->most.z)};

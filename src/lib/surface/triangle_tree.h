@@ -5,9 +5,9 @@
 #include "base/arena.h"
 #include "surface/vec3.h"
 
-typedef struct loam_box {
+typedef struct loam_bounds {
     loam_vec3 least, most;
-} loam_box;
+} loam_bounds;
 
 typedef struct loam_triangle_tree {
     /* The caller's own: an item's three corners. */
@@ -15,14 +15,14 @@ typedef struct loam_triangle_tree {
     const void *owner;
     uint32_t *items; /* they get sorted */
     int count;
-    loam_box *boxes; /* node n has the children 2 n and 2 n + 1, from 1 */
+    loam_bounds *boxes; /* node n has the children 2 n and 2 n + 1, from 1 */
 } loam_triangle_tree;
 
 /* Makes `boxes`. Returns false if memory runs out. */
 bool loam_tree_build(loam_triangle_tree *tree, loam_arena *memory, loam_arena *scratch);
 
 /* Calls `visit` for every item that may touch the box. */
-void loam_tree_visit(const loam_triangle_tree *tree, loam_box box,
+void loam_tree_visit(const loam_triangle_tree *tree, loam_bounds box,
                      void (*visit)(void *data, uint32_t item), void *data);
 
 /* The point of an item that is nearest to some place. */

@@ -3,7 +3,7 @@
  * real valleys to its bottom and leave by its lowest pass. Each cell then passes its water to lower
  * neighbours by their steepness (Freeman, 1991), which gives smooth streams where a single
  * direction would draw diagonals. */
-#include "raster/flow.h"
+#include "raster/raster.h"
 
 #include <math.h>
 #include <string.h>

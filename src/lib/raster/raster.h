@@ -76,5 +76,8 @@ static inline int loam_wrap(int index, int count) {
 /* Replaces altitudes by the logarithm of the area that drains through each cell, from 0 to 1. */
 bool loam_raster_flow(loam_raster ground, const double cell_size[2], loam_edges edges,
                       loam_arena *arena);
+/* The same, but three cells wide and never weaker downstream. */
+bool loam_raster_joined_flow(loam_raster ground, const double cell_size[2], loam_edges edges,
+                             loam_arena *arena);
 
 #endif

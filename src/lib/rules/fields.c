@@ -1,6 +1,5 @@
 #include "rules/fields.h"
 
-#include "raster/flow.h"
 #include "rules/line.h"
 #include "rules/noise.h"
 #include "rules/strokes.h"

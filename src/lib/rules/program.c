@@ -55,11 +55,10 @@ static void lay_all(loam_rules *rules) {
 
 loam_status loam_rules_compile(loam_rules *rules, loam_arena *memory, loam_error *error) {
     if (rules->layers[0].over) {
-        loam_error_set(error, LOAM_ERROR_INVALID,
-                       "the first layer lies under the others, so it cannot be `over`: list a "
-                       "painted layer before it");
-        loam_rules_blame(rules, 0, error);
-        return LOAM_ERROR_INVALID;
+        loam_status status = loam_invalid(
+            error, "the first layer lies under the others, so it cannot be `over`: list a "
+                   "painted layer before it");
+        return loam_rules_blame(rules, 0, status, error);
     }
     loam_program *program = &rules->program;
     int most =

@@ -266,11 +266,15 @@ static loam_status take_layer(copying *job, loam_layer_desc *layer, const void *
     return take_conditions(job, &layer->conditions, layer->condition_count);
 }
 
-void loam_rules_blame(const loam_rules *rules, int layer, loam_error *error) {
+loam_status loam_rules_blame(const loam_rules *rules, int layer, loam_status status,
+                             loam_error *error) {
+    if (status == LOAM_OK)
+        return status;
     if (rules->layers[layer].name)
         loam_error_prefix(error, "layer '%s'", rules->layers[layer].name);
     else
         loam_error_prefix(error, "layer %d", layer);
+    return status;
 }
 
 static loam_status take_groups(copying *job, const loam_group_desc *theirs) {
@@ -331,10 +335,7 @@ loam_status loam_rules_init(loam_rules *rules, const loam_world_desc *desc, doub
     for (int i = 0; i < rules->layer_count; i++) {
         job.layer = i;
         loam_status status = take_layer(&job, &rules->layers[i], loam_desc_at(desc->layers, i));
-        if (status != LOAM_OK) {
-            loam_rules_blame(rules, i, error);
-            return status;
-        }
+        LOAM_TRY(loam_rules_blame(rules, i, status, error));
     }
     LOAM_TRY(take_groups(&job, desc->groups));
     rules->masks_only = job.has_masks && !job.has_others;

@@ -63,8 +63,9 @@ loam_status loam_rules_init(loam_rules *rules, const loam_world_desc *desc, doub
 
 loam_status loam_season_check(float season, loam_error *error);
 
-/* Puts a layer's name before the message. */
-void loam_rules_blame(const loam_rules *rules, int layer, loam_error *error);
+/* Returns `status`. If that is a failure, it puts a layer's name before the message. */
+loam_status loam_rules_blame(const loam_rules *rules, int layer, loam_status status,
+                             loam_error *error);
 
 /* The weights exactly at the sites, whose ground has been measured. */
 loam_status loam_rules_apply(const loam_rules *rules, const loam_sites *sites,

@@ -68,10 +68,7 @@ loam_status loam_voxel_rules_init(loam_rules *rules, const loam_blend_desc *blen
     bool on_voxels = rules->surface->info.kind == LOAM_SURFACE_VOXELS;
     for (int i = 0; i < rules->layer_count; i++) {
         loam_status status = take_palette(&rules->layers[i], on_voxels, memory, error);
-        if (status != LOAM_OK) {
-            loam_rules_blame(rules, i, error);
-            return status;
-        }
+        LOAM_TRY(loam_rules_blame(rules, i, status, error));
     }
     if (!on_voxels && blend->method == LOAM_METHOD_VOXEL)
         return loam_invalid(error, "the method 'voxel' is for voxels: use 'height' or 'settle'");
@@ -81,11 +78,10 @@ loam_status loam_voxel_rules_init(loam_rules *rules, const loam_blend_desc *blen
         return loam_invalid(error, "layers on voxels are laid over one another: use masks in place "
                                    "of splat weights");
     if (rules->layers[0].paint.image.pixels) {
-        loam_error_set(error, LOAM_ERROR_INVALID,
-                       "on voxels the first layer lies under the others, so it cannot be painted "
-                       "over them: add it again, last, with the paint");
-        loam_rules_blame(rules, 0, error);
-        return LOAM_ERROR_INVALID;
+        loam_status status = loam_invalid(
+            error, "on voxels the first layer lies under the others, so it cannot be painted "
+                   "over them: add it again, last, with the paint");
+        return loam_rules_blame(rules, 0, status, error);
     }
     loam_voxel_rules *voxels = LOAM_TAKE(memory, loam_voxel_rules, 1);
     if (!voxels)

@@ -122,11 +122,10 @@ loam_status loam_survey_covers(loam_rules *rules, const loam_census *census, loa
                                loam_error *error) {
     for (int i = rules->layer_count - 1; i >= 0; i--) {
         if (rules->layers[i].cover >= 0 && !has_rule(rules, i)) {
-            loam_error_set(error, LOAM_ERROR_INVALID,
-                           "it lies under the others everywhere, so it has no threshold for "
-                           "`cover` to move: put `cover` on the layers over it");
-            loam_rules_blame(rules, i, error);
-            return LOAM_ERROR_INVALID;
+            loam_status status = loam_invalid(
+                error, "it lies under the others everywhere, so it has no threshold for "
+                       "`cover` to move: put `cover` on the layers over it");
+            return loam_rules_blame(rules, i, status, error);
         }
     }
     loam_trials trials;

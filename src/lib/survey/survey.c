@@ -40,10 +40,7 @@ static loam_status visit_conditions(surveying *job, visitor visit) {
         }
         const loam_layer_desc *layer = &rules->layers[job->layer];
         loam_status status = visit_list(job, visit, layer->conditions, layer->condition_count);
-        if (status != LOAM_OK) {
-            loam_rules_blame(rules, job->layer, job->error);
-            return status;
-        }
+        LOAM_TRY(loam_rules_blame(rules, job->layer, status, job->error));
     }
     return LOAM_OK;
 }

@@ -332,6 +332,19 @@ static void separate_twins(loam_world *world) {
     }
 }
 
+static loam_status derive_layer(loam_world *world, int index, loam_error *error) {
+    const loam_surface *surface = world->rules.surface;
+    loam_layer_desc *desc = &world->rules.layers[index];
+    LoamLayer *made = memset(&world->layers[index], 0, sizeof *made);
+    LOAM_TRY(loam_world_project(surface, desc, &made->projection, error));
+    place_layer(made, desc);
+    adjust_layer(made, desc, &world->desc);
+    world->offsets[index][0] = desc->offset[0];
+    world->offsets[index][1] = desc->offset[1];
+    LOAM_TRY(patch_layer(made, desc, index, world, error));
+    return surface->seamless ? wrap_lattice(made, desc, &surface->info, error) : LOAM_OK;
+}
+
 loam_status loam_world_derive(loam_world *world, loam_error *error) {
     int count = world->info.layer_count;
     const loam_surface *surface = world->rules.surface;
@@ -340,23 +353,8 @@ loam_status loam_world_derive(loam_world *world, loam_error *error) {
     world->order = LOAM_TAKE(&world->memory, int, count);
     if (!world->layers || !world->offsets || !world->order)
         return loam_no_memory(error);
-    for (int i = 0; i < count; i++) {
-        loam_layer_desc *desc = &world->rules.layers[i];
-        LoamLayer *made = memset(&world->layers[i], 0, sizeof *made);
-        if (loam_world_project(surface, desc, &made->projection, error) != LOAM_OK) {
-            loam_rules_blame(&world->rules, i, error);
-            return LOAM_ERROR_INVALID;
-        }
-        place_layer(made, desc);
-        adjust_layer(made, desc, &world->desc);
-        world->offsets[i][0] = desc->offset[0];
-        world->offsets[i][1] = desc->offset[1];
-        if (patch_layer(made, desc, i, world, error) != LOAM_OK ||
-            (surface->seamless && wrap_lattice(made, desc, &surface->info, error) != LOAM_OK)) {
-            loam_rules_blame(&world->rules, i, error);
-            return LOAM_ERROR_INVALID;
-        }
-    }
+    for (int i = 0; i < count; i++)
+        LOAM_TRY(loam_rules_blame(&world->rules, i, derive_layer(world, i, error), error));
     derive_blend(world);
     loam_method method = world->desc.method;
     world->info.weight_bands = method == LOAM_METHOD_LAPLACIAN ? world->blend.bands + 1

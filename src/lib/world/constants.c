@@ -18,6 +18,23 @@ static int nearest_shift(double ratio, int least, int most) {
     return (int)LOAM_CLAMP(round(log2(ratio)), least, most);
 }
 
+/* A mesh's own maps lie once over its UVs, so that projection overrides the layer's placement. */
+static loam_status choose_projection(const loam_surface *surface, loam_layer_desc *layer,
+                                     int *projection, loam_error *error) {
+    bool mesh = surface->info.kind == LOAM_SURFACE_MESH;
+    if (!mesh && layer->projection >= LOAM_PROJECTION_UV)
+        return loam_invalid(error, "its projection needs a mesh: use planar or triplanar");
+    if (layer->projection == LOAM_PROJECTION_OWN) {
+        layer->repeat = (float)surface->info.width;
+        layer->tiling = LOAM_TILING_REPEAT;
+        layer->rotation = layer->offset[0] = layer->offset[1] = layer->far_amount = 0;
+    }
+    *projection = surface->ops->locate ? (int)LOAM_MAX(layer->projection, LOAM_PROJECTION_TRIPLANAR)
+                  : surface->info.kind == LOAM_SURFACE_CANVAS ? LOAM_PROJECTION_PLANAR
+                                                              : (int)layer->projection;
+    return LOAM_OK;
+}
+
 static void place_layer(LoamLayer *made, const loam_layer_desc *desc) {
     const loam_material_info *info = &desc->material->info;
     double angle = desc->rotation * (LOAM_PI / 180);
@@ -336,7 +353,7 @@ static loam_status derive_layer(loam_world *world, int index, loam_error *error)
     const loam_surface *surface = world->rules.surface;
     loam_layer_desc *desc = &world->rules.layers[index];
     LoamLayer *made = memset(&world->layers[index], 0, sizeof *made);
-    LOAM_TRY(loam_world_project(surface, desc, &made->projection, error));
+    LOAM_TRY(choose_projection(surface, desc, &made->projection, error));
     place_layer(made, desc);
     adjust_layer(made, desc, &world->desc);
     world->offsets[index][0] = desc->offset[0];
@@ -369,7 +386,7 @@ loam_status loam_world_derive(loam_world *world, loam_error *error) {
     order_layers(world);
     find_lips(world);
     overlay_layers(world);
-    if (loam_method_needs_of(world->desc.method).firmest_first)
+    if (loam_method_needs_of(method).firmest_first)
         separate_twins(world);
     return LOAM_OK;
 }

@@ -38,10 +38,6 @@ struct loam_world {
  */
 loam_status loam_world_derive(loam_world *world, loam_error *error);
 
-/* The projection that a layer gets on a surface. It may change the layer's placement to suit. */
-loam_status loam_world_project(const loam_surface *surface, loam_layer_desc *layer, int *projection,
-                               loam_error *error);
-
 /* A copy with more strokes, and the same `changed`. */
 loam_status loam_world_paint(const loam_world *world, const loam_stroke *strokes, int count,
                              loam_world **painted, loam_error *error);

@@ -226,7 +226,7 @@ static loam_status empty(turn *t, loam_error *error) {
     const loam_progress *progress = &job->plan.desc.progress;
     double done = (double)job->finished / (double)job->plan.block_count;
     if (progress->report && !progress->report(progress->user, done))
-        return loam_fail(error, LOAM_ERROR_CANCELLED, "cancelled");
+        return loam_cancelled(error);
     return LOAM_OK;
 }
 
@@ -279,11 +279,9 @@ loam_status loam_vulkan_bake(loam_vulkan_world *world, const loam_bake_desc *des
     if (timing)
         loam_desc_write(timing, &job.timing, sizeof job.timing);
     LOAM_TRY(loam_plan_init(&job.plan, world->world, desc, error));
-    if (!job.plan.blends)
-        return loam_world_bake(world->world, desc, error);
-
+    /* The CPU bakes what needs no blend, and the two maps that the shader does not write. */
     const loam_bake_desc *asked = &job.plan.desc;
-    if (asked->displacement.pixels || asked->puddles.pixels)
+    if (!job.plan.blends || asked->displacement.pixels || asked->puddles.pixels)
         return loam_world_bake(world->world, desc, error);
 
     choose_shape(&job, world->batch_pixels);

@@ -3,6 +3,7 @@
 #include "base/image.h"
 #include "kernels/kernels.h"
 #include "pair/pair.h"
+#include "raster/raster.h"
 
 #include <string.h>
 
@@ -29,10 +30,6 @@ typedef struct patch {
     float *sums;
 } patch;
 
-static int wrap(int x, int size) {
-    return (x % size + size) % size;
-}
-
 static float *ring_row(const mip_window *mip, int plane, int row) {
     return mip->ring[plane] + (ptrdiff_t)(row % RING) * mip->pitch;
 }
@@ -55,13 +52,13 @@ static void read_row(const patch *job, int row) {
         const loam_image *image = picture ? &desc->over : &desc->under;
         loam_image_prefetch(image, rect.x, y + LOAM_PAIR_AHEAD, rect.width);
         for (int i = 0, run; i < rect.width; i += run) {
-            int x = wrap(rect.x + i, width);
+            int x = loam_wrap(rect.x + i, width);
             run = LOAM_MIN(rect.width - i, width - x);
             float *rgb[3];
             for (int k = 0; k < 3; k++)
                 rgb[k] = ring_row(mip, 3 * picture + k, row) + i;
-            job->kernels->pair_decode(loam_image_at(image, x, wrap(y, height)), image->channels,
-                                      run, job->pair->linear, rgb);
+            job->kernels->pair_decode(loam_image_at(image, x, loam_wrap(y, height)),
+                                      image->channels, run, job->pair->linear, rgb);
         }
     }
     float *mask = ring_row(mip, MASK, row);

@@ -70,6 +70,12 @@ static inline bool loam_condition_is_placed(const loam_condition *condition) {
     return condition->field == LOAM_FIELD_MASK && condition->region[2] > 0;
 }
 
+/* A bit for each loam_measure that testing it needs. */
+static inline unsigned loam_condition_measures(const loam_condition *condition) {
+    return loam_field_kind_of(condition->field)->measures |
+           (condition->breakup.value > 0 ? LOAM_MEASURES_POSITION : 0);
+}
+
 /* Whether it means something without a condition's own settings or data. */
 static inline bool loam_field_stands_alone(const loam_field_kind *kind) {
     return kind->map || (kind->measures & ~(unsigned)LOAM_MEASURES_POSITION);

@@ -208,9 +208,7 @@ static loam_status take_condition(copying *job, loam_condition *condition) {
     LOAM_TRY(take_curve(job, condition));
     if (condition->size == 0)
         condition->size = (float)LOAM_CLAMP(info->width / 32, 1e-4, 1e9);
-    rules->measures |= kind->measures;
-    if (condition->breakup.value > 0)
-        rules->measures |= LOAM_MEASURES_POSITION;
+    rules->measures |= loam_condition_measures(condition);
     if ((unsigned)condition->join > LOAM_JOIN_AND)
         return loam_invalid(job->error, "join is %d, which is no loam_join", (int)condition->join);
     if (kind->range == LOAM_RANGE_WIDTH)

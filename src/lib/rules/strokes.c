@@ -174,7 +174,7 @@ loam_status loam_strokes_lay_roads(loam_rules *rules, loam_arena *memory, loam_e
         line->below = (loam_quantity){it->radius * (1 - it->softness / 2), LOAM_UNIT_FIELD};
         line->fade = (loam_quantity){it->radius * it->softness, LOAM_UNIT_FIELD};
         LOAM_TRY(loam_line_take(line, memory, error));
-        rules->measures |= loam_field_kind_of(LOAM_FIELD_LINE)->measures;
+        rules->measures |= loam_condition_measures(line);
         rules->program.steps[rules->program.count++] =
             (loam_step){LOAM_STEP_LAY, it->layer, false, &road->amount, line, 1};
     }

@@ -148,7 +148,7 @@ loam_status loam_planet_map_init(loam_planet *planet, const loam_planet_desc *de
         LOAM_TRY(prepare_row(planet, &work, desc->altitudes + (size_t)y * desc->columns, y, error));
         if (desc->progress.report &&
             !desc->progress.report(desc->progress.user, (y + 1.0) / map->rows))
-            return loam_fail(error, LOAM_ERROR_CANCELLED, "cancelled");
+            return loam_cancelled(error);
     }
     LOAM_TRY(cross_pole(planet, &work, false, error));
     return cross_pole(planet, &work, true, error);

@@ -21,8 +21,7 @@ static void bake_step(splitting *job, loam_step step) {
     loam_rules *rules = &job->baked.rules;
     rules->program.steps[rules->program.count++] = step;
     for (int k = 0; k < step.condition_count; k++)
-        rules->measures |= loam_field_kind_of(step.conditions[k].field)->measures |
-                           (step.conditions[k].breakup.value > 0 ? LOAM_MEASURES_POSITION : 0);
+        rules->measures |= loam_condition_measures(&step.conditions[k]);
 }
 
 /* Gives the product of some conditions the next channel. */

@@ -1,6 +1,7 @@
 /* What a world takes over from the one before it. Whatever is slow to work out is kept under a key
  * of all that it depends on, and is shared by the worlds that ask for that key. The content of
- * altitudes, masks and voxels is in no key, which is why a stroke keeps the global results. */
+ * altitudes, masks and voxels is in no key, so editing them leaves percentiles, `cover`, flow and
+ * `near` as they were. */
 #ifndef LOAM_LIB_EDIT_H
 #define LOAM_LIB_EDIT_H
 
@@ -34,14 +35,15 @@ void loam_edit_release(loam_edit *edit, bool all);
 /* Of a mask as the caller gave it, whether or not it has been feathered since. */
 uint64_t loam_edit_mask_key(const loam_edit *edit, const loam_channel *mask);
 
-/* NULL if there is none. It must not be written to. */
+/* The result kept under a key, or NULL. It must not be written to. */
 void *loam_edit_find(loam_edit *edit, uint64_t key);
-/* To be filled; NULL if there is no memory. */
+/* Room for a new result, to be filled; NULL if there is no memory. */
 void *loam_edit_add(loam_edit *edit, uint64_t key, size_t size);
 
 /* The texels that the caller changed in a mask, or the samples in the ground if `mask` is NULL. */
 loam_rect loam_edit_changed(const loam_edit *edit, const loam_image *mask);
-/* Within a picture of the map. What passes a planet's edge or pole goes all the way round. */
+/* Widens a rectangle within a picture of the map. What passes a planet's edge or pole goes all the
+ * way round. */
 loam_rect loam_edit_grow(const loam_edit *edit, loam_rect rect, const int by[2], int width,
                          int height);
 /* Adds to the area that may differ what lies within `reach` of some texels of a picture that is

@@ -14,7 +14,7 @@ typedef struct loam_field_query {
     loam_error *error;
     double lost; /* comes back as the variance that the values lose to the sites' spacing */
     float season;
-    float reach; /* a field's own: past this, its value makes no difference */
+    float reach; /* set by `line`: distances past this make no difference */
 } loam_field_query;
 
 /* Where a field's 0% and 100% come from. */

@@ -12,7 +12,7 @@ static const double longest = 3.2, deepest = 0.08;
 static const double shorter = 1 / 2.07, gentler = 0.78;
 static const double waves_per_cell = 0.85;
 
-/* Whole at three sites to a wave, and gone at half that. */
+/* How much of an octave shows: all at three sites to a wave, and none at half that. */
 static double visible(double wavelength, double spacing) {
     return 1.5 * spacing >= wavelength ? 0 : LOAM_MIN(wavelength / (1.5 * spacing) - 1, 1);
 }
@@ -40,20 +40,21 @@ bool loam_gullies_carve(const loam_surface *surface, const loam_sites *sites,
     const loam_surface_info *info = &surface->info;
     /* Rules must not change with distance, so they keep the octaves that matter to a slope. */
     double spacing = LOAM_MAX(LOAM_MAX(sites->spacing[0], sites->spacing[1]), 1e-30);
-    double felt = sites->drawn ? spacing : LOAM_MIN(spacing, info->spacing / 4);
+    double slope_spacing = sites->drawn ? spacing : LOAM_MIN(spacing, info->spacing / 4);
     loam_gullies gullies = {.pitch = sites->pitch,
                             .altitude = ground->planes[LOAM_MEASURE_ALTITUDE],
                             .rise_x = ground->planes[LOAM_MEASURE_RISE_X],
                             .rise_z = ground->planes[LOAM_MEASURE_RISE_Z],
                             .curvature = ground->planes[LOAM_MEASURE_CURVATURE]};
     double wavelength = longest * info->spacing, depth = deepest * surface->gullies;
-    for (; gullies.count < LOAM_GULLY_OCTAVES && visible(wavelength, felt) > 0; gullies.count++) {
+    for (; gullies.count < LOAM_GULLY_OCTAVES && visible(wavelength, slope_spacing) > 0;
+         gullies.count++) {
         loam_gully_octave *octave = &gullies.octaves[gullies.count];
         double cell = wavelength * waves_per_cell;
         *octave = (loam_gully_octave){
             .waves = (float)waves_per_cell,
             .depth = (float)(depth * wavelength * visible(wavelength, spacing)),
-            .slope = (float)(depth / waves_per_cell * visible(wavelength, felt)),
+            .slope = (float)(depth / waves_per_cell * visible(wavelength, slope_spacing)),
             .steer = 0.7f};
         if (!place_axis(octave, 0, sites->x, sites->pitch, info->origin[0], cell, gullies.count,
                         arena) ||

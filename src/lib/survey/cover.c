@@ -13,16 +13,16 @@ static double tolerance(double cover) {
 }
 
 /* One layer's rule as a function of t: no ground at 0, and all that it can have at 1. */
-typedef struct dial {
+typedef struct control {
     loam_layer_desc *layer;
-    loam_condition *condition; /* NULL to turn the amount instead */
+    loam_condition *condition; /* NULL to set the amount instead */
     double lowest, highest;    /* thresholds past which nothing changes */
     double middle;             /* of a band, which grows both ways */
-} dial;
+} control;
 
-static dial make_dial(const loam_rules *rules, loam_layer_desc *layer) {
+static control make_control(const loam_rules *rules, loam_layer_desc *layer) {
     if (layer->condition_count == 0)
-        return (dial){.layer = layer};
+        return (control){.layer = layer};
     /* The conditions are the world's own copies. */
     loam_condition *condition = (loam_condition *)&layer->conditions[0];
     if (condition->below.unit == LOAM_UNIT_UNSET)
@@ -30,24 +30,24 @@ static dial make_dial(const loam_rules *rules, loam_layer_desc *layer) {
     const double *range = rules->ranges[condition->field];
     double margin =
         condition->fade.value / 2 + condition->breakup.value + (range[1] - range[0]) / 2 + 1e-3;
-    dial made = {layer, condition, range[0] - margin, range[1] + margin,
-                 (condition->above.value + condition->below.value) / 2};
+    control made = {layer, condition, range[0] - margin, range[1] + margin,
+                    (condition->above.value + condition->below.value) / 2};
     return made;
 }
 
-static void turn(const dial *knob, double t) {
-    loam_condition *condition = knob->condition;
+static void set_control(const control *rule, double t) {
+    loam_condition *condition = rule->condition;
     if (!condition) {
-        knob->layer->amount = (float)t;
+        rule->layer->amount = (float)t;
     } else if (condition->below.unit == LOAM_UNIT_UNSET) {
-        condition->above.value = knob->highest + (knob->lowest - knob->highest) * t;
+        condition->above.value = rule->highest + (rule->lowest - rule->highest) * t;
     } else if (condition->above.unit == LOAM_UNIT_UNSET) {
-        condition->below.value = knob->lowest + (knob->highest - knob->lowest) * t;
+        condition->below.value = rule->lowest + (rule->highest - rule->lowest) * t;
     } else {
-        double most = fmax(knob->highest - knob->middle, knob->middle - knob->lowest);
+        double most = fmax(rule->highest - rule->middle, rule->middle - rule->lowest);
         double least = -condition->fade.value / 2, reach = least + (most - least) * t;
-        condition->above.value = knob->middle - reach;
-        condition->below.value = knob->middle + reach;
+        condition->above.value = rule->middle - reach;
+        condition->below.value = rule->middle + reach;
     }
 }
 
@@ -56,13 +56,13 @@ typedef struct trial {
 } trial;
 
 /* A rare layer had better be up to a point over its cover than never show. */
-static double fault(trial tried, double wanted) {
+static double penalty(trial tried, double wanted) {
     return wanted > 0 && tried.miss <= -wanted ? fmax(wanted, 0.01) : fabs(tried.miss);
 }
 
 static loam_status solve(loam_rules *rules, loam_trials *trials) {
-    dial knob = make_dial(rules, &rules->layers[trials->step->layer]);
-    double wanted = knob.layer->cover, coverage;
+    control rule = make_control(rules, &rules->layers[trials->step->layer]);
+    double wanted = rule.layer->cover, coverage;
     /* ends[0] covers too little and ends[1] too much. A curve may make them swap places. */
     trial ends[2] = {{0, 0}, {1, 0}}, best = {0, INFINITY};
     for (int step = 0; step < MOST_STEPS && fabs(best.miss) > tolerance(wanted); step++) {
@@ -72,16 +72,16 @@ static loam_status solve(loam_rules *rules, loam_trials *trials) {
             double part = step % 2 ? ends[0].miss / (ends[0].miss - ends[1].miss) : 0.5;
             next.t = ends[0].t + (ends[1].t - ends[0].t) * part;
         }
-        turn(&knob, next.t);
+        set_control(&rule, next.t);
         LOAM_TRY(loam_trials_measure(trials, &coverage));
         next.miss = coverage - wanted;
-        if (fault(next, wanted) < fault(best, wanted))
+        if (penalty(next, wanted) < penalty(best, wanted))
             best = next;
         if (step == 1 && (next.miss > 0) == (ends[0].miss > 0))
             break;
         ends[step < 2 ? step : (next.miss > 0) != (ends[0].miss > 0)] = next;
     }
-    turn(&knob, best.t);
+    set_control(&rule, best.t);
     return LOAM_OK;
 }
 

@@ -69,8 +69,8 @@ loam_status loam_census_sorted(const loam_census *census, const loam_condition *
 /* Measures one layer's coverage at a time, at the cost of that layer's rule alone. */
 typedef struct loam_trials {
     const loam_census *census;
-    struct loam_sheet *sheets;
-    int count; /* of sheets */
+    struct loam_subset *subsets;
+    int count; /* of subsets */
     const loam_step *step, *last_step;
     loam_arena *arena;
     loam_error *error;

@@ -8,7 +8,7 @@ enum {
 };
 
 /* A patch of the census; on voxels, the part of one that has the same overlay. */
-typedef struct loam_sheet {
+typedef struct loam_subset {
     const loam_patch *patch;
     const loam_layer_set *only;
     loam_stack_planes stack; /* just before the step on trial */
@@ -16,9 +16,9 @@ typedef struct loam_sheet {
     double *others;          /* the sum of the other layers' splat weights */
     double *painted;         /* each layer's paint, summed over the sites */
     double sum;              /* of the layer's weights in the latest trial */
-} sheet;
+} subset;
 
-static loam_run run_on(const loam_trials *trials, const sheet *part, loam_arena *arena,
+static loam_run run_on(const loam_trials *trials, const subset *part, loam_arena *arena,
                        loam_error *error) {
     const loam_patch *patch = part->patch;
     return (loam_run){
@@ -30,7 +30,7 @@ static float *copy_plane(float *to, const float *from) {
 }
 
 /* `step` may be NULL, or no splat weight. */
-static loam_status add_to_others(const loam_run *run, sheet *part, const loam_step *step,
+static loam_status add_to_others(const loam_run *run, subset *part, const loam_step *step,
                                  double sign) {
     loam_arena_mark mark = run->arena->top;
     float *weight = NULL;
@@ -42,10 +42,10 @@ static loam_status add_to_others(const loam_run *run, sheet *part, const loam_st
     return LOAM_OK;
 }
 
-/* Takes the paint out of the sheet, and leaves the rest to the rules. */
-static loam_status begin_sheet(void *data, loam_arena *arena, int64_t index, loam_error *error) {
+/* Takes the paint out of the subset, and leaves the rest to the rules. */
+static loam_status begin_subset(void *data, loam_arena *arena, int64_t index, loam_error *error) {
     const loam_trials *trials = data;
-    sheet *part = &trials->sheets[index];
+    subset *part = &trials->subsets[index];
     loam_run run = run_on(trials, part, arena, error);
     const loam_program *program = &run.rules->program;
     loam_weights paint;
@@ -58,10 +58,10 @@ static loam_status begin_sheet(void *data, loam_arena *arena, int64_t index, loa
     return LOAM_OK;
 }
 
-static loam_status add_sheet(loam_trials *trials, const loam_patch *patch,
-                             const loam_layer_set *only, float *whole) {
-    sheet *part = &trials->sheets[trials->count++];
-    *part = (sheet){patch, only, .stack.left = whole, .left = whole};
+static loam_status add_subset(loam_trials *trials, const loam_patch *patch,
+                              const loam_layer_set *only, float *whole) {
+    subset *part = &trials->subsets[trials->count++];
+    *part = (subset){patch, only, .stack.left = whole, .left = whole};
     part->aside = LOAM_TAKE(trials->arena, float, SITES);
     part->others = LOAM_TAKE(trials->arena, double, SITES);
     part->painted = LOAM_TAKE(trials->arena, double, trials->census->rules->layer_count);
@@ -70,19 +70,19 @@ static loam_status add_sheet(loam_trials *trials, const loam_patch *patch,
 }
 
 static loam_status add_patch(loam_trials *trials, const loam_patch *patch) {
-    loam_run run = run_on(trials, &(sheet){.patch = patch}, trials->arena, trials->error);
+    loam_run run = run_on(trials, &(subset){.patch = patch}, trials->arena, trials->error);
     const loam_voxel_rules *voxels = run.rules->voxels;
     if (!voxels)
-        return add_sheet(trials, patch, NULL, loam_run_plane(&run, 1));
+        return add_subset(trials, patch, NULL, loam_run_plane(&run, 1));
     float *parts[VOXEL_MOST_KINDS + 1];
     LOAM_TRY(loam_voxel_rules_parts(&run, parts));
     for (int overlay = 1; overlay < voxels->overlay_count; overlay++)
         if (parts[overlay])
-            LOAM_TRY(add_sheet(trials, patch, &voxels->overlays[overlay], parts[overlay]));
+            LOAM_TRY(add_subset(trials, patch, &voxels->overlays[overlay], parts[overlay]));
     return LOAM_OK;
 }
 
-static loam_status on_sheets(loam_trials *trials, loam_arena_item item) {
+static loam_status on_subsets(loam_trials *trials, loam_arena_item item) {
     return loam_parallel_arenas(trials->arena->context, trials->count, item, trials,
                                 trials->arena->progress, trials->error);
 }
@@ -91,17 +91,17 @@ loam_status loam_trials_init(loam_trials *trials, const loam_census *census, loa
                              loam_error *error) {
     const loam_voxel_rules *voxels = census->rules->voxels;
     int most = census->count * (voxels ? voxels->overlay_count : 1);
-    *trials = (loam_trials){census, LOAM_TAKE(arena, sheet, most), .arena = arena, .error = error};
-    if (!trials->sheets)
+    *trials = (loam_trials){census, LOAM_TAKE(arena, subset, most), .arena = arena, .error = error};
+    if (!trials->subsets)
         return loam_no_memory(error);
     for (int i = 0; i < census->count; i++)
         LOAM_TRY(add_patch(trials, &census->patches[i]));
-    return on_sheets(trials, begin_sheet);
+    return on_subsets(trials, begin_subset);
 }
 
 static loam_status advance(void *data, loam_arena *arena, int64_t index, loam_error *error) {
     const loam_trials *trials = data;
-    sheet *part = &trials->sheets[index];
+    subset *part = &trials->subsets[index];
     loam_run run = run_on(trials, part, arena, error);
     const loam_step *first = trials->step;
     while (first > run.rules->program.steps && first[-1].action == LOAM_STEP_SPLAT)
@@ -123,13 +123,13 @@ static loam_status advance(void *data, loam_arena *arena, int64_t index, loam_er
 loam_status loam_trials_choose(loam_trials *trials, const loam_step *step) {
     trials->last_step = trials->step;
     trials->step = step;
-    return on_sheets(trials, advance);
+    return on_subsets(trials, advance);
 }
 
-static loam_status try_sheet(void *data, loam_arena *arena, int64_t index, loam_error *error) {
+static loam_status try_subset(void *data, loam_arena *arena, int64_t index, loam_error *error) {
     const loam_trials *trials = data;
     const loam_step *step = trials->step;
-    sheet *part = &trials->sheets[index];
+    subset *part = &trials->subsets[index];
     loam_run run = run_on(trials, part, arena, error);
     part->sum = part->painted[step->layer];
     if (!part->stack.left || loam_step_taker(step, part->only) < 0)
@@ -151,10 +151,10 @@ static loam_status try_sheet(void *data, loam_arena *arena, int64_t index, loam_
 }
 
 loam_status loam_trials_measure(loam_trials *trials, double *coverage) {
-    LOAM_TRY(on_sheets(trials, try_sheet));
+    LOAM_TRY(on_subsets(trials, try_subset));
     *coverage = 0;
     for (int i = 0; i < trials->count; i++)
-        *coverage += trials->sheets[i].sum;
+        *coverage += trials->subsets[i].sum;
     *coverage /= (double)trials->census->count * SITES;
     return LOAM_OK;
 }

@@ -107,7 +107,7 @@ loam_status loam_overlays_create(loam_world *world, const loam_world_desc *desc,
     return desc->color_map ? create_color_map(world, desc, previous, error) : LOAM_OK;
 }
 
-void loam_overlays_report(loam_world *world, const loam_world *previous) {
+void loam_overlays_mark_changed(loam_world *world, const loam_world *previous) {
     const loam_surface_info *surface = &world->info.surface->info;
     const double whole[4] = {0, 0, surface->width, surface->depth};
     const loam_world *const now[] = {world->puddles, world->color_map};

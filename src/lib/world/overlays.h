@@ -10,7 +10,7 @@
 loam_status loam_overlays_create(loam_world *world, const loam_world_desc *desc,
                                  const loam_world *previous, loam_error *error);
 /* Adds where they may differ from the previous world's to the areas that the world reports. */
-void loam_overlays_report(loam_world *world, const loam_world *previous);
+void loam_overlays_mark_changed(loam_world *world, const loam_world *previous);
 
 /* A block's `overlay`: NULL if the world has none. */
 loam_status loam_overlays_weigh(const loam_world *world, const loam_sites *sites, float season,

@@ -39,7 +39,7 @@ loam_status loam_world_paint(const loam_world *world, const loam_stroke *strokes
 void loam_world_compare_strokes(loam_world *world, const loam_world *before) {
     double least[] = {INFINITY, INFINITY}, most[] = {-INFINITY, -INFINITY};
     loam_strokes_compare(world->rules.strokes, before->rules.strokes, least, most);
-    loam_world_report(world, least, most);
+    loam_world_mark_changed(world, least, most);
 }
 
 loam_status loam_world_stroke(const loam_world *world, const loam_stroke *stroke,

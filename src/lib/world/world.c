@@ -93,7 +93,7 @@ static void widen_area(const loam_world *world, const double least[2], const dou
     loam_area_unite(area, box);
 }
 
-void loam_world_report(loam_world *world, const double least[2], const double most[2]) {
+void loam_world_mark_changed(loam_world *world, const double least[2], const double most[2]) {
     loam_world_info *info = &world->info;
     bool mips = info->method == LOAM_METHOD_LAPLACIAN && info->mask_levels == LOAM_MASK_LEVELS_MIP;
     widen_area(world, least, most, 0, info->weights_changed);
@@ -110,12 +110,12 @@ static loam_status survey(loam_world *world, const loam_world *previous, unsigne
     LOAM_TRY(loam_survey(&world->rules, keys, fields, error));
     const double corner[] = {0, 0}, end[] = {INFINITY, INFINITY};
     bool same_rules = previous && previous->rules_key == world->rules_key;
-    loam_world_report(world, same_rules ? world->edit.least : corner,
-                      same_rules ? world->edit.most : end);
+    loam_world_mark_changed(world, same_rules ? world->edit.least : corner,
+                            same_rules ? world->edit.most : end);
     if (previous && previous->look_key != world->look_key)
         widen_area(world, corner, end, 0, world->info.changed);
     if (previous)
-        loam_overlays_report(world, previous);
+        loam_overlays_mark_changed(world, previous);
     loam_edit_stage(&world->edit, 1);
     return loam_arena_report(&world->memory, 1) ? LOAM_OK : loam_cancelled(error);
 }

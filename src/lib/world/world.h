@@ -45,7 +45,7 @@ loam_status loam_world_paint(const loam_world *world, const loam_stroke *strokes
 void loam_area_unite(double area[4], const double other[4]);
 /* These widen `changed` and `weights_changed`: to where the strokes differ, and to a box. */
 void loam_world_compare_strokes(loam_world *world, const loam_world *before);
-void loam_world_report(loam_world *world, const double least[2], const double most[2]);
+void loam_world_mark_changed(loam_world *world, const double least[2], const double most[2]);
 
 /* A layer's top, side and front origins for points that count from `anchor`. */
 void loam_world_origins(const loam_world *world, int layer, const double anchor[3],

@@ -681,44 +681,83 @@ uint loam_noise_key(const uint a, const uint b, const uint c) {
     return a * 501125321u + b * 1136930381u + c * 1720413743u;
 }
 
+// Internal: the slope of the noise at a corner of its lattice.
+struct LoamGradient {
+    float x;
+    float y;
+    float z;
+};
+
+// Internal: the gradient at the corner with this key.
+LoamGradient loam_noise_gradient(const uint key) {
+    uint bits = loam_hash(key);
+    LoamGradient g;
+    g.x = loam_signed_byte(bits);
+    g.y = loam_signed_byte(bits >> 8u);
+    g.z = loam_signed_byte(bits >> 16u);
+    return g;
+}
+
+// Internal: what a gradient adds at (x, y, z) from its corner.
+float loam_noise_lobe(const LoamGradient g, const float x, const float y, const float z) {
+    float reach = max(0.5 - x * x - y * y - z * z, 0.0);
+    return reach * reach * reach * (x * g.x + y * g.y + z * g.z);
+}
+
 // The contribution of one corner to loam_rule_noise_octave, at (x, y, z) from it.
 float loam_noise_corner(const uint key, const float x, const float y, const float z) {
-    uint bits = loam_hash(key);
-    float reach = max(0.5 - x * x - y * y - z * z, 0.0);
-    return reach * reach * reach * (x * loam_signed_byte(bits) + y * loam_signed_byte(bits >> 8u) +
-            z * loam_signed_byte(bits >> 16u));
+    return loam_noise_lobe(loam_noise_gradient(key), x, y, z);
+}
+
+// Internal: a corner of the simplex around a point, and the point as seen from it.
+struct LoamSimplexCorner {
+    uint key;
+    float x;
+    float y;
+    float z;
+};
+
+// Internal: the corner that is 0 to 3 steps along the simplex, which is walked along its largest
+// coordinate first. Calls for one point share most of their work once a compiler has inlined them.
+LoamSimplexCorner loam_simplex_corner(const float a, const float b, const float c, const uint key,
+        const float steps) {
+    float in_a = a - floor(a);
+    float in_b = b - floor(b);
+    float in_c = c - floor(c);
+    float da = steps / 3.0;
+    float db = da;
+    float dc = da;
+    if (steps > 0.0 && steps < 3.0) {
+        float a_over_b = in_a >= in_b ? 1.0 : 0.0;
+        float b_over_c = in_b >= in_c ? 1.0 : 0.0;
+        float a_over_c = in_a >= in_c ? 1.0 : 0.0;
+        da = loam_saturate(a_over_b + a_over_c + (steps - 2.0));
+        db = loam_saturate(b_over_c - a_over_b + (steps - 1.0));
+        dc = loam_saturate(steps - a_over_c - b_over_c);
+    }
+    float back = steps * 0.16666667 - (in_a + in_b + in_c) * 0.16666667;
+    LoamSimplexCorner corner;
+    corner.key = key + loam_noise_key(uint(int(floor(a))), uint(int(floor(b))),
+            uint(int(floor(c)))) + loam_noise_key(uint(int(da)), uint(int(db)), uint(int(dc)));
+    corner.x = in_a - da + back;
+    corner.y = in_b - db + back;
+    corner.z = in_c - dc + back;
+    return corner;
+}
+
+// Internal: what that corner adds.
+float loam_simplex_lobe(const float a, const float b, const float c, const uint key,
+        const float steps) {
+    LoamSimplexCorner corner = loam_simplex_corner(a, b, c, key, steps);
+    return loam_noise_corner(corner.key, corner.x, corner.y, corner.z);
 }
 
 // Gradient noise on a simplex lattice (after Perlin 2001), with mean 0, mostly within -1 to 1.
 // (a, b, c) are skewed coordinates: a position plus a third of the sum of its parts. `key` is the
 // seed plus the loam_noise_key of any whole cells that were taken off them.
 float loam_rule_noise_octave(const float a, const float b, const float c, const uint key) {
-    uint first = key + loam_noise_key(uint(int(floor(a))), uint(int(floor(b))),
-            uint(int(floor(c))));
-    float in_a = a - floor(a);
-    float in_b = b - floor(b);
-    float in_c = c - floor(c);
-    float unskew = (in_a + in_b + in_c) * 0.16666667;
-    // The simplex is walked along its largest coordinate first: count the others that each beats.
-    float a_over_b = in_a >= in_b ? 1.0 : 0.0;
-    float b_over_c = in_b >= in_c ? 1.0 : 0.0;
-    float a_over_c = in_a >= in_c ? 1.0 : 0.0;
-    float sum = loam_noise_corner(first, in_a - unskew, in_b - unskew, in_c - unskew);
-    float walked = 1.0;
-    for (int corner = 1; corner < 3; corner++) {
-        float da = loam_saturate(a_over_b + a_over_c + (walked - 2.0));
-        float db = loam_saturate(b_over_c - a_over_b + (walked - 1.0));
-        float dc = loam_saturate(walked - a_over_c - b_over_c);
-        float back = walked * 0.16666667 - unskew;
-        uint corner_key = first + loam_noise_key(uint(int(da)), uint(int(db)), uint(int(dc)));
-        sum += loam_noise_corner(corner_key, in_a - da + back, in_b - db + back, in_c - dc + back);
-        walked += 1.0;
-    }
-    float last = 3.0 * 0.16666667 - unskew;
-    uint one = 1u;
-    sum += loam_noise_corner(first + loam_noise_key(one, one, one), in_a - 1.0 + last,
-            in_b - 1.0 + last, in_c - 1.0 + last);
-    return sum * 32.0;
+    return 32.0 * (loam_simplex_lobe(a, b, c, key, 0.0) + loam_simplex_lobe(a, b, c, key, 1.0) +
+            loam_simplex_lobe(a, b, c, key, 2.0) + loam_simplex_lobe(a, b, c, key, 3.0));
 }
 
 // ---- Conditions ---------------------------------------------------------------------------------

@@ -667,43 +667,81 @@ fn loam_noise_key(a: u32, b: u32, c: u32) -> u32 {
     return a * 501125321u + b * 1136930381u + c * 1720413743u;
 }
 
+// Internal: the slope of the noise at a corner of its lattice.
+struct LoamGradient {
+    x: f32,
+    y: f32,
+    z: f32,
+}
+
+// Internal: the gradient at the corner with this key.
+fn loam_noise_gradient(key: u32) -> LoamGradient {
+    let bits = loam_hash(key);
+    var g: LoamGradient;
+    g.x = loam_signed_byte(bits);
+    g.y = loam_signed_byte(bits >> 8u);
+    g.z = loam_signed_byte(bits >> 16u);
+    return g;
+}
+
+// Internal: what a gradient adds at (x, y, z) from its corner.
+fn loam_noise_lobe(g: LoamGradient, x: f32, y: f32, z: f32) -> f32 {
+    let reach = max(0.5 - x * x - y * y - z * z, 0.0);
+    return reach * reach * reach * (x * g.x + y * g.y + z * g.z);
+}
+
 // The contribution of one corner to loam_rule_noise_octave, at (x, y, z) from it.
 fn loam_noise_corner(key: u32, x: f32, y: f32, z: f32) -> f32 {
-    let bits = loam_hash(key);
-    let reach = max(0.5 - x * x - y * y - z * z, 0.0);
-    return reach * reach * reach * (x * loam_signed_byte(bits) + y * loam_signed_byte(bits >> 8u) +
-            z * loam_signed_byte(bits >> 16u));
+    return loam_noise_lobe(loam_noise_gradient(key), x, y, z);
+}
+
+// Internal: a corner of the simplex around a point, and the point as seen from it.
+struct LoamSimplexCorner {
+    key: u32,
+    x: f32,
+    y: f32,
+    z: f32,
+}
+
+// Internal: the corner that is 0 to 3 steps along the simplex, which is walked along its largest
+// coordinate first. Calls for one point share most of their work once a compiler has inlined them.
+fn loam_simplex_corner(a: f32, b: f32, c: f32, key: u32, steps: f32) -> LoamSimplexCorner {
+    let in_a = a - floor(a);
+    let in_b = b - floor(b);
+    let in_c = c - floor(c);
+    var da = steps / 3.0;
+    var db = da;
+    var dc = da;
+    if (steps > 0.0 && steps < 3.0) {
+        let a_over_b = select(0.0, 1.0, in_a >= in_b);
+        let b_over_c = select(0.0, 1.0, in_b >= in_c);
+        let a_over_c = select(0.0, 1.0, in_a >= in_c);
+        da = loam_saturate(a_over_b + a_over_c + (steps - 2.0));
+        db = loam_saturate(b_over_c - a_over_b + (steps - 1.0));
+        dc = loam_saturate(steps - a_over_c - b_over_c);
+    }
+    let back = steps * 0.16666667 - (in_a + in_b + in_c) * 0.16666667;
+    var corner: LoamSimplexCorner;
+    corner.key = key + loam_noise_key(u32(i32(floor(a))), u32(i32(floor(b))), u32(i32(floor(c)))) +
+            loam_noise_key(u32(i32(da)), u32(i32(db)), u32(i32(dc)));
+    corner.x = in_a - da + back;
+    corner.y = in_b - db + back;
+    corner.z = in_c - dc + back;
+    return corner;
+}
+
+// Internal: what that corner adds.
+fn loam_simplex_lobe(a: f32, b: f32, c: f32, key: u32, steps: f32) -> f32 {
+    let corner = loam_simplex_corner(a, b, c, key, steps);
+    return loam_noise_corner(corner.key, corner.x, corner.y, corner.z);
 }
 
 // Gradient noise on a simplex lattice (after Perlin 2001), with mean 0, mostly within -1 to 1.
 // (a, b, c) are skewed coordinates: a position plus a third of the sum of its parts. `key` is the
 // seed plus the loam_noise_key of any whole cells that were taken off them.
 fn loam_rule_noise_octave(a: f32, b: f32, c: f32, key: u32) -> f32 {
-    let first = key + loam_noise_key(u32(i32(floor(a))), u32(i32(floor(b))), u32(i32(floor(c))));
-    let in_a = a - floor(a);
-    let in_b = b - floor(b);
-    let in_c = c - floor(c);
-    let unskew = (in_a + in_b + in_c) * 0.16666667;
-    // The simplex is walked along its largest coordinate first: count the others that each beats.
-    let a_over_b = select(0.0, 1.0, in_a >= in_b);
-    let b_over_c = select(0.0, 1.0, in_b >= in_c);
-    let a_over_c = select(0.0, 1.0, in_a >= in_c);
-    var sum = loam_noise_corner(first, in_a - unskew, in_b - unskew, in_c - unskew);
-    var walked = 1.0;
-    for (var corner = 1; corner < 3; corner++) {
-        let da = loam_saturate(a_over_b + a_over_c + (walked - 2.0));
-        let db = loam_saturate(b_over_c - a_over_b + (walked - 1.0));
-        let dc = loam_saturate(walked - a_over_c - b_over_c);
-        let back = walked * 0.16666667 - unskew;
-        let corner_key = first + loam_noise_key(u32(i32(da)), u32(i32(db)), u32(i32(dc)));
-        sum += loam_noise_corner(corner_key, in_a - da + back, in_b - db + back, in_c - dc + back);
-        walked += 1.0;
-    }
-    let last = 3.0 * 0.16666667 - unskew;
-    let one = 1u;
-    sum += loam_noise_corner(first + loam_noise_key(one, one, one), in_a - 1.0 + last,
-            in_b - 1.0 + last, in_c - 1.0 + last);
-    return sum * 32.0;
+    return 32.0 * (loam_simplex_lobe(a, b, c, key, 0.0) + loam_simplex_lobe(a, b, c, key, 1.0) +
+            loam_simplex_lobe(a, b, c, key, 2.0) + loam_simplex_lobe(a, b, c, key, 3.0));
 }
 
 // ---- Conditions ---------------------------------------------------------------------------------

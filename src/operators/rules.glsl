@@ -57,43 +57,81 @@ LOAM_FN uint loam_noise_key(uint a, uint b, uint c) {
     return a * 501125321u + b * 1136930381u + c * 1720413743u;
 }
 
+// Internal: the slope of the noise at a corner of its lattice.
+LOAM_STRUCT(LoamGradient) {
+    float x;
+    float y;
+    float z;
+};
+
+// Internal: the gradient at the corner with this key.
+LOAM_FN LoamGradient loam_noise_gradient(uint key) {
+    uint bits = loam_hash(key);
+    LoamGradient g;
+    g.x = loam_signed_byte(bits);
+    g.y = loam_signed_byte(bits >> 8u);
+    g.z = loam_signed_byte(bits >> 16u);
+    return g;
+}
+
+// Internal: what a gradient adds at (x, y, z) from its corner.
+LOAM_FN float loam_noise_lobe(LoamGradient g, float x, float y, float z) {
+    float reach = max(0.5f - x * x - y * y - z * z, 0.0f);
+    return reach * reach * reach * (x * g.x + y * g.y + z * g.z);
+}
+
 // The contribution of one corner to loam_rule_noise_octave, at (x, y, z) from it.
 LOAM_FN float loam_noise_corner(uint key, float x, float y, float z) {
-    uint bits = loam_hash(key);
-    float reach = max(0.5f - x * x - y * y - z * z, 0.0f);
-    return reach * reach * reach *
-           (x * loam_signed_byte(bits) + y * loam_signed_byte(bits >> 8u) +
-            z * loam_signed_byte(bits >> 16u));
+    return loam_noise_lobe(loam_noise_gradient(key), x, y, z);
+}
+
+// Internal: a corner of the simplex around a point, and the point as seen from it.
+LOAM_STRUCT(LoamSimplexCorner) {
+    uint key;
+    float x;
+    float y;
+    float z;
+};
+
+// Internal: the corner that is 0 to 3 steps along the simplex, which is walked along its largest
+// coordinate first. Calls for one point share most of their work once a compiler has inlined them.
+LOAM_FN LoamSimplexCorner loam_simplex_corner(float a, float b, float c, uint key,
+                                              LoamUniform steps) {
+    float in_a = a - floor(a);
+    float in_b = b - floor(b);
+    float in_c = c - floor(c);
+    float da = loam_splat(steps / 3.0f);
+    float db = da;
+    float dc = da;
+    if (steps > 0.0f && steps < 3.0f) {
+        float a_over_b = loam_select(in_a >= in_b, 1.0f, 0.0f);
+        float b_over_c = loam_select(in_b >= in_c, 1.0f, 0.0f);
+        float a_over_c = loam_select(in_a >= in_c, 1.0f, 0.0f);
+        da = loam_saturate(a_over_b + a_over_c + (steps - 2.0f));
+        db = loam_saturate(b_over_c - a_over_b + (steps - 1.0f));
+        dc = loam_saturate(steps - a_over_c - b_over_c);
+    }
+    float back = steps * 0.16666667f - (in_a + in_b + in_c) * 0.16666667f;
+    LoamSimplexCorner corner;
+    corner.key = key +
+                 loam_noise_key(loam_uint(floor(a)), loam_uint(floor(b)), loam_uint(floor(c))) +
+                 loam_noise_key(loam_uint(da), loam_uint(db), loam_uint(dc));
+    corner.x = in_a - da + back;
+    corner.y = in_b - db + back;
+    corner.z = in_c - dc + back;
+    return corner;
+}
+
+// Internal: what that corner adds.
+LOAM_FN float loam_simplex_lobe(float a, float b, float c, uint key, LoamUniform steps) {
+    LoamSimplexCorner corner = loam_simplex_corner(a, b, c, key, steps);
+    return loam_noise_corner(corner.key, corner.x, corner.y, corner.z);
 }
 
 // Gradient noise on a simplex lattice (after Perlin 2001), with mean 0, mostly within -1 to 1.
 // (a, b, c) are skewed coordinates: a position plus a third of the sum of its parts. `key` is the
 // seed plus the loam_noise_key of any whole cells that were taken off them.
 LOAM_FN float loam_rule_noise_octave(float a, float b, float c, uint key) {
-    uint first =
-        key + loam_noise_key(loam_uint(floor(a)), loam_uint(floor(b)), loam_uint(floor(c)));
-    float in_a = a - floor(a);
-    float in_b = b - floor(b);
-    float in_c = c - floor(c);
-    float unskew = (in_a + in_b + in_c) * 0.16666667f;
-    // The simplex is walked along its largest coordinate first: count the others that each beats.
-    float a_over_b = loam_select(in_a >= in_b, 1.0f, 0.0f);
-    float b_over_c = loam_select(in_b >= in_c, 1.0f, 0.0f);
-    float a_over_c = loam_select(in_a >= in_c, 1.0f, 0.0f);
-    float sum = loam_noise_corner(first, in_a - unskew, in_b - unskew, in_c - unskew);
-    LoamUniform walked = 1.0f;
-    for (int corner = 1; corner < 3; corner++) {
-        float da = loam_saturate(a_over_b + a_over_c + (walked - 2.0f));
-        float db = loam_saturate(b_over_c - a_over_b + (walked - 1.0f));
-        float dc = loam_saturate(walked - a_over_c - b_over_c);
-        float back = walked * 0.16666667f - unskew;
-        uint corner_key = first + loam_noise_key(loam_uint(da), loam_uint(db), loam_uint(dc));
-        sum += loam_noise_corner(corner_key, in_a - da + back, in_b - db + back, in_c - dc + back);
-        walked += 1.0f;
-    }
-    float last = 3.0f * 0.16666667f - unskew;
-    uint one = loam_splat_uint(1);
-    sum += loam_noise_corner(first + loam_noise_key(one, one, one), in_a - 1.0f + last,
-                             in_b - 1.0f + last, in_c - 1.0f + last);
-    return sum * 32.0f;
+    return 32.0f * (loam_simplex_lobe(a, b, c, key, 0.0f) + loam_simplex_lobe(a, b, c, key, 1.0f) +
+                    loam_simplex_lobe(a, b, c, key, 2.0f) + loam_simplex_lobe(a, b, c, key, 3.0f));
 }

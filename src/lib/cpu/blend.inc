@@ -45,31 +45,32 @@ LOAM_OUTLINE LoamSample sample_any(const LoamLayer *restrict layer, point_addres
     return loam_layer_sample(*layer, *at, least);
 }
 
-/* The commonest layers get copies of their own, in which the compiler knows what they leave out.
- * That unwinds the loops over projections and scales, and the bits stay the same. */
+/* The commonest layers have one projection, one scale and no macro variation. They get samplers of
+ * their own, which skip those loops and give the same bits. */
 LOAM_INLINE bool is_plain(const LoamLayer *layer) {
     return layer->projection == LOAM_PROJECTION_PLANAR && layer->cosine == 1 && !layer->rotate &&
            layer->far_amount == 0 && layer->macro_tint == 0 && layer->macro_roughness == 0 &&
            layer->wrap_u == 0;
 }
 
-LOAM_INLINE LoamSample sample_plain(LoamLayer layer, int tiling, point_address at, float least) {
+LOAM_INLINE LoamSample sample_plain(LoamLayer layer, bool tiled, point_address at, float least) {
     layer.projection = LOAM_PROJECTION_PLANAR;
     layer.cosine = 1;
     layer.rotate = 0;
-    layer.far_amount = layer.macro_tint = layer.macro_roughness = layer.wrap_u = 0;
-    layer.tiling = tiling;
-    return loam_layer_sample(layer, *at, least);
+    layer.wrap_u = 0;
+    LoamPlane plane = loam_plane(layer, *at, 0, least);
+    LoamSample s = tiled ? loam_histogram_unrolled(layer, plane) : loam_fetch(layer, plane.tap);
+    return loam_layer_adjust(layer, loam_layer_orient(layer, s));
 }
 
 LOAM_OUTLINE LoamSample sample_repeat(const LoamLayer *restrict layer, point_address restrict at,
                                       float least) {
-    return sample_plain(*layer, LOAM_TILING_REPEAT, at, least);
+    return sample_plain(*layer, false, at, least);
 }
 
 LOAM_OUTLINE LoamSample sample_histogram(const LoamLayer *restrict layer, point_address restrict at,
                                          float least) {
-    return sample_plain(*layer, LOAM_TILING_HISTOGRAM, at, least);
+    return sample_plain(*layer, true, at, least);
 }
 
 LOAM_INLINE LoamSample sample_layer(const LoamLayer *layer, point_address at, float least) {

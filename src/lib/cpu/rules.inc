@@ -12,7 +12,33 @@ static void measure_aspect(const float *rise_x, const float *rise_z, float east,
                loam_rule_aspect(vload(rise_x + i), vload(rise_z + i), vsplat(east), vsplat(south)));
 }
 
-LOAM_OUTLINE vfloat octaves_at(const loam_noise *noise, const vfloat position[3]) {
+/* Each octave's latest corners. A cell of the noise is mostly many pixels wide, so the next vector
+ * has the same ones, and hashing them is half of the work. */
+typedef struct known_corner {
+    vuint key;
+    LoamGradient gradient;
+} known_corner;
+
+typedef struct known_corners {
+    known_corner at[LOAM_OCTAVES][4];
+} known_corners;
+
+LOAM_INLINE void forget_corners(known_corners *known) {
+    known_corner zero = {vsplat_uint(0), loam_noise_gradient(vsplat_uint(0))};
+    for (int k = 0; k < LOAM_OCTAVES * 4; k++)
+        known->at[k / 4][k % 4] = zero;
+}
+
+/* loam_simplex_lobe. */
+LOAM_INLINE vfloat lobe_at(known_corner known[4], const vfloat skewed[3], vuint key, int steps) {
+    LoamSimplexCorner it = loam_simplex_corner(skewed[0], skewed[1], skewed[2], key, (float)steps);
+    if (vany((vint)(it.key != known[steps].key)))
+        known[steps] = (known_corner){it.key, loam_noise_gradient(it.key)};
+    return loam_noise_lobe(known[steps].gradient, it.x, it.y, it.z);
+}
+
+LOAM_OUTLINE vfloat octaves_at(const loam_noise *noise, known_corners *known,
+                               const vfloat position[3]) {
     vfloat skewed[3], skew = vsplat(0.0f), sum = vsplat(0.0f);
     for (int axis = 0; axis < 3; axis++)
         skew += position[axis] * (1.0f / 3);
@@ -21,20 +47,23 @@ LOAM_OUTLINE vfloat octaves_at(const loam_noise *noise, const vfloat position[3]
             skewed[axis] = vclamp((position[axis] + skew) * noise->octaves[k].frequency +
                                       noise->octaves[k].origin[axis],
                                   -1e9f, 1e9f);
-        sum += noise->octaves[k].amplitude *
-               loam_rule_noise_octave(skewed[0], skewed[1], skewed[2],
-                                      vsplat_uint(noise->octaves[k].key));
+        vuint key = vsplat_uint(noise->octaves[k].key);
+        vfloat lobes = lobe_at(known->at[k], skewed, key, 0);
+        lobes += lobe_at(known->at[k], skewed, key, 1);
+        lobes += lobe_at(known->at[k], skewed, key, 2);
+        lobes += lobe_at(known->at[k], skewed, key, 3);
+        sum += noise->octaves[k].amplitude * (32.0f * lobes);
     }
     return vclamp(sum, -1.0f, 1.0f);
 }
 
 /* From -1 to 1. Shaders have this as loam_rule_noise and loam_rule_noise_seamless. */
-LOAM_OUTLINE vfloat noise_at(const loam_noise *noise, int i) {
+LOAM_OUTLINE vfloat noise_at(const loam_noise *noise, known_corners *known, int i) {
     vfloat position[3], parts[2], sum = vsplat(0.0f);
     for (int axis = 0; axis < 3; axis++)
         position[axis] = vload(noise->position[axis] + i);
     if (noise->period[0] == 0)
-        return octaves_at(noise, position);
+        return octaves_at(noise, known, position);
     for (int k = 0; k < 2; k++) {
         vfloat turns = (position[2 * k] + noise->anchor[k]) / noise->period[k];
         parts[k] = turns - vfloor(turns);
@@ -44,25 +73,30 @@ LOAM_OUTLINE vfloat noise_at(const loam_noise *noise, int i) {
         for (int column = 0; column < 2; column++) {
             vfloat copy[3] = {position[0] - (float)column * noise->period[0], position[1],
                               position[2] - (float)row * noise->period[1]};
-            sum += octaves_at(noise, copy) * loam_noise_copy_weight(parts[0], column) *
+            sum += octaves_at(noise, known, copy) * loam_noise_copy_weight(parts[0], column) *
                    loam_noise_copy_weight(parts[1], row);
         }
     return vclamp(sum, -1.0f, 1.0f);
 }
 
 static void measure_noise(const loam_noise *noise, int count, float *values) {
+    known_corners known;
+    forget_corners(&known);
     for (int i = 0; i < count; i += LOAM_WIDTH)
-        vstore(values + i, 0.5f + 0.5f * noise_at(noise, i));
+        vstore(values + i, 0.5f + 0.5f * noise_at(noise, &known, i));
 }
 
 static bool test_condition(const loam_test *test, int count, float *opacity) {
     vfloat most = vsplat(0.0f), blur = vsplat(test->blur);
     const LoamTest thresholds = test->thresholds;
+    known_corners known;
+    if (test->breakup > 0)
+        forget_corners(&known);
     for (int i = 0; i < count; i += LOAM_WIDTH) {
         vfloat before = vload(opacity + i), field = vload(test->values + i), value = field;
         if (test->breakup > 0 && vany(before > 0.0f) &&
             loam_test_needs_breakup(thresholds, value, blur, test->breakup))
-            value += test->breakup * noise_at(&test->noise, i);
+            value += test->breakup * noise_at(&test->noise, &known, i);
         vfloat result = test->of_line ? loam_line_passes(thresholds, value, field, blur)
                                       : loam_test_passes(thresholds, value, blur);
         if (test->curve_count > 0) {

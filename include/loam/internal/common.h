@@ -39,6 +39,12 @@ LOAM_INTERNAL_API void loam_error_set(loam_error *error, loam_status status, con
 LOAM_INTERNAL_API void loam_error_prefix(loam_error *error, const char *format, ...)
     LOAM_PRINTF(2, 3);
 
+/* Macros, so that static analysis sees which status comes back. */
+#define loam_fail(error, status, ...) (loam_error_set(error, status, __VA_ARGS__), status)
+#define loam_invalid(error, ...) loam_fail(error, LOAM_ERROR_INVALID, __VA_ARGS__)
+#define loam_no_memory(error) loam_fail(error, LOAM_ERROR_MEMORY, "out of memory")
+#define loam_cancelled(error) loam_fail(error, LOAM_ERROR_CANCELLED, "cancelled")
+
 /* Lays the caller's descriptor, of whatever release, over `ours`, which holds the defaults. */
 LOAM_INTERNAL_API loam_status loam_desc_read(void *ours, size_t size, const void *theirs,
                                              const char *type, loam_error *error);

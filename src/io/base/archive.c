@@ -70,11 +70,11 @@ typedef struct archive_member {
 static loam_status zip_fail(zip_error_t *cause, loam_error *error) {
     int code = zip_error_code_zip(cause);
     if (code == ZIP_ER_MEMORY)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     bool sound =
         code == ZIP_ER_NOPASSWD || code == ZIP_ER_COMPNOTSUPP || code == ZIP_ER_ENCRNOTSUPP;
-    return io_invalid(error, "the archive cannot be read (%s); %s", zip_error_strerror(cause),
-                      sound ? "unpack it, and give the files" : "copy or download it again");
+    return loam_invalid(error, "the archive cannot be read (%s); %s", zip_error_strerror(cause),
+                        sound ? "unpack it, and give the files" : "copy or download it again");
 }
 
 static loam_status open_archive(const char *path, zip_t **zip, loam_error *error) {
@@ -86,9 +86,9 @@ static loam_status open_archive(const char *path, zip_t **zip, loam_error *error
     if (*zip) {
         zip_discard(*zip);
         *zip = NULL;
-        return io_fail(error, LOAM_ERROR_LIMIT,
-                       "the archive holds more than the limit of %d files; unpack it",
-                       LOAM_MAX_ARCHIVE_ENTRIES);
+        return loam_fail(error, LOAM_ERROR_LIMIT,
+                         "the archive holds more than the limit of %d files; unpack it",
+                         LOAM_MAX_ARCHIVE_ENTRIES);
     }
     zip_error_t cause;
     zip_error_init_with_code(&cause, code);
@@ -161,7 +161,7 @@ loam_status loam_io_archive_list(const char *archive, const char *inner,
         going = strcmp(name.text, "__MACOSX") == 0 || each(user, name.text);
     }
     zip_discard(zip);
-    return folder ? LOAM_OK : io_fail(error, LOAM_ERROR_IO, "the archive has no such folder");
+    return folder ? LOAM_OK : loam_fail(error, LOAM_ERROR_IO, "the archive has no such folder");
 }
 
 static loam_status open_member(archive_member *member, const char *archive, const char *inner,
@@ -169,7 +169,7 @@ static loam_status open_member(archive_member *member, const char *archive, cons
     LOAM_TRY(open_archive(archive, &member->zip, error));
     zip_stat_t entry = {0};
     if (find_entry(member->zip, inner, &entry) != LOAM_FILE_REGULAR)
-        return io_fail(error, LOAM_ERROR_IO, "the archive has no such file");
+        return loam_fail(error, LOAM_ERROR_IO, "the archive has no such file");
     loam_file_status whole;
     loam_io_os_stat(archive, &whole, NULL);
     input->size = entry.size;
@@ -177,11 +177,12 @@ static loam_status open_member(archive_member *member, const char *archive, cons
     uint64_t most = LOAM_CLAMP(input->stored * LOAM_MAX_ARCHIVE_EXPANSION, LOAM_MAX_FREE_EXPANSION,
                                (uint64_t)UINT32_MAX);
     if (entry.size > most)
-        return io_fail(error, LOAM_ERROR_LIMIT,
-                       "its %llu bytes in the archive would unpack to %llu MiB, past the limit of "
-                       "%llu MiB; if it is not damaged, unpack it and give the file",
-                       (unsigned long long)input->stored, (unsigned long long)entry.size >> 20U,
-                       (unsigned long long)most >> 20U);
+        return loam_fail(
+            error, LOAM_ERROR_LIMIT,
+            "its %llu bytes in the archive would unpack to %llu MiB, past the limit of "
+            "%llu MiB; if it is not damaged, unpack it and give the file",
+            (unsigned long long)input->stored, (unsigned long long)entry.size >> 20U,
+            (unsigned long long)most >> 20U);
     member->size = (size_t)entry.size;
     member->file = zip_fopen_index(member->zip, entry.index, 0);
     return member->file ? LOAM_OK : zip_fail(zip_get_error(member->zip), error);
@@ -191,11 +192,11 @@ loam_status loam_io_member_open(const loam_context *context, const char *archive
                                 io_input *input, loam_error *error) {
     archive_member *member = loam_allocate_zeroed(context, 1, sizeof *member);
     if (!member)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     member->context = context;
     member->lock = loam_io_lock_create(context);
     loam_status status =
-        member->lock ? open_member(member, archive, inner, input, error) : io_no_memory(error);
+        member->lock ? open_member(member, archive, inner, input, error) : loam_no_memory(error);
     if (status == LOAM_OK)
         input->member = member;
     else
@@ -217,7 +218,7 @@ void loam_io_member_close(archive_member *member) {
 static loam_status fill(archive_member *member, size_t end, loam_error *error) {
     uint8_t *bytes = loam_context_allocate(member->context, end), spare = 0;
     if (!bytes)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     if (member->bytes)
         memcpy(bytes, member->bytes, member->filled);
     loam_context_release(member->context, member->bytes);
@@ -230,7 +231,7 @@ static loam_status fill(archive_member *member, size_t end, loam_error *error) {
     if (got < 0 || more < 0)
         return zip_fail(zip_file_get_error(member->file), error);
     if (got < wanted || more > 0)
-        return io_invalid(error, "has another size than its archive says; download that again");
+        return loam_invalid(error, "has another size than its archive says; download that again");
     member->filled = end;
     return LOAM_OK;
 }

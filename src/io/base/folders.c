@@ -89,9 +89,9 @@ loam_status loam_folder_list(const loam_context *context, const char *path, loam
     loam_listing_release(context, listing);
     LOAM_TRY(status);
     if (into.status == LOAM_ERROR_MEMORY)
-        return io_no_memory(error);
-    return io_fail(error, LOAM_ERROR_LIMIT, "%s: a folder may hold up to %d files", path,
-                   LOAM_MAX_FOLDER_ENTRIES);
+        return loam_no_memory(error);
+    return loam_fail(error, LOAM_ERROR_LIMIT, "%s: a folder may hold up to %d files", path,
+                     LOAM_MAX_FOLDER_ENTRIES);
 }
 
 void loam_listing_release(const loam_context *context, loam_listing *listing) {
@@ -116,8 +116,8 @@ loam_status loam_folder_make(const char *path, loam_error *error) {
         if (kind == LOAM_FILE_MISSING)
             return loam_io_os_fail(error, code, part.text, "make the folder");
         if (kind != LOAM_FILE_MISSING && kind != LOAM_FILE_FOLDER)
-            return io_fail(error, LOAM_ERROR_IO, "%s: is a file, where a folder is needed",
-                           part.text);
+            return loam_fail(error, LOAM_ERROR_IO, "%s: is a file, where a folder is needed",
+                             part.text);
         part.text[end] = path[end];
     }
     return LOAM_OK;

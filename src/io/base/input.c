@@ -25,8 +25,8 @@ static loam_status open_plain(io_input *input, loam_error *error) {
     int code = loam_io_os_stat(input->path, &status, NULL);
     /* Opening a pipe could wait for ever. */
     if (!code && status.kind != LOAM_FILE_REGULAR)
-        return io_fail(error, LOAM_ERROR_IO, "%s: is %s, where a file is needed", input->path,
-                       status.kind == LOAM_FILE_FOLDER ? "a folder" : "a pipe or a device");
+        return loam_fail(error, LOAM_ERROR_IO, "%s: is %s, where a file is needed", input->path,
+                         status.kind == LOAM_FILE_FOLDER ? "a folder" : "a pipe or a device");
     if (!code)
         code = loam_io_os_open(input->path, &input->file);
     input->size = input->stored = status.size;
@@ -37,7 +37,7 @@ loam_status loam_io_input_open(const loam_context *context, const char *path, io
                                loam_error *error) {
     *input = (io_input){.path = path};
     if (!path || !path[0])
-        return io_invalid(error, "a file's name is empty");
+        return loam_invalid(error, "a file's name is empty");
     input->stamp = loam_io_file_stamp(path);
     loam_path archive;
     const char *inner = loam_io_archive_split(path, &archive);
@@ -63,7 +63,7 @@ loam_status loam_io_input_take(const io_input *input, uint64_t at, void *bytes, 
     const loam_progress *progress = &input->progress;
     if (progress->report &&
         !progress->report(progress->user, at < input->size ? (double)at / (double)input->size : 1))
-        return io_fail(error, LOAM_ERROR_CANCELLED, "cancelled");
+        return loam_fail(error, LOAM_ERROR_CANCELLED, "cancelled");
     if (input->member || input->bytes) {
         at = LOAM_MIN(at, input->size);
         *got = (size_t)LOAM_MIN(size, input->size - at);
@@ -81,7 +81,7 @@ loam_status loam_io_input_read(const io_input *input, uint64_t at, void *bytes, 
     size_t got = 0;
     LOAM_TRY(loam_io_input_take(input, at, bytes, size, &got, error));
     if (got < size)
-        return io_invalid(error, "the file ends too early; copy or download it again");
+        return loam_invalid(error, "the file ends too early; copy or download it again");
     return LOAM_OK;
 }
 
@@ -93,7 +93,7 @@ bool loam_io_input_starts(const io_input *input, const char *bytes, size_t size)
 
 loam_status loam_io_input_verdict(const io_input *input, loam_status status, loam_error *error) {
     if (loam_io_file_stamp(input->path) != input->stamp)
-        return io_fail(error, LOAM_ERROR_IO, IO_CHANGED);
+        return loam_fail(error, LOAM_ERROR_IO, IO_CHANGED);
     if (input->member)
         LOAM_TRY(loam_io_member_read(input->member, 0, NULL, 0, error));
     return status;
@@ -103,11 +103,11 @@ loam_status loam_io_input_load(const loam_context *context, const io_input *inpu
                                char **bytes, loam_error *error) {
     *bytes = NULL;
     if (input->size > limit || input->size >= SIZE_MAX)
-        return io_fail(error, LOAM_ERROR_LIMIT, "has %llu bytes; the limit is %zu",
-                       (unsigned long long)input->size, limit);
+        return loam_fail(error, LOAM_ERROR_LIMIT, "has %llu bytes; the limit is %zu",
+                         (unsigned long long)input->size, limit);
     char *content = loam_context_allocate(context, (size_t)input->size + 1);
     if (!content)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     /* In pieces, between which it can be cancelled. */
     loam_status status = LOAM_OK;
     for (size_t at = 0; at < input->size && status == LOAM_OK; at += LOADED_PIECE)

@@ -5,16 +5,12 @@
 #include <loam/internal/common.h>
 #include <loam/io/notes.h>
 
-/* Macros, so that static analysis sees which status comes back. */
-#define io_fail(error, status, ...) (loam_error_set(error, status, __VA_ARGS__), status)
-#define io_invalid(error, ...) io_fail(error, LOAM_ERROR_INVALID, __VA_ARGS__)
-#define io_no_memory(error) io_fail(error, LOAM_ERROR_MEMORY, "out of memory")
 /* For a format whose option, LOAM_WITH_<option>, was off. */
 #define io_left_out(error, title, option)                                                          \
-    io_fail(error, LOAM_ERROR_UNAVAILABLE,                                                         \
-            "this build of Loam has no %s support; use another format, or build it with "          \
-            "-DLOAM_WITH_%s=ON",                                                                   \
-            title, option)
+    loam_fail(error, LOAM_ERROR_UNAVAILABLE,                                                       \
+              "this build of Loam has no %s support; use another format, or build it with "        \
+              "-DLOAM_WITH_%s=ON",                                                                 \
+              title, option)
 
 /* `notes` may be NULL. */
 void loam_io_note(const loam_notes *notes, loam_note_kind kind, const char *code,

@@ -42,7 +42,7 @@ loam_status loam_outputs_create(const loam_context *context, loam_outputs **outp
     if (!lock) {
         loam_context_release(context, *outputs);
         *outputs = NULL;
-        return io_no_memory(error);
+        return loam_no_memory(error);
     }
     **outputs = (loam_outputs){.context = context, .lock = lock};
     return LOAM_OK;
@@ -64,7 +64,7 @@ loam_status loam_outputs_protect(loam_outputs *outputs, const char *input, loam_
         inputs[outputs->input_count++] = identity;
     }
     loam_io_unlock(outputs->lock);
-    return inputs ? LOAM_OK : io_no_memory(error);
+    return inputs ? LOAM_OK : loam_no_memory(error);
 }
 
 /* Finds what would make the rename fail or do harm. The caller holds the lock. */
@@ -72,21 +72,21 @@ static loam_status check_destination(const loam_outputs *outputs, const char *pa
                                      loam_error *error) {
     const char *name = loam_path_name(path);
     if (!name[0] || strlen(name) > LONGEST_NAME)
-        return io_invalid(error, "%.600s: a file's name needs 1 to %d bytes", path, LONGEST_NAME);
+        return loam_invalid(error, "%.600s: a file's name needs 1 to %d bytes", path, LONGEST_NAME);
     loam_file_status status;
     os_identity identity;
     if (loam_io_os_stat(path, &status, &identity))
         return LOAM_OK;
     if (status.kind != LOAM_FILE_REGULAR)
-        return io_fail(error, LOAM_ERROR_IO, "%s: is %s, so no file can take its name", path,
-                       status.kind == LOAM_FILE_FOLDER ? "a folder" : "a pipe or a device");
+        return loam_fail(error, LOAM_ERROR_IO, "%s: is %s, so no file can take its name", path,
+                         status.kind == LOAM_FILE_FOLDER ? "a folder" : "a pipe or a device");
     for (int i = 0; i < outputs->input_count; i++)
         if (outputs->inputs[i].device == identity.device &&
             outputs->inputs[i].number == identity.number)
-            return io_invalid(error,
-                              "%s: is an input, which the output would overwrite; write to "
-                              "another folder",
-                              path);
+            return loam_invalid(error,
+                                "%s: is an input, which the output would overwrite; write to "
+                                "another folder",
+                                path);
     int code = loam_io_os_await_replaceable(path);
     return code ? loam_io_os_fail(error, code, path, "replace it") : LOAM_OK;
 }
@@ -132,7 +132,7 @@ static loam_status create_temporary(loam_output *output, loam_error *error) {
     LOAM_TRY(loam_folder_make(folder.text, error));
     io_claim *claim = claim_for(output->set, folder.text);
     if (!claim)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     int code = loam_io_claim_create(claim, folder.text, &temporary, &output->file);
     if (code)
         return loam_io_os_fail(error, code, output->path, "create it");
@@ -140,14 +140,14 @@ static loam_status create_temporary(loam_output *output, loam_error *error) {
     if (output->temporary)
         return LOAM_OK;
     loam_io_os_remove(temporary.text);
-    return io_no_memory(error);
+    return loam_no_memory(error);
 }
 
 static loam_status join_set(loam_output *output, loam_error *error) {
     loam_output **last = &output->set->first;
     for (; *last; last = &(*last)->next)
         if (strcmp((*last)->path, output->path) == 0)
-            return io_invalid(error, "%s: two outputs have this name", output->path);
+            return loam_invalid(error, "%s: two outputs have this name", output->path);
     LOAM_TRY(check_destination(output->set, output->path, error));
     LOAM_TRY(create_temporary(output, error));
     *last = output;
@@ -159,11 +159,11 @@ loam_status loam_output_open(loam_outputs *outputs, const char *path, loam_outpu
     *output = NULL;
     loam_output *made = loam_context_allocate(outputs->context, sizeof *made);
     if (!made)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     *made = (loam_output){
         .set = outputs, .path = loam_io_copy_text(outputs->context, path), .file = OS_NO_FILE};
     loam_io_lock(outputs->lock);
-    loam_status status = made->path ? join_set(made, error) : io_no_memory(error);
+    loam_status status = made->path ? join_set(made, error) : loam_no_memory(error);
     loam_io_unlock(outputs->lock);
     if (status == LOAM_OK)
         *output = made;

@@ -5,8 +5,8 @@
 #include <string.h>
 
 static loam_status too_long(const char *path, loam_error *error) {
-    return io_fail(error, LOAM_ERROR_LIMIT, "a path may have up to %d bytes: %.80s...",
-                   LOAM_MAX_PATH - 1, path);
+    return loam_fail(error, LOAM_ERROR_LIMIT, "a path may have up to %d bytes: %.80s...",
+                     LOAM_MAX_PATH - 1, path);
 }
 
 loam_status loam_path_join(const char *folder, const char *name, loam_path *path,

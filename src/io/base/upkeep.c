@@ -21,10 +21,10 @@ loam_status loam_file_digest(const loam_context *context, const char *path, uint
 loam_status loam_io_file_digest(const loam_context *context, const char *path,
                                 loam_progress progress, uint64_t *digest, loam_error *error) {
     if (loam_file_stat(path).kind != LOAM_FILE_REGULAR)
-        return io_fail(error, LOAM_ERROR_IO, "%s: no such file", path);
+        return loam_fail(error, LOAM_ERROR_IO, "%s: no such file", path);
     void *piece = loam_context_allocate(context, PIECE);
     if (!piece)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     io_input input;
     loam_status status = loam_io_input_open(context, path, &input, error);
     input.progress = progress;

@@ -90,17 +90,18 @@ static loam_status parse_samples(elevation_file *file, loam_error *error) {
     char word[WORD_SIZE];
     for (double value = 0; done < count && next_word(&from, word); done++) {
         if (!read_number(word, &value))
-            return io_invalid(error, "sample %zu of row %zu is not a number; export the grid again",
-                              done % (size_t)file->columns + 1, done / (size_t)file->columns + 1);
+            return loam_invalid(error,
+                                "sample %zu of row %zu is not a number; export the grid again",
+                                done % (size_t)file->columns + 1, done / (size_t)file->columns + 1);
         ((float *)file->decoded.pixels)[done] = fabs(value) < 1e38 ? (float)value : NAN;
     }
     bool more = done == count && next_word(&from, word);
     LOAM_TRY(from.status);
     if (done < count || more)
-        return io_invalid(error,
-                          "has %s than the %d x %d samples that its header gives; copy or "
-                          "export it again",
-                          more ? "more" : "fewer", file->columns, file->rows);
+        return loam_invalid(error,
+                            "has %s than the %d x %d samples that its header gives; copy or "
+                            "export it again",
+                            more ? "more" : "fewer", file->columns, file->rows);
     return LOAM_OK;
 }
 
@@ -121,8 +122,8 @@ static loam_status read_header(elevation_file *file, double values[KEY_COUNT], l
         values[key] = NAN;
     for (int key = 0; next_word(&from, word) && (key = find_key(word)) < KEY_COUNT;) {
         if (!next_word(&from, word) || !read_number(word, &values[key]))
-            return io_invalid(error,
-                              "a value in the grid's header is not a number; export it again");
+            return loam_invalid(error,
+                                "a value in the grid's header is not a number; export it again");
         file->offset = from.at + from.next;
     }
     return from.status;
@@ -187,14 +188,14 @@ loam_status loam_io_ascii_grid_open(elevation_file *file, const loam_elevation_d
     LOAM_TRY(read_header(file, values, error));
     double columns = values[COLUMNS], rows = values[ROWS];
     if (!(columns >= 1 && rows >= 1) || columns != floor(columns) || rows != floor(rows))
-        return io_invalid(error, "the grid's header needs whole numbers as ncols and nrows");
+        return loam_invalid(error, "the grid's header needs whole numbers as ncols and nrows");
     if (fmax(columns, rows) > LOAM_MAX_IMAGE_SIDE)
-        return io_fail(error, LOAM_ERROR_LIMIT,
-                       "has %g x %g samples; the limit is %d a side, or more as GeoTIFF", columns,
-                       rows, LOAM_MAX_IMAGE_SIDE);
+        return loam_fail(error, LOAM_ERROR_LIMIT,
+                         "has %g x %g samples; the limit is %d a side, or more as GeoTIFF", columns,
+                         rows, LOAM_MAX_IMAGE_SIDE);
     if (2 * columns * rows > (double)file->input.size)
-        return io_invalid(error, "the file is too short for its %g x %g samples; copy it again",
-                          columns, rows);
+        return loam_invalid(error, "the file is too short for its %g x %g samples; copy it again",
+                            columns, rows);
     file->format = "asc";
     file->number = (io_number){IO_FLOAT, 32};
     file->columns = (int)columns;

@@ -27,8 +27,8 @@ loam_status loam_io_channel_find(const char *name, int channels, int *index, loa
         *index = loam_io_channel_index(&(loam_image){.channels = channels}, name[0]);
     if (*index >= 0 && *index < channels)
         return LOAM_OK;
-    return io_invalid(error, "has no channel '%.60s'; it has %s", name,
-                      channels % 2 ? "r, g and b" : "r, g, b and a");
+    return loam_invalid(error, "has no channel '%.60s'; it has %s", name,
+                        channels % 2 ? "r, g and b" : "r, g, b and a");
 }
 
 /* Reads all the channels of an area, a piece at a time, leaving out all but every `every`th row of
@@ -205,8 +205,9 @@ loam_status loam_io_channels_choose(elevation_file *file, const loam_elevation_d
     if (choice->encoding == LOAM_ENCODING_PLAIN)
         return LOAM_OK;
     if (!file_is_bytes(file) || (file->channels < 3 && !like))
-        return io_invalid(error, "`encoding: %s` is for images with 8 bits of red, green and blue",
-                          loam_encoding_name(choice->encoding));
+        return loam_invalid(error,
+                            "`encoding: %s` is for images with 8 bits of red, green and blue",
+                            loam_encoding_name(choice->encoding));
     bool metres = choice->encoding != LOAM_ENCODING_RG;
     file->number = metres ? (io_number){IO_FLOAT, 32} : (io_number){IO_UNSIGNED, 16};
     if (metres) {

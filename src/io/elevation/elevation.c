@@ -94,7 +94,7 @@ static loam_status survey(loam_elevation *elevation, const loam_elevation_desc *
         return loam_io_mosaic_scan(grid, survey_window, elevation, error);
     }
     if (samples > MOST_WHOLE_SAMPLES)
-        return io_fail(
+        return loam_fail(
             error, LOAM_ERROR_LIMIT,
             "%s: has %d x %d samples, but at most 2^32 can be loaded whole; scale it down",
             desc->path, grid->columns, grid->rows);
@@ -183,20 +183,20 @@ static void review(loam_elevation *elevation, const loam_elevation_desc *desc) {
 static loam_status load(loam_elevation *elevation, const loam_elevation_desc *desc,
                         loam_error *error) {
     if (!desc->path)
-        return io_invalid(error, "the elevation's path is NULL");
+        return loam_invalid(error, "the elevation's path is NULL");
     LOAM_TRY(loam_io_metres_check(desc, error));
     LOAM_TRY(loam_io_mosaic_open(elevation->context, desc, false, &elevation->grid, error));
     LOAM_TRY(survey(elevation, desc, error));
     loam_elevation_info *info = &elevation->info;
     if (info->least > info->most)
-        return io_invalid(error, "%s: every sample is a void; check its type and `nodata`",
-                          desc->path);
+        return loam_invalid(error, "%s: every sample is a void; check its type and `nodata`",
+                            desc->path);
     elevation->scale = loam_io_metres_find(desc, &elevation->grid.first, info);
     if (!isfinite(info->lowest) || !isfinite(info->highest))
-        return io_invalid(error,
-                          "%s: its altitudes are too large to be metres; check its type and "
-                          "`scale`",
-                          desc->path);
+        return loam_invalid(error,
+                            "%s: its altitudes are too large to be metres; check its type and "
+                            "`scale`",
+                            desc->path);
     review(elevation, desc);
     /* A drawn shape of a few heights has cliffs, not terraces. */
     double widest =
@@ -224,7 +224,7 @@ loam_status loam_elevation_open(const loam_context *context, const loam_elevatio
     LOAM_TRY(loam_desc_read(&ours, sizeof ours, desc, "loam_elevation_desc", error));
     loam_elevation *made = loam_allocate_zeroed(context, 1, sizeof *made);
     if (!made)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     made->context = made->grid.context = context;
     loam_status status = loam_io_watch_verdict(&made->grid.watch, load(made, &ours, error), error);
     made->grid.watch.hook = (loam_progress){0};
@@ -278,8 +278,8 @@ loam_status loam_elevation_read(void *elevation, int x, int y, int columns, int 
     loam_elevation *from = elevation;
     if (x < 0 || y < 0 || columns < 0 || rows < 0 || columns > from->info.columns - x ||
         rows > from->info.rows - y)
-        return io_invalid(error, "a window of %d x %d at (%d, %d) leaves the %d x %d heightmap",
-                          columns, rows, x, y, from->info.columns, from->info.rows);
+        return loam_invalid(error, "a window of %d x %d at (%d, %d) leaves the %d x %d heightmap",
+                            columns, rows, x, y, from->info.columns, from->info.rows);
     loam_image window = {altitudes, columns, rows, 1, LOAM_F32, 0};
     if (!from->info.windowed) {
         loam_io_copy_window(&from->whole, x, y, &window);

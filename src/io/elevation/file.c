@@ -47,7 +47,7 @@ static loam_status decode_picture(elevation_file *file, loam_error *error) {
     if (image->width != file->columns || image->height != file->rows ||
         image->channels != file->channels) {
         loam_image_release(file->context, image);
-        return io_fail(error, LOAM_ERROR_IO, IO_CHANGED);
+        return loam_fail(error, LOAM_ERROR_IO, IO_CHANGED);
     }
     file->decoded = *image;
     return LOAM_OK;
@@ -66,8 +66,8 @@ static loam_status open_picture(elevation_file *file, const loam_elevation_desc 
                             .wanted = file->wanted};
     LOAM_TRY(loam_io_decode(&decoding, error));
     if (by_name && !decoding.named)
-        return io_invalid(error, "has no channel '%.60s'; it has %s", desc->channel,
-                          decoding.all_channels[0] ? decoding.all_channels : "r, g, b or a");
+        return loam_invalid(error, "has no channel '%.60s'; it has %s", desc->channel,
+                            decoding.all_channels[0] ? decoding.all_channels : "r, g, b or a");
     if (!desc->channel && decoding.passed_over)
         loam_io_note(&desc->notes, LOAM_NOTE_GUESS, "channel",
                      "%s: of its channels (%s), `channel: %s` is read", file->input.path,
@@ -100,9 +100,9 @@ static loam_status open_image(elevation_file *file, const loam_elevation_desc *d
 
 static loam_status open_like(elevation_file *file, const elevation_file *like, loam_error *error) {
     if (file->input.size != like->input.size)
-        return io_invalid(error, "has %llu bytes, but the first tile has %llu",
-                          (unsigned long long)file->input.size,
-                          (unsigned long long)like->input.size);
+        return loam_invalid(error, "has %llu bytes, but the first tile has %llu",
+                            (unsigned long long)file->input.size,
+                            (unsigned long long)like->input.size);
     io_input input = file->input;
     *file = *like;
     file->input = input;
@@ -128,7 +128,7 @@ static loam_status open_format(elevation_file *file, const loam_elevation_desc *
     if (is_named_raw(input->path) || (described && !named_image))
         return open_bare(file, desc, like, error);
     if (described)
-        return io_invalid(error, "is an image with a header of its own, so leave `raw` out");
+        return loam_invalid(error, "is an image with a header of its own, so leave `raw` out");
     loam_format format = loam_io_format_of(input);
     if (format != LOAM_FORMAT_AUTO || named_image)
         return open_image(file, desc, format, error);
@@ -139,28 +139,29 @@ static loam_status open_format(elevation_file *file, const loam_elevation_desc *
     if (loam_path_has_extension(input->path, "bin"))
         return open_bare(file, desc, like, error);
     LOAM_TRY(loam_io_foreign_check(input, false, error));
-    return io_invalid(error,
-                      "is not a PNG, TIFF, EXR, .hgt, Terragen, ESRI ASCII or raw file; convert "
-                      "it to GeoTIFF or, if it is bare samples, describe them with `raw`");
+    return loam_invalid(error,
+                        "is not a PNG, TIFF, EXR, .hgt, Terragen, ESRI ASCII or raw file; convert "
+                        "it to GeoTIFF or, if it is bare samples, describe them with `raw`");
 }
 
 static loam_status check_like(const elevation_file *file, const elevation_file *like,
                               loam_error *error) {
     if (file->columns != like->columns || file->rows != like->rows)
-        return io_invalid(error,
-                          "has %d x %d samples, but the first tile has %d x %d; export tiles of "
-                          "one size, or join them with `gdalwarp`",
-                          file->columns, file->rows, like->columns, like->rows);
+        return loam_invalid(error,
+                            "has %d x %d samples, but the first tile has %d x %d; export tiles of "
+                            "one size, or join them with `gdalwarp`",
+                            file->columns, file->rows, like->columns, like->rows);
     /* Editors save a tile of few values in fewer bits, and those are read as 8. */
     if (file->number.kind != like->number.kind ||
         LOAM_MAX(file->number.bits, 8) != LOAM_MAX(like->number.bits, 8) ||
         file->block_columns != like->block_columns || file->block_rows != like->block_rows ||
         file->south_first != like->south_first || file->east_first != like->east_first)
-        return io_invalid(error, "is stored differently from the first tile; save all tiles alike");
+        return loam_invalid(error,
+                            "is stored differently from the first tile; save all tiles alike");
     if (file->unit != like->unit || file->base != like->base)
-        return io_invalid(error,
-                          "has another unit, scale or offset than the first tile; "
-                          "`gdal_translate -unscale -ot Float32` gives each its true values");
+        return loam_invalid(error,
+                            "has another unit, scale or offset than the first tile; "
+                            "`gdal_translate -unscale -ot Float32` gives each its true values");
     return LOAM_OK;
 }
 

@@ -246,8 +246,8 @@ static loam_status read_orientation(elevation_file *file, const loam_notes *note
     if (file->ground.spacing[0] > 0 || file->weights)
         return LOAM_OK;
     if (code > ORIENTATION_BOTLEFT)
-        return io_invalid(error, "its orientation tag says that it is stored turned on its side; "
-                                 "open it in an editor and save it upright");
+        return loam_invalid(error, "its orientation tag says that it is stored turned on its side; "
+                                   "open it in an editor and save it upright");
     file->south_first ^= code == ORIENTATION_BOTRIGHT || code == ORIENTATION_BOTLEFT;
     file->east_first ^= code == ORIENTATION_BOTRIGHT || code == ORIENTATION_TOPRIGHT;
     return LOAM_OK;
@@ -267,8 +267,8 @@ static loam_status open_mask(elevation_file *file, loam_error *error) {
     file->valid_input.path = NULL;
     if (loam_io_tiff_open(file->context, &file->valid_input, &file->valid, error) != LOAM_OK ||
         file->valid.width != file->columns || file->valid.height != file->rows)
-        return io_invalid(error, "the mask beside it, in a .msk file, is damaged or of another "
-                                 "size; remove it, or export both again");
+        return loam_invalid(error, "the mask beside it, in a .msk file, is damaged or of another "
+                                   "size; remove it, or export both again");
     return LOAM_OK;
 }
 

@@ -33,10 +33,11 @@ loam_status loam_io_hgt_open(elevation_file *file, const loam_elevation_desc *de
     uint64_t size = file->input.size, side = (uint64_t)llround(sqrt((double)size / 2));
     bool halved = size == (uint64_t)2 * HALVED_COLUMNS * HALVED_ROWS;
     if (!halved && (side < 2 || side > LOAM_MAX_TERRAIN_SIDE || 2 * side * side != size))
-        return io_invalid(error,
-                          "has %llu bytes, but an .hgt file has 2884802 (1201 x 1201) or 25934402 "
-                          "(3601 x 3601); download it again",
-                          (unsigned long long)size);
+        return loam_invalid(
+            error,
+            "has %llu bytes, but an .hgt file has 2884802 (1201 x 1201) or 25934402 "
+            "(3601 x 3601); download it again",
+            (unsigned long long)size);
     int south = 0, west = 0;
     if (!find_corner(loam_path_name(file->input.path), &south, &west) && desc->width == 0 &&
         !file->weights)

@@ -14,15 +14,15 @@ static bool is_length(double value) {
 
 loam_status loam_io_metres_check(const loam_elevation_desc *desc, loam_error *error) {
     if (desc->has_altitude && desc->scale != 0)
-        return io_invalid(error, "%s: give `altitude` or `scale`, not both", desc->path);
+        return loam_invalid(error, "%s: give `altitude` or `scale`, not both", desc->path);
     if (!is_length(desc->width) || !is_length(desc->depth))
-        return io_invalid(error, "%s: width and depth must be 0 to %g metres", desc->path,
-                          MOST_METRES);
+        return loam_invalid(error, "%s: width and depth must be 0 to %g metres", desc->path,
+                            MOST_METRES);
     if (!is_length(fabs(desc->scale)) ||
         (desc->has_altitude &&
          (!is_length(fabs(desc->altitude[0])) || !is_length(fabs(desc->altitude[1])))))
-        return io_invalid(error, "%s: altitude and scale must be within %g of 0", desc->path,
-                          MOST_METRES);
+        return loam_invalid(error, "%s: altitude and scale must be within %g of 0", desc->path,
+                            MOST_METRES);
     return LOAM_OK;
 }
 

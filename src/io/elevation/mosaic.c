@@ -21,7 +21,7 @@ static loam_status open_tile(mosaic *grid, int tile, const loam_elevation_desc *
     loam_status status = loam_io_elevation_file_open(grid->context, file->path, desc, weights, like,
                                                      &grid->current, error);
     if (grid->current.input.stamp != file->stamp && file->path[0])
-        return io_fail(error, LOAM_ERROR_IO, "%s: " IO_CHANGED, file->path);
+        return loam_fail(error, LOAM_ERROR_IO, "%s: " IO_CHANGED, file->path);
     if (status == LOAM_OK)
         grid->current_path = file->path;
     return status;
@@ -224,7 +224,7 @@ static loam_status make_cache(mosaic *grid, loam_error *error) {
     grid->blocks =
         loam_allocate_zeroed(grid->context, (size_t)grid->block_count, sizeof *grid->blocks);
     grid->lock = loam_io_lock_create(grid->context);
-    return grid->blocks && grid->lock ? LOAM_OK : io_no_memory(error);
+    return grid->blocks && grid->lock ? LOAM_OK : loam_no_memory(error);
 }
 
 /* A set's corner is often level sea, from which nothing can be guessed. */
@@ -288,11 +288,11 @@ loam_status loam_io_mosaic_open(const loam_context *context, const loam_elevatio
     *grid = (mosaic){.context = context, .desc = *desc, .watch = {.hook = desc->progress}};
     grid->desc.progress = (loam_progress){loam_io_watch_report, &grid->watch};
     if (!desc->path)
-        return io_invalid(error, "the path is NULL");
+        return loam_invalid(error, "the path is NULL");
     if (!loam_encoding_name(desc->encoding))
-        return io_invalid(error, "%d is not a loam_encoding", (int)desc->encoding);
+        return loam_invalid(error, "%d is not a loam_encoding", (int)desc->encoding);
     if (desc->channel && desc->encoding > LOAM_ENCODING_PLAIN)
-        return io_invalid(error, "%s: give `channel` or `encoding`, not both", desc->path);
+        return loam_invalid(error, "%s: give `channel` or `encoding`, not both", desc->path);
     if (desc->channel) {
         snprintf(grid->channel, sizeof grid->channel, "%s", desc->channel);
         grid->desc.channel = grid->channel;
@@ -310,14 +310,14 @@ loam_status loam_io_mosaic_open(const loam_context *context, const loam_elevatio
     grid->step[0] = grid->first.columns - overlap;
     grid->step[1] = grid->first.rows - overlap;
     if (grid->step[0] < 1 || grid->step[1] < 1)
-        return io_invalid(error, "%s: tiles of %d x %d samples cannot overlap by %d", desc->path,
-                          grid->first.columns, grid->first.rows, overlap);
+        return loam_invalid(error, "%s: tiles of %d x %d samples cannot overlap by %d", desc->path,
+                            grid->first.columns, grid->first.rows, overlap);
     int64_t columns = (int64_t)grid->step[0] * grid->tiles.across + overlap;
     int64_t rows = (int64_t)grid->step[1] * grid->tiles.down + overlap;
     if (LOAM_MAX(columns, rows) > LOAM_MAX_TERRAIN_SIDE)
-        return io_fail(error, LOAM_ERROR_LIMIT,
-                       "%s: has %lld x %lld samples; the limit is %d a side", desc->path,
-                       (long long)columns, (long long)rows, LOAM_MAX_TERRAIN_SIDE);
+        return loam_fail(error, LOAM_ERROR_LIMIT,
+                         "%s: has %lld x %lld samples; the limit is %d a side", desc->path,
+                         (long long)columns, (long long)rows, LOAM_MAX_TERRAIN_SIDE);
     grid->columns = (int)columns;
     grid->rows = (int)rows;
     return check_places(grid, desc, error);

@@ -86,10 +86,10 @@ static loam_status parse_type(const char *type, layout *shape, loam_error *error
                 return LOAM_OK;
             }
         }
-    return io_invalid(error,
-                      "\"%.40s\" is not a raw type: use uint8, int8, or uint16, int16, uint32, "
-                      "int32, float16, float32 or float64 followed by le or be",
-                      type);
+    return loam_invalid(error,
+                        "\"%.40s\" is not a raw type: use uint8, int8, or uint16, int16, uint32, "
+                        "int32, float16, float32 or float64 followed by le or be",
+                        type);
 }
 
 /* The type that the extension promises, or NULL. */
@@ -138,11 +138,12 @@ static loam_status no_fit(const loam_raw_layout *given, uint64_t bytes, io_numbe
                  listed ? "; " : "", side, side,
                  spare > 0 ? "after a header of" : "but for a missing", spare > 0 ? spare : -spare,
                  spare * spare == 1 ? "" : "s");
-    return io_invalid(error,
-                      "has %llu bytes%s, %s. As %s, likely shapes are: %s. Give its layout, as in "
-                      "`raw: {size: [W, H], type: uint16le, offset: 0}`, or copy it again",
-                      (unsigned long long)bytes, given->offset ? " after its header" : "", wanted,
-                      loam_io_number_name(number), shapes[0] ? shapes : "1 x 1");
+    return loam_invalid(
+        error,
+        "has %llu bytes%s, %s. As %s, likely shapes are: %s. Give its layout, as in "
+        "`raw: {size: [W, H], type: uint16le, offset: 0}`, or copy it again",
+        (unsigned long long)bytes, given->offset ? " after its header" : "", wanted,
+        loam_io_number_name(number), shapes[0] ? shapes : "1 x 1");
 }
 
 static loam_status choose_layout(const elevation_file *file, const loam_elevation_desc *desc,
@@ -235,11 +236,11 @@ loam_status loam_io_raw_open(elevation_file *file, const loam_elevation_desc *de
                              loam_error *error) {
     const loam_raw_layout *given = &desc->raw;
     if (given->columns < 0 || given->rows < 0)
-        return io_invalid(error, "the raw size cannot be negative");
+        return loam_invalid(error, "the raw size cannot be negative");
     if (given->offset >= file->input.size)
-        return io_invalid(error, "has %llu bytes, and so no samples%s",
-                          (unsigned long long)file->input.size,
-                          given->offset ? " after its header" : "");
+        return loam_invalid(error, "has %llu bytes, and so no samples%s",
+                            (unsigned long long)file->input.size,
+                            given->offset ? " after its header" : "");
     file->offset = given->offset;
     loam_elevation_desc sized = *desc;
     if (!given->offset && !given->columns && !given->rows)
@@ -248,9 +249,9 @@ loam_status loam_io_raw_open(elevation_file *file, const loam_elevation_desc *de
     if (LOAM_MAX(given->columns, given->rows) <= LOAM_MAX_TERRAIN_SIDE)
         LOAM_TRY(choose_layout(file, &sized, &shape, error));
     if (!shape.rows || LOAM_MAX(shape.columns, shape.rows) > LOAM_MAX_TERRAIN_SIDE)
-        return io_fail(error, LOAM_ERROR_LIMIT,
-                       "a file of bare samples may have up to %d samples a side",
-                       LOAM_MAX_TERRAIN_SIDE);
+        return loam_fail(error, LOAM_ERROR_LIMIT,
+                         "a file of bare samples may have up to %d samples a side",
+                         LOAM_MAX_TERRAIN_SIDE);
     file->format = "raw";
     file->number = shape.number;
     file->big_endian = shape.big_endian;

@@ -91,16 +91,16 @@ loam_status loam_io_terraces_smooth(const loam_context *context, const loam_imag
     loam_image both;
     if (loam_image_allocate(context, grid->width, 2 * grid->height, 1, LOAM_F32, &both, NULL) !=
         LOAM_OK)
-        return io_fail(error, LOAM_ERROR_MEMORY,
-                       "out of memory: smoothing %d x %d samples needs %.0f MiB more; free some "
-                       "memory, or leave `smooth` out",
-                       grid->width, grid->height,
-                       ceil(8.0 * grid->width * grid->height / (1 << 20)));
+        return loam_fail(error, LOAM_ERROR_MEMORY,
+                         "out of memory: smoothing %d x %d samples needs %.0f MiB more; free some "
+                         "memory, or leave `smooth` out",
+                         grid->width, grid->height,
+                         ceil(8.0 * grid->width * grid->height / (1 << 20)));
     float *line = loam_allocate_zeroed(context, (size_t)grid->width + 4 * WIDEST, sizeof *line);
     if (line)
         smooth(grid, steps, io_rows(&both, 0, grid->height),
                io_rows(&both, grid->height, grid->height), line, watch);
     loam_image_release(context, &both);
     loam_context_release(context, line);
-    return loam_io_watch_verdict(watch, line ? LOAM_OK : io_no_memory(error), error);
+    return loam_io_watch_verdict(watch, line ? LOAM_OK : loam_no_memory(error), error);
 }

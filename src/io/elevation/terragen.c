@@ -25,7 +25,7 @@ loam_status loam_io_terragen_open(elevation_file *file, loam_error *error) {
         bool scaled = memcmp(chunk, "SCAL", 4) == 0;
         if (seen == 6 ||
             (!size && !scaled && memcmp(chunk, "CRAD", 4) != 0 && memcmp(chunk, "CRVM", 4) != 0))
-            return io_invalid(error, "the Terragen file's header is damaged; export it again");
+            return loam_invalid(error, "the Terragen file's header is damaged; export it again");
         if (size)
             loam_io_numbers_read(count, false, chunk + 4, 2, 1, size, 1);
         if (scaled) {
@@ -39,15 +39,15 @@ loam_status loam_io_terragen_open(elevation_file *file, loam_error *error) {
     loam_io_numbers_read(file->number, false, chunk + 4, 2, 2, altitude, 1);
     for (int i = 0; i < 3; i++)
         if (!(scale[i] > 1e-6F && scale[i] < 1e9F))
-            return io_invalid(error, "the Terragen file's scale is %g m; export it again",
-                              scale[i]);
+            return loam_invalid(error, "the Terragen file's scale is %g m; export it again",
+                                scale[i]);
     file->format = "terragen";
     file->offset = at + 8;
     file->columns = (int)(columns > 0 ? columns : side + 1);
     file->rows = (int)(rows > 0 ? rows : side + 1);
     if (file->offset + 2 * (uint64_t)file->columns * (uint64_t)file->rows > file->input.size)
-        return io_invalid(error, "the file is too short for its %d x %d samples; copy it again",
-                          file->columns, file->rows);
+        return loam_invalid(error, "the file is too short for its %d x %d samples; copy it again",
+                            file->columns, file->rows);
     /* A flat terrain may have a scale of 0, which would read as no unit at all. */
     file->unit = altitude[0] != 0 ? (double)scale[2] * altitude[0] / 65536 : 1e-30;
     file->base = (double)scale[2] * altitude[1];

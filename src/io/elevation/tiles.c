@@ -43,15 +43,15 @@ typedef struct finding {
 
 static loam_status add(finding *found, const char *path, const int place[2], loam_error *error) {
     if (found->count == LOAM_MAX_FOLDER_ENTRIES)
-        return io_fail(error, LOAM_ERROR_LIMIT, "a set may have up to %d tiles", found->count);
+        return loam_fail(error, LOAM_ERROR_LIMIT, "a set may have up to %d tiles", found->count);
     found_tile *tiles =
         loam_io_grow(found->context, found->tiles, found->count, &found->capacity, sizeof *tiles);
     if (!tiles)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     found->tiles = tiles;
     tiles[found->count] =
         (found_tile){loam_io_copy_text(found->context, path), {place[0], place[1]}};
-    return tiles[found->count++].path ? LOAM_OK : io_no_memory(error);
+    return tiles[found->count++].path ? LOAM_OK : loam_no_memory(error);
 }
 
 /* Adds the files that fit `pattern` below `path`, which is changed. Web maps keep x in a folder's
@@ -64,8 +64,8 @@ static loam_status expand(finding *found, loam_path *path, const char *pattern, 
             start = end + 1;
     size_t length = strlen(path->text), fixed = (size_t)((*end ? start : end) - pattern);
     if (length + fixed >= LOAM_MAX_PATH)
-        return io_fail(error, LOAM_ERROR_LIMIT, "a path may have up to %d bytes",
-                       LOAM_MAX_PATH - 1);
+        return loam_fail(error, LOAM_ERROR_LIMIT, "a path may have up to %d bytes",
+                         LOAM_MAX_PATH - 1);
     memcpy(path->text + length, pattern, fixed);
     length += fixed;
     path->text[length] = 0;
@@ -122,10 +122,10 @@ static loam_status enter_archive(const loam_context *context, loam_path *path, i
     }
     loam_status status = LOAM_OK;
     if (!name)
-        status = io_invalid(error, "%s: holds no heightmap or image at its top", path->text);
+        status = loam_invalid(error, "%s: holds no heightmap or image at its top", path->text);
     else if (best > 0 && rivals > 0)
-        status = io_invalid(error, "%s: holds several maps; name one, as in %s/%s", path->text,
-                            loam_path_name(path->text), name);
+        status = loam_invalid(error, "%s: holds several maps; name one, as in %s/%s", path->text,
+                              loam_path_name(path->text), name);
     else if (others > 1)
         loam_io_note(notes, LOAM_NOTE_GUESS, "archive-choice",
                      "%s: %s is read; a path may name another file in it", path->text, name);
@@ -145,7 +145,7 @@ static loam_status set_tile(const loam_context *context, const char *named, cons
     if (loam_path_has_extension(named, "zip") && loam_file_stat(named).kind == LOAM_FILE_REGULAR)
         LOAM_TRY(enter_archive(context, &path, 0, notes, error));
     *tile = (tile_file){loam_io_copy_text(context, path.text), loam_io_file_stamp(path.text)};
-    return tile->path ? LOAM_OK : io_no_memory(error);
+    return tile->path ? LOAM_OK : loam_no_memory(error);
 }
 
 /* From one tile's number to the next's. Coordinates and offsets in pixels go up by the tile's size,
@@ -165,7 +165,7 @@ static int stride_of(const finding *found, const int least[2]) {
 static loam_status arrange(const finding *found, const loam_elevation_desc *desc, tile_set *tiles,
                            loam_error *error) {
     if (found->count == 0)
-        return io_fail(error, LOAM_ERROR_IO, "no file has such a name");
+        return loam_fail(error, LOAM_ERROR_IO, "no file has such a name");
     int least[2] = {INT32_MAX, INT32_MAX}, most[2] = {INT32_MIN, INT32_MIN};
     for (int i = 0; i < found->count; i++)
         for (int axis = 0; axis < 2; axis++) {
@@ -175,28 +175,28 @@ static loam_status arrange(const finding *found, const loam_elevation_desc *desc
     int stride = stride_of(found, least);
     int across = (most[0] - least[0]) / stride + 1, down = (most[1] - least[1]) / stride + 1;
     if ((int64_t)across * down > LOAM_MAX_FOLDER_ENTRIES)
-        return io_invalid(error, "its %d tiles are too few for %d x %d; number them one by one",
-                          found->count, across, down);
+        return loam_invalid(error, "its %d tiles are too few for %d x %d; number them one by one",
+                            found->count, across, down);
     tiles->files =
         loam_allocate_zeroed(found->context, (size_t)across * (size_t)down, sizeof *tiles->files);
     if (!tiles->files)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     tiles->across = across;
     tiles->down = down;
     for (const found_tile *tile = found->tiles; tile < found->tiles + found->count; tile++) {
         tile_file *slot = &tiles->files[(tile->place[1] - least[1]) / stride * across +
                                         (tile->place[0] - least[0]) / stride];
         if (slot->path)
-            return io_invalid(error, "%s and %s are the same tile; remove one",
-                              loam_path_name(slot->path), loam_path_name(tile->path));
+            return loam_invalid(error, "%s and %s are the same tile; remove one",
+                                loam_path_name(slot->path), loam_path_name(tile->path));
         LOAM_TRY(set_tile(found->context, tile->path, tile == found->tiles ? &desc->notes : NULL,
                           slot, error));
     }
     for (int i = 0; i < across * down; i++)
         if (!tiles->files[i].path)
-            return io_invalid(error, "the tile with x %d and y %d is missing from the %d x %d set",
-                              least[0] + i % across * stride, least[1] + i / across * stride,
-                              across, down);
+            return loam_invalid(
+                error, "the tile with x %d and y %d is missing from the %d x %d set",
+                least[0] + i % across * stride, least[1] + i / across * stride, across, down);
     return loam_io_tiles_turn(found->context, tiles,
                               (tile_turn){.reversed = {desc->mirror, desc->flip_tiles}}, error);
 }
@@ -206,7 +206,7 @@ loam_status loam_io_tiles_turn(const loam_context *context, tile_set *tiles, til
     int count = tiles->across * tiles->down;
     tile_file *files = loam_allocate_zeroed(context, (size_t)count, sizeof *files);
     if (!files)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     int across = turn.swapped ? tiles->down : tiles->across, down = count / across;
     for (int i = 0; i < count; i++) {
         int x = turn.swapped ? i / tiles->across : i % tiles->across;

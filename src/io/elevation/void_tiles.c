@@ -17,7 +17,7 @@ loam_status loam_io_void_tiles_begin(void_tiles *voids, mosaic *grid, loam_error
     voids->sums = loam_allocate_zeroed(
         grid->context, (size_t)voids->overview.width * voids->overview.height, sizeof *voids->sums);
     voids->lock = loam_io_lock_create(grid->context);
-    return voids->sums && voids->lock ? LOAM_OK : io_no_memory(error);
+    return voids->sums && voids->lock ? LOAM_OK : loam_no_memory(error);
 }
 
 void loam_io_void_tiles_see(void_tiles *voids, int x, int y, const loam_image *window) {

@@ -238,7 +238,7 @@ loam_status loam_io_voids_fill(const loam_context *context, const loam_image *gr
     loam_context_release(context, strip.is_void);
     loam_context_release(context, strip.spans);
     loam_context_release(context, voids);
-    return loam_io_watch_verdict(watch, ready ? LOAM_OK : io_no_memory(error), error);
+    return loam_io_watch_verdict(watch, ready ? LOAM_OK : loam_no_memory(error), error);
 }
 
 /* They sum to 104, and are kept under a cell. Each sweep reads only the one before, so no window's
@@ -295,7 +295,7 @@ loam_status loam_io_voids_fill_window(const loam_context *context, const loam_im
                              LOAM_MIN(spans[row].end, wanted.x + wanted.width + reach)},
                       step, io_row(&grids[1 - i % 2], row));
     }
-    loam_status status = voids ? LOAM_OK : io_no_memory(error);
+    loam_status status = voids ? LOAM_OK : loam_no_memory(error);
     loam_context_release(context, voids);
     loam_context_release(context, spans);
     loam_image_release(context, &grids[1]);

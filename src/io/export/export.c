@@ -8,7 +8,7 @@
 loam_status loam_export_scratch(export_job *job, int width, int height, int channels,
                                 loam_type type, loam_image *image) {
     if (job->scratch_count == EXPORT_MAX_SCRATCH)
-        return io_no_memory(job->error);
+        return loam_no_memory(job->error);
     LOAM_TRY(loam_image_allocate(job->context, width, height, channels, type, image, job->error));
     job->scratch[job->scratch_count++] = *image;
     return LOAM_OK;
@@ -25,7 +25,7 @@ loam_status loam_export_step(export_job *job, double done) {
     const loam_progress *progress = &job->desc.progress;
     if (progress->report &&
         !progress->report(progress->user, LOAM_MIN(job->done + job->stage * done, 1)))
-        return io_fail(job->error, LOAM_ERROR_CANCELLED, "cancelled");
+        return loam_fail(job->error, LOAM_ERROR_CANCELLED, "cancelled");
     return LOAM_OK;
 }
 
@@ -49,9 +49,9 @@ static bool is_weights_only(const export_job *job) {
 
 static loam_status check_format(export_job *job) {
     if (!job->target->formats)
-        return job->desc.format
-                   ? io_invalid(job->error, "%s has its own formats: give none", job->target->name)
-                   : LOAM_OK;
+        return job->desc.format ? loam_invalid(job->error, "%s has its own formats: give none",
+                                               job->target->name)
+                                : LOAM_OK;
     loam_format format = job->desc.format ? job->desc.format : LOAM_FORMAT_PNG;
     job->desc.format = format;
     if (loam_format_name(format) && (job->target->formats >> format & 1))
@@ -61,24 +61,24 @@ static loam_status check_format(export_job *job) {
         if (job->target->formats >> each & 1)
             snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s",
                      names[0] ? ", " : "", loam_format_name(each));
-    return io_invalid(job->error, "the format for %s is one of: %s", job->target->name, names);
+    return loam_invalid(job->error, "the format for %s is one of: %s", job->target->name, names);
 }
 
 static loam_status check(export_job *job) {
     const loam_export_desc *desc = &job->desc;
     if (!desc->recipe)
-        return io_invalid(job->error, "an export needs a recipe");
+        return loam_invalid(job->error, "an export needs a recipe");
     job->target = loam_export_target_find(desc->target);
     if (!job->target)
-        return io_invalid(job->error, "there is no such target: see loam_export_target_name");
+        return loam_invalid(job->error, "there is no such target: see loam_export_target_name");
     if (desc->indexed && job->target != loam_export_target_find("splat"))
-        return io_invalid(job->error, "index maps are for the target splat");
+        return loam_invalid(job->error, "index maps are for the target splat");
     if (desc->material && !job->target->write_material)
-        return io_invalid(job->error, "only godot and terrain3d carry Loam's material: for the "
-                                      "others, make it with `loam shader`");
+        return loam_invalid(job->error, "only godot and terrain3d carry Loam's material: for the "
+                                        "others, make it with `loam shader`");
     if (desc->texture_size < 0 || desc->texture_size > LOAM_MAX_EXPORT_SIDE)
-        return io_fail(job->error, LOAM_ERROR_LIMIT, "the texture size is %d: give 1 to %d",
-                       desc->texture_size, LOAM_MAX_EXPORT_SIDE);
+        return loam_fail(job->error, LOAM_ERROR_LIMIT, "the texture size is %d: give 1 to %d",
+                         desc->texture_size, LOAM_MAX_EXPORT_SIDE);
     LOAM_TRY(check_format(job));
 
     loam_world_desc world = {.struct_size = sizeof world};
@@ -92,9 +92,9 @@ static loam_status check(export_job *job) {
     if (job->surface.kind == LOAM_SURFACE_MESH)
         LOAM_TRY(loam_export_check_prop(job));
     else if (job->surface.kind != LOAM_SURFACE_TERRAIN && job->surface.kind != LOAM_SURFACE_CANVAS)
-        return io_invalid(job->error,
-                          "only a mesh, a terrain or a canvas can be exported; planets and "
-                          "voxels reach an engine through `loam shader` or `loam bake`");
+        return loam_invalid(job->error,
+                            "only a mesh, a terrain or a canvas can be exported; planets and "
+                            "voxels reach an engine through `loam shader` or `loam bake`");
     if (is_weights_only(job) && (world.color_map || (world.puddles && world.puddles->amount > 0)))
         loam_io_note(
             &desc->notes, LOAM_NOTE_GUESS, "export-overlays",
@@ -123,7 +123,7 @@ static loam_status begin_manifest(export_job *job) {
             json_array_append_new(
                 json_object_get(head, "layers"),
                 json_pack("{s:s}", "name", loam_recipe_layer_name(job->desc.recipe, i))) != 0;
-    return head && !job->starved ? LOAM_OK : io_no_memory(job->error);
+    return head && !job->starved ? LOAM_OK : loam_no_memory(job->error);
 }
 
 static loam_status write_tiles(export_job *job) {
@@ -217,7 +217,7 @@ static loam_status run(export_job *job) {
 loam_status loam_export_write(loam_outputs *outputs, const loam_export_desc *desc,
                               loam_error *error) {
     if (!outputs)
-        return io_invalid(error, "an export needs a set of outputs");
+        return loam_invalid(error, "an export needs a set of outputs");
     export_job job = {
         .context = loam_io_outputs_context(outputs), .outputs = outputs, .error = error};
     LOAM_TRY(loam_desc_read(&job.desc, sizeof job.desc, desc, "loam_export_desc", error));

@@ -62,10 +62,11 @@ static loam_status settle_region(export_job *job, bool *whole) {
     if (!(region[0] >= 0 && region[1] >= 0 && region[2] > 0 && region[3] > 0 &&
           region[0] + region[2] <= width * (1 + 1e-6) &&
           region[1] + region[3] <= depth * (1 + 1e-6)))
-        return io_invalid(job->error,
-                          "the region must have an area, and lie on the surface, which is %.10g x "
-                          "%.10g m; X and Y count east and south from its north-west corner",
-                          width, depth);
+        return loam_invalid(
+            job->error,
+            "the region must have an area, and lie on the surface, which is %.10g x "
+            "%.10g m; X and Y count east and south from its north-west corner",
+            width, depth);
     job->long_axis = region[3] > region[2];
     return LOAM_OK;
 }
@@ -90,14 +91,15 @@ static loam_status cut_tiles(export_job *job, const double cells[2]) {
     double along = ceil(cells[axis] / step);
     double across = fmax(round(along * extent[!axis] / extent[axis]), 1);
     if (job->desc.size && along * step != cells[axis])
-        return io_invalid(job->error,
-                          "tiles of %d samples share a row, so they cannot make a size of %d: %.0f "
-                          "of them make %.0f",
-                          job->desc.tile, job->desc.size, along, along * step + 1);
+        return loam_invalid(
+            job->error,
+            "tiles of %d samples share a row, so they cannot make a size of %d: %.0f "
+            "of them make %.0f",
+            job->desc.tile, job->desc.size, along, along * step + 1);
     if (along * across > LOAM_MAX_EXPORT_TILES)
-        return io_fail(job->error, LOAM_ERROR_LIMIT,
-                       "that is %.0f tiles, and the limit is %d: give a larger tile",
-                       along * across, LOAM_MAX_EXPORT_TILES);
+        return loam_fail(job->error, LOAM_ERROR_LIMIT,
+                         "that is %.0f tiles, and the limit is %d: give a larger tile",
+                         along * across, LOAM_MAX_EXPORT_TILES);
     job->grid = (export_grid){.side = {job->desc.tile, job->desc.tile}};
     job->grid.tiles[axis] = (int)along;
     job->grid.tiles[!axis] = (int)across;
@@ -110,8 +112,8 @@ loam_status loam_export_choose_grid(export_job *job) {
     const int asked[2] = {desc->size, desc->tile};
     for (int k = 0; k < 2; k++)
         if (asked[k] < 0 || asked[k] == 1 || asked[k] > LOAM_MAX_TERRAIN_SIDE)
-            return io_invalid(job->error, "a size or a tile has 2 to %d samples, not %d",
-                              LOAM_MAX_TERRAIN_SIDE, asked[k]);
+            return loam_invalid(job->error, "a size or a tile has 2 to %d samples, not %d",
+                                LOAM_MAX_TERRAIN_SIDE, asked[k]);
     bool whole;
     double cells[2];
     LOAM_TRY(settle_region(job, &whole));
@@ -123,10 +125,10 @@ loam_status loam_export_choose_grid(export_job *job) {
         LOAM_TRY(job->target->fit(job));
     if (LOAM_MAX(grid->side[0], grid->side[1]) > LOAM_MAX_EXPORT_SIDE ||
         (double)grid->side[0] * grid->side[1] * job->layer_count > MAX_TILE_WEIGHTS)
-        return io_fail(job->error, LOAM_ERROR_LIMIT,
-                       "%d x %d samples of %d layers are past the limit of %d a side and 2^31 "
-                       "weights: give a smaller size, a region or a tile",
-                       grid->side[0], grid->side[1], job->layer_count, LOAM_MAX_EXPORT_SIDE);
+        return loam_fail(job->error, LOAM_ERROR_LIMIT,
+                         "%d x %d samples of %d layers are past the limit of %d a side and 2^31 "
+                         "weights: give a smaller size, a region or a tile",
+                         grid->side[0], grid->side[1], job->layer_count, LOAM_MAX_EXPORT_SIDE);
     int columns = cells_of(grid, 0) + 1, rows = cells_of(grid, 1) + 1;
     if (!desc->size && (!whole || columns != job->surface.columns || rows != job->surface.rows))
         loam_io_note(&desc->notes, LOAM_NOTE_GUESS, "export-size",

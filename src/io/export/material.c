@@ -60,7 +60,7 @@ static loam_status create_painting(export_job *job, loam_world_desc world) {
     int count = world.stroke_count;
     loam_stroke *kept = loam_allocate_zeroed(job->context, (size_t)count + 1, sizeof *kept);
     if (!kept)
-        return io_no_memory(job->error);
+        return loam_no_memory(job->error);
     world.strokes = kept;
     world.stroke_count = 0;
     for (int i = 0; i < count; i++)
@@ -76,7 +76,7 @@ loam_status loam_export_leave_out_over(export_job *job) {
     loam_recipe_describe(job->desc.recipe, &world);
     layer_copies *copies = loam_allocate_zeroed(job->context, 1, sizeof *copies);
     if (!copies)
-        return io_no_memory(job->error);
+        return loam_no_memory(job->error);
     loam_layer_desc *layers = copies->layers;
     loam_status status = LOAM_OK;
     int painted = 0;

@@ -6,11 +6,12 @@
 loam_status loam_export_check_prop(const export_job *job) {
     const loam_export_desc *desc = &job->desc;
     if (!job->target->write_prop)
-        return io_invalid(job->error, "%s is for terrains: export a mesh for gltf or godot",
-                          job->target->name);
+        return loam_invalid(job->error, "%s is for terrains: export a mesh for gltf or godot",
+                            job->target->name);
     if (desc->size || desc->tile || desc->region[2] != 0)
-        return io_invalid(job->error, "a mesh is exported whole, with no size, tile or region; the "
-                                      "texture size sets its maps'");
+        return loam_invalid(job->error,
+                            "a mesh is exported whole, with no size, tile or region; the "
+                            "texture size sets its maps'");
     return LOAM_OK;
 }
 

@@ -29,7 +29,7 @@ loam_status loam_io_encode_bands(io_encoding *encoding, const loam_image *rows,
     slots = LOAM_MIN(slots, (int)(MOST_BYTES / each) + 1);
     uint8_t *memory = loam_context_allocate(encoding->context, each * (size_t)slots);
     if (!memory)
-        return io_no_memory(error);
+        return loam_no_memory(error);
 
     batch work = {.encoding = encoding, .coder = coder};
     loam_status status = LOAM_OK;
@@ -46,7 +46,7 @@ loam_status loam_io_encode_bands(io_encoding *encoding, const loam_image *rows,
         }
         loam_context_run(encoding->context, count, pack_band, &work);
         for (int i = 0; i < count && status == LOAM_OK; i++)
-            status = work.bands[i].failed ? io_no_memory(error)
+            status = work.bands[i].failed ? loam_no_memory(error)
                                           : coder->emit(encoding, &work.bands[i], error);
     }
     loam_context_release(encoding->context, memory);

@@ -188,7 +188,7 @@ static loam_status read_pixels(const io_decoding *decoding, const layout *kind, 
     const loam_image *image = &decoding->image;
     uint8_t *row = loam_context_allocate(decoding->context, row_size);
     if (!row)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     memset(image->pixels, 0, io_row_size(image) * (size_t)image->height);
     loam_status status = LOAM_OK;
     for (int y = 0; y < image->height && status == LOAM_OK; y += kind->blocks ? 4 : 1) {
@@ -216,11 +216,11 @@ loam_status loam_io_dds_decode(io_decoding *decoding, loam_error *error) {
         words[i] = little(header + 4 * i, 4);
     if (words[SHAPE] & SHAPE_CUBE_OR_VOLUME || words[DX10_FLAGS] & DX10_CUBE ||
         words[DX10_ARRAY_SIZE] > 1)
-        return io_invalid(error,
-                          "the DDS is a cube, a volume or an array; save each picture alone");
+        return loam_invalid(error,
+                            "the DDS is a cube, a volume or an array; save each picture alone");
     layout kind;
     if (!find_layout(words, dx10, &kind))
-        return io_invalid(
+        return loam_invalid(
             error,
             "the DDS is %s; `texconv -ft png` converts it, or save it plain or as BC1 "
             "to BC5",

@@ -43,12 +43,12 @@ static void stay_silent(exr_const_context_t exr, exr_result_t code, const char *
 }
 
 static loam_status damaged(const char *reason, loam_error *error) {
-    return io_invalid(error, "the EXR cannot be read (%s); copy or export it again", reason);
+    return loam_invalid(error, "the EXR cannot be read (%s); copy or export it again", reason);
 }
 
 static loam_status check(exr_result_t code, loam_error *error) {
     if (code == EXR_ERR_OUT_OF_MEMORY)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     return code ? damaged(exr_get_default_error_message(code), error) : LOAM_OK;
 }
 
@@ -239,7 +239,7 @@ static loam_status read_rgba_at(const exr_reader *reader, const char *path, loam
     ImfRgba *pixels =
         loam_allocate_zeroed(decoding->context, (size_t)image->width * RGBA_ROWS, sizeof *pixels);
     if (!pixels)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     loam_path room;
     ImfInputFile *file = ImfOpenInputFile(loam_io_os_library_path(path, &room));
     bool good = file != NULL;
@@ -272,7 +272,8 @@ static loam_status read_part(exr_reader *reader, loam_error *error) {
     LOAM_TRY(check(exr_get_data_window(reader->exr, 0, &reader->window), error));
     LOAM_TRY(check(exr_get_channels(reader->exr, 0, &list), error));
     if (storage > EXR_STORAGE_TILED || list->num_channels < 1)
-        return io_invalid(error, "the EXR holds deep data or no channels; save it as a flat image");
+        return loam_invalid(error,
+                            "the EXR holds deep data or no channels; save it as a flat image");
     bool subsampled = false;
     for (int i = 0; i < list->num_channels; i++)
         if (list->entries[i].x_sampling != 1 || list->entries[i].y_sampling != 1)
@@ -287,8 +288,9 @@ static loam_status read_part(exr_reader *reader, loam_error *error) {
     bool halves = subsampled || reader->chroma || compression == EXR_COMPRESSION_DWAA ||
                   compression == EXR_COMPRESSION_DWAB;
     if (halves && strcmp(first->name.str, "R") != 0 && strcmp(first->name.str, "Y") != 0)
-        return io_invalid(error, "an EXR with DWA compression needs channels named R, G and B, or "
-                                 "Y; save it with ZIP compression");
+        return loam_invalid(error,
+                            "an EXR with DWA compression needs channels named R, G and B, or "
+                            "Y; save it with ZIP compression");
     decoding->number = number_of(halves ? EXR_PIXEL_HALF : first->pixel_type);
     LOAM_TRY(loam_io_decoding_begin(decoding, (int64_t)window->max.x - window->min.x + 1,
                                     (int64_t)window->max.y - window->min.y + 1, channels, LOAM_F32,

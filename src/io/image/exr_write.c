@@ -64,10 +64,10 @@ static void pack(const io_encoding *encoding, io_band *band) {
 
 static loam_status check(exr_result_t code, loam_error *error) {
     if (code == EXR_ERR_OUT_OF_MEMORY)
-        return io_no_memory(error);
-    return code
-               ? io_invalid(error, "cannot write the EXR (%s)", exr_get_default_error_message(code))
-               : LOAM_OK;
+        return loam_no_memory(error);
+    return code ? loam_invalid(error, "cannot write the EXR (%s)",
+                               exr_get_default_error_message(code))
+                : LOAM_OK;
 }
 
 static loam_status emit(io_encoding *encoding, const io_band *band, loam_error *error) {
@@ -95,7 +95,7 @@ static loam_status begin(io_encoding *encoding, loam_error *error) {
     if (encoding->desc.content == LOAM_CONTENT_COLOR && shape->type != LOAM_F32) {
         state->linear = loam_io_linear_table(encoding->context, shape->type);
         if (!state->linear)
-            return io_no_memory(error);
+            return loam_no_memory(error);
     }
     exr_context_initializer_t options = EXR_DEFAULT_CONTEXT_INITIALIZER;
     options.error_handler_fn = stay_silent;

@@ -78,5 +78,5 @@ loam_status loam_io_foreign_check(const io_input *input, bool bare, loam_error *
         if (size > (bare ? 7U : 0U) && loam_io_input_starts(input, formats[i].signature, size))
             found = &formats[i];
     }
-    return found ? io_invalid(error, "is %s; %s", found->title, found->remedy) : LOAM_OK;
+    return found ? loam_invalid(error, "is %s; %s", found->title, found->remedy) : LOAM_OK;
 }

@@ -38,10 +38,10 @@ static struct jpeg_error_mgr *arm(escape *way_out) {
 
 static loam_status explain(j_common_ptr jpeg, const char *what, loam_error *error) {
     if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     char reason[JMSG_LENGTH_MAX];
     jpeg->err->format_message(jpeg, reason);
-    return io_invalid(error, "%s (%s)", what, reason);
+    return loam_invalid(error, "%s (%s)", what, reason);
 }
 
 static loam_status read_pixels(j_decompress_ptr jpeg, io_decoding *decoding, loam_error *error) {
@@ -50,7 +50,7 @@ static loam_status read_pixels(j_decompress_ptr jpeg, io_decoding *decoding, loa
     for (jpeg_saved_marker_ptr at = jpeg->marker_list; at && !decoding->orientation; at = at->next)
         decoding->orientation = loam_io_exif_orientation(at->data, at->data_length);
     if (jpeg->out_color_space != JCS_GRAYSCALE && jpeg->out_color_space != JCS_RGB)
-        return io_invalid(error, "the JPEG is in print colours (CMYK); save it as RGB");
+        return loam_invalid(error, "the JPEG is in print colours (CMYK); save it as RGB");
     decoding->number = (io_number){IO_UNSIGNED, 8};
     /* Huffman coding spends at least one bit on a block of 64 samples. */
     LOAM_TRY(loam_io_decoding_begin(decoding, jpeg->image_width, jpeg->image_height,
@@ -115,7 +115,7 @@ static loam_status decode_source(j_decompress_ptr jpeg, jpeg_source *source, io_
 static loam_status decode(io_decoding *decoding, loam_error *error) {
     uint8_t *buffer = loam_context_allocate(decoding->context, PIECE);
     if (!buffer)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     jpeg_source source = {
         {buffer, 0, do_nothing, fill_buffer, skip_bytes, jpeg_resync_to_restart, do_nothing},
         decoding->input,
@@ -212,7 +212,7 @@ static loam_status begin(io_encoding *encoding, loam_error *error) {
     state->jpeg.err = arm(&state->way_out);
     state->output = encoding->output;
     state->row = loam_context_allocate(encoding->context, 3 * (size_t)encoding->shape.width);
-    return state->row ? LOAM_OK : io_no_memory(error);
+    return state->row ? LOAM_OK : loam_no_memory(error);
 }
 
 static void release(io_encoding *encoding) {

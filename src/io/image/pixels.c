@@ -10,16 +10,16 @@ loam_status loam_image_allocate(const loam_context *context, int width, int heig
                                 loam_type type, loam_image *image, loam_error *error) {
     *image = (loam_image){0};
     if (width < 1 || height < 1 || channels < 1 || channels > 4 || (unsigned)type > LOAM_F32)
-        return io_invalid(error, "no image has %d x %d pixels of %d channels and type %d", width,
-                          height, channels, (int)type);
+        return loam_invalid(error, "no image has %d x %d pixels of %d channels and type %d", width,
+                            height, channels, (int)type);
     loam_image made = {.width = width, .height = height, .channels = channels, .type = type};
     if ((size_t)width <= SIZE_MAX / 16 / (size_t)height)
         made.pixels = loam_context_allocate(context, io_row_size(&made) * (size_t)height);
     if (!made.pixels)
-        return io_fail(error, LOAM_ERROR_MEMORY,
-                       "out of memory: %d x %d pixels need %.0f MiB; free some memory, or use a "
-                       "smaller size",
-                       width, height, ceil((double)io_row_size(&made) * height / (1U << 20U)));
+        return loam_fail(error, LOAM_ERROR_MEMORY,
+                         "out of memory: %d x %d pixels need %.0f MiB; free some memory, or use a "
+                         "smaller size",
+                         width, height, ceil((double)io_row_size(&made) * height / (1U << 20U)));
     *image = made;
     return LOAM_OK;
 }

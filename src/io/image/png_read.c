@@ -23,9 +23,9 @@ static int read_bytes(spng_ctx *png, void *user, void *bytes, size_t size) {
 
 static loam_status damaged(int code, loam_error *error) {
     if (code == SPNG_EMEM)
-        return io_no_memory(error);
-    return io_invalid(error, "the PNG is damaged (%s); copy or export it again",
-                      code == SPNG_IO_EOF ? "it ends too early" : spng_strerror(code));
+        return loam_no_memory(error);
+    return loam_invalid(error, "the PNG is damaged (%s); copy or export it again",
+                        code == SPNG_IO_EOF ? "it ends too early" : spng_strerror(code));
 }
 
 /* The layout that keeps every bit of the file. A colour marked as transparent adds an alpha. */
@@ -78,7 +78,7 @@ static loam_status decode(io_decoding *decoding, loam_error *error) {
     /* Each chunk's own checksum covers the same bytes as zlib's. */
     spng_ctx *png = spng_ctx_new(SPNG_CTX_IGNORE_ADLER32);
     if (!png)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     cursor from = {decoding->input, 0};
     spng_set_png_stream(png, read_bytes, &from);
     spng_set_chunk_limits(png, 256U << 20U, 256U << 20U);

@@ -189,13 +189,13 @@ static loam_status begin(io_encoding *encoding, loam_error *error) {
     static const uint8_t color_types[] = {0, 4, 2, 6};
     const loam_image *shape = &encoding->shape;
     if (shape->type == LOAM_F32)
-        return io_invalid(error, "PNG cannot hold floats; use TIFF or EXR");
+        return loam_invalid(error, "PNG cannot hold floats; use TIFF or EXR");
     png_state *state = encoding->state;
     encoding->band *= 2; /* spreads the cost of choosing a filter */
     state->adler = 1;
     state->last_row = loam_allocate_zeroed(encoding->context, 1, io_row_size(shape));
     if (!state->last_row)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     uint8_t header[13] = {[8] = shape->type == LOAM_U8 ? 8 : 16, color_types[shape->channels - 1]};
     put_big(header, (uint32_t)shape->width);
     put_big(header + 4, (uint32_t)shape->height);

@@ -10,26 +10,26 @@
 loam_status loam_io_expansion_check(const io_input *input, double bytes, loam_error *error) {
     if (bytes <= fmax(LOAM_MAX_FREE_EXPANSION, LOAM_MAX_EXPANSION * (double)input->stored))
         return LOAM_OK;
-    return io_fail(error, LOAM_ERROR_LIMIT,
-                   "its %llu bytes would unpack to %.0f MiB, past the limit of %d times a file's "
-                   "size; if it is not damaged, crop it or compress it less",
-                   (unsigned long long)input->stored, bytes / (1U << 20U), LOAM_MAX_EXPANSION);
+    return loam_fail(error, LOAM_ERROR_LIMIT,
+                     "its %llu bytes would unpack to %.0f MiB, past the limit of %d times a file's "
+                     "size; if it is not damaged, crop it or compress it less",
+                     (unsigned long long)input->stored, bytes / (1U << 20U), LOAM_MAX_EXPANSION);
 }
 
 loam_status loam_io_decoding_begin(io_decoding *decoding, int64_t width, int64_t height,
                                    int channels, loam_type type, double densest,
                                    loam_error *error) {
     if (width < 1 || height < 1)
-        return io_invalid(error, "the image has no pixels");
+        return loam_invalid(error, "the image has no pixels");
     if (width > LOAM_MAX_IMAGE_SIDE || height > LOAM_MAX_IMAGE_SIDE)
-        return io_fail(error, LOAM_ERROR_LIMIT,
-                       "has %lld x %lld pixels; the limit is %d a side, so scale it down",
-                       (long long)width, (long long)height, LOAM_MAX_IMAGE_SIDE);
+        return loam_fail(error, LOAM_ERROR_LIMIT,
+                         "has %lld x %lld pixels; the limit is %d a side, so scale it down",
+                         (long long)width, (long long)height, LOAM_MAX_IMAGE_SIDE);
     double least_bytes = (double)width * (double)height * decoding->number.bits / 8;
     if (densest > 0 && least_bytes > densest * (double)decoding->input->size)
-        return io_invalid(error,
-                          "the file is too short for its %d x %d pixels; copy or download it again",
-                          (int)width, (int)height);
+        return loam_invalid(
+            error, "the file is too short for its %d x %d pixels; copy or download it again",
+            (int)width, (int)height);
     double bytes = (double)width * (double)height * channels * (double)io_sample_size(type);
     LOAM_TRY(loam_io_expansion_check(decoding->input, bytes, error));
     if (!decoding->header_only)
@@ -41,14 +41,14 @@ loam_status loam_io_decoding_begin(io_decoding *decoding, int64_t width, int64_t
 
 static loam_status not_an_image(const io_input *input, loam_error *error) {
     if (input->size == 0)
-        return io_invalid(error, "the file is empty; copy or download it again");
+        return loam_invalid(error, "the file is empty; copy or download it again");
     LOAM_TRY(loam_io_foreign_check(input, false, error));
     if (loam_path_is_elevation(input->path))
-        return io_invalid(error,
-                          "is named as a heightmap, which can be a terrain or a mask, but not "
-                          "a material's map; save it as PNG");
-    return io_invalid(error, "is not a PNG, JPEG, TIFF, EXR, WebP, DDS, TGA or BMP image%s",
-                      loam_path_is_image(input->path) ? ", or its first bytes are damaged" : "");
+        return loam_invalid(error,
+                            "is named as a heightmap, which can be a terrain or a mask, but not "
+                            "a material's map; save it as PNG");
+    return loam_invalid(error, "is not a PNG, JPEG, TIFF, EXR, WebP, DDS, TGA or BMP image%s",
+                        loam_path_is_image(input->path) ? ", or its first bytes are damaged" : "");
 }
 
 loam_status loam_io_decode(io_decoding *decoding, loam_error *error) {
@@ -57,8 +57,8 @@ loam_status loam_io_decode(io_decoding *decoding, loam_error *error) {
     if (!codec)
         return not_an_image(decoding->input, error);
     if (!codec->decode)
-        return io_invalid(error, "Loam writes %s files but does not read them; save it as PNG",
-                          codec->name);
+        return loam_invalid(error, "Loam writes %s files but does not read them; save it as PNG",
+                            codec->name);
     loam_status status = codec->decode(decoding, error);
     if (status == LOAM_OK)
         status = loam_io_orient(decoding, error);

@@ -45,8 +45,8 @@ loam_status loam_io_texture_begin(io_encoding *encoding, loam_error *error) {
         level->size = stored_size(file, level->width, level->height);
     }
     if (file->level_count < file->given_levels)
-        return io_invalid(error, "%d levels were given, but an image of this size has %d",
-                          file->given_levels, file->level_count);
+        return loam_invalid(error, "%d levels were given, but an image of this size has %d",
+                            file->given_levels, file->level_count);
     return LOAM_OK;
 }
 
@@ -135,7 +135,7 @@ loam_status loam_io_texture_write(io_encoding *encoding, int level, int y, const
 static loam_status write_given(io_encoding *encoding, const loam_image *levels, int count,
                                loam_error *error) {
     if (encoding->desc.format != LOAM_FORMAT_DDS && encoding->desc.format != LOAM_FORMAT_KTX2)
-        return io_invalid(error, "only DDS and KTX2 files hold mips");
+        return loam_invalid(error, "only DDS and KTX2 files hold mips");
     texture *file = encoding->state;
     file->given_levels = count;
     LOAM_TRY(loam_io_codec(encoding->desc.format)->encoder->begin(encoding, error));
@@ -144,8 +144,8 @@ static loam_status write_given(io_encoding *encoding, const loam_image *levels, 
         if (!levels[k].pixels || levels[k].width != level->width ||
             levels[k].height != level->height || levels[k].channels != levels->channels ||
             levels[k].type != levels->type)
-            return io_invalid(error, "level %d needs %d x %d pixels like those of level 0", k,
-                              level->width, level->height);
+            return loam_invalid(error, "level %d needs %d x %d pixels like those of level 0", k,
+                                level->width, level->height);
         LOAM_TRY(loam_io_texture_write(encoding, k, 0, &levels[k], error));
     }
     return LOAM_OK;
@@ -155,7 +155,7 @@ loam_status loam_image_write_levels(loam_outputs *outputs, const char *path,
                                     const loam_image *levels, int level_count,
                                     const loam_image_file_desc *desc, loam_error *error) {
     if (level_count < 1 || level_count > TEXTURE_MOST_LEVELS)
-        return io_invalid(error, "%s: a texture has 1 to %d levels", path, TEXTURE_MOST_LEVELS);
+        return loam_invalid(error, "%s: a texture has 1 to %d levels", path, TEXTURE_MOST_LEVELS);
     loam_image_writer *writer = NULL;
     LOAM_TRY(loam_io_writer_open(outputs, path, levels, desc, &writer, error));
     loam_status status = write_given(loam_io_writer_encoding(writer), levels, level_count, error);

@@ -14,7 +14,7 @@ static loam_status allocate_levels(io_encoding *encoding, loam_error *error) {
         level->row = loam_allocate_zeroed(encoding->context, (size_t)level->width, pixel);
         level->sum = loam_allocate_zeroed(encoding->context, (size_t)level->width, pixel);
         if (!level->row || !level->sum)
-            return io_no_memory(error);
+            return loam_no_memory(error);
         if (k > 0)
             LOAM_TRY(loam_image_allocate(encoding->context, level->width,
                                          LOAM_MIN(8 * encoding->band, level->height),
@@ -23,7 +23,7 @@ static loam_status allocate_levels(io_encoding *encoding, loam_error *error) {
     if (encoding->desc.content != LOAM_CONTENT_COLOR || shape->type == LOAM_F32)
         return LOAM_OK;
     file->linear = loam_io_linear_table(encoding->context, shape->type);
-    return file->linear ? LOAM_OK : io_no_memory(error);
+    return file->linear ? LOAM_OK : loam_no_memory(error);
 }
 
 static bool is_srgb(const io_encoding *encoding, int channel) {

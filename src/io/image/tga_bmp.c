@@ -43,7 +43,7 @@ static loam_status find_orientation(const cursor *from, io_decoding *decoding, l
     stbi_uc *probe =
         stbi_load_from_memory(black_over_white, sizeof black_over_white, &width, &height, NULL, 1);
     if (!probe)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     bool turned_over = probe[0] != 0;
     stbi_image_free(probe);
     /* stb_image obeys a TGA's order of rows, but not of columns. */
@@ -60,7 +60,7 @@ static loam_status decode_bytes(cursor *from, io_decoding *decoding, loam_error 
     int width = 0, height = 0, channels = 0;
     if (!stbi_info_from_memory((const stbi_uc *)from->bytes, (int)from->size, &width, &height,
                                &channels))
-        return io_invalid(error, "the %s is damaged, or of a rare kind; save it as PNG", name);
+        return loam_invalid(error, "the %s is damaged, or of a rare kind; save it as PNG", name);
     decoding->number = (io_number){IO_UNSIGNED, 8};
     /* A BMP whose top row comes first has a negative height. No run is over 128 pixels. */
     LOAM_TRY(loam_io_decoding_begin(decoding, width, height < 0 ? -(int64_t)height : height,
@@ -74,14 +74,15 @@ static loam_status decode_bytes(cursor *from, io_decoding *decoding, loam_error 
         memcpy(image->pixels, pixels, io_row_size(image) * (size_t)height);
     stbi_image_free(pixels);
     if (!pixels && strcmp(stbi_failure_reason(), "outofmem") == 0)
-        return io_fail(error, LOAM_ERROR_MEMORY,
-                       "out of memory: a %s of %d x %d pixels needs %zu MiB; free some memory, or "
-                       "save it as PNG, which needs half",
-                       name, image->width, image->height,
-                       (io_row_size(image) * (size_t)image->height >> 19U) + 1);
+        return loam_fail(
+            error, LOAM_ERROR_MEMORY,
+            "out of memory: a %s of %d x %d pixels needs %zu MiB; free some memory, or "
+            "save it as PNG, which needs half",
+            name, image->width, image->height,
+            (io_row_size(image) * (size_t)image->height >> 19U) + 1);
     if (!whole)
-        return io_invalid(error, "the %s cannot be read (%s); copy it again, or save it as PNG",
-                          name, pixels ? "it ends too early" : stbi_failure_reason());
+        return loam_invalid(error, "the %s cannot be read (%s); copy it again, or save it as PNG",
+                            name, pixels ? "it ends too early" : stbi_failure_reason());
     return find_orientation(from, decoding, error);
 }
 

@@ -28,10 +28,10 @@ static loam_status read_samples(tiff_reader *reader, loam_error *error) {
     static const int fewest_bits[] = {[IO_UNSIGNED] = 1, [IO_SIGNED] = 8, [IO_FLOAT] = 16};
     bool power_of_two = ((unsigned)bits & ((unsigned)bits - 1)) == 0;
     if (format > SAMPLEFORMAT_VOID || bits < fewest_bits[kind] || bits > 64 || !power_of_two)
-        return io_invalid(error,
-                          "the TIFF has %d-bit samples of a rare kind; save it with 8 or 16 "
-                          "bits, or as 32-bit floats",
-                          bits);
+        return loam_invalid(error,
+                            "the TIFF has %d-bit samples of a rare kind; save it with 8 or 16 "
+                            "bits, or as 32-bit floats",
+                            bits);
     reader->number = (io_number){kind, bits};
     reader->type = bits <= 8 ? LOAM_U8 : LOAM_U16;
     if (kind != IO_UNSIGNED || bits > 16)
@@ -59,7 +59,7 @@ static loam_status read_colors(tiff_reader *reader, loam_error *error) {
         reader->channels = 3;
         return LOAM_OK;
     }
-    return io_invalid(error, "the TIFF is in CMYK, Lab or the like; save it as RGB or grey");
+    return loam_invalid(error, "the TIFF is in CMYK, Lab or the like; save it as RGB or grey");
 }
 
 static loam_status read_blocks(tiff_reader *reader, loam_error *error) {
@@ -74,12 +74,12 @@ static loam_status read_blocks(tiff_reader *reader, loam_error *error) {
     if (width < 1 || height < 1 || across < 1 || down < 1 || size < 1)
         return loam_io_tiff_fail(&reader->stream, error);
     if (LOAM_MAX(width, height) > LOAM_MAX_TERRAIN_SIDE || across > LOAM_MAX_TERRAIN_SIDE)
-        return io_fail(error, LOAM_ERROR_LIMIT,
-                       "has %lld x %lld pixels; the limit is %d a side, or %d for elevation",
-                       (long long)width, (long long)height, LOAM_MAX_IMAGE_SIDE,
-                       LOAM_MAX_TERRAIN_SIDE);
+        return loam_fail(error, LOAM_ERROR_LIMIT,
+                         "has %lld x %lld pixels; the limit is %d a side, or %d for elevation",
+                         (long long)width, (long long)height, LOAM_MAX_IMAGE_SIDE,
+                         LOAM_MAX_TERRAIN_SIDE);
     if (size >= MOST_BLOCK_BYTES)
-        return io_fail(
+        return loam_fail(
             error, LOAM_ERROR_LIMIT,
             "one strip or tile of the TIFF holds over 4 GiB; save it with smaller tiles");
     /* As they are held, samples take at least a byte. */
@@ -202,7 +202,7 @@ static loam_status read_block(tiff_reader *reader, int x, int y, int plane, cons
         reader->block = loam_context_allocate(reader->context, reader->block_size);
     uint8_t *block = direct ? part->pixels : reader->block;
     if (!block)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     tmsize_t needed = (tmsize_t)(reader->block_row_size * (size_t)part->height);
     tmsize_t got = reader->tiled
                        ? TIFFReadEncodedTile(tiff, index, block, (tmsize_t)reader->block_size)

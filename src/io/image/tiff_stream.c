@@ -63,7 +63,7 @@ void loam_io_tiff_error(const tiff_stream *stream, loam_error *error) {
 loam_status loam_io_tiff_stream_open(tiff_stream *stream, const char *mode, loam_error *error) {
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     if (!options)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, stream);
     TIFFOpenOptionsSetWarningHandlerExtR(options, on_error, NULL);
     stream->tiff = TIFFClientOpenExt("TIFF", mode, stream, read_bytes, write_bytes, seek,

@@ -9,11 +9,11 @@
 
 static loam_status check(VP8StatusCode code, loam_error *error) {
     if (code == VP8_STATUS_OUT_OF_MEMORY)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     if (code == VP8_STATUS_OK)
         return LOAM_OK;
-    return io_invalid(error, "the WebP %s; copy or export it again",
-                      code == VP8_STATUS_NOT_ENOUGH_DATA ? "ends too early" : "is damaged");
+    return loam_invalid(error, "the WebP %s; copy or export it again",
+                        code == VP8_STATUS_NOT_ENOUGH_DATA ? "ends too early" : "is damaged");
 }
 
 /* The file so far. It is decoded as it is read, which lets that be cancelled. */
@@ -35,7 +35,7 @@ static loam_status read_more(prefix *read, loam_error *error) {
 static loam_status decode_pixels(prefix *read, WebPDecoderConfig *config, loam_error *error) {
     WebPIDecoder *decoder = WebPIDecode(NULL, 0, config);
     if (!decoder)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     loam_status status = LOAM_OK;
     VP8StatusCode code = VP8_STATUS_OK;
     while (status == LOAM_OK &&
@@ -48,7 +48,8 @@ static loam_status decode_pixels(prefix *read, WebPDecoderConfig *config, loam_e
 static loam_status decode_from(prefix *read, io_decoding *decoding, loam_error *error) {
     WebPDecoderConfig config;
     if (!WebPInitDecoderConfig(&config))
-        return io_fail(error, LOAM_ERROR_UNAVAILABLE, "libwebp is not the one Loam was built with");
+        return loam_fail(error, LOAM_ERROR_UNAVAILABLE,
+                         "libwebp is not the one Loam was built with");
     VP8StatusCode code = VP8_STATUS_NOT_ENOUGH_DATA;
     while (code == VP8_STATUS_NOT_ENOUGH_DATA) {
         LOAM_TRY(read_more(read, error));
@@ -56,7 +57,7 @@ static loam_status decode_from(prefix *read, io_decoding *decoding, loam_error *
     }
     LOAM_TRY(check(code, error));
     if (config.input.has_animation)
-        return io_invalid(error, "the WebP is an animation; save one frame of it");
+        return loam_invalid(error, "the WebP is an animation; save one frame of it");
     decoding->number = (io_number){IO_UNSIGNED, 8};
     LOAM_TRY(loam_io_decoding_begin(decoding, config.input.width, config.input.height,
                                     config.input.has_alpha ? 4 : 3, LOAM_U8, 0, error));
@@ -73,11 +74,11 @@ static loam_status decode_from(prefix *read, io_decoding *decoding, loam_error *
 static loam_status decode(io_decoding *decoding, loam_error *error) {
     const io_input *input = decoding->input;
     if (input->size > MOST_FILE_BYTES)
-        return io_fail(error, LOAM_ERROR_LIMIT, "has %llu bytes; the limit is %d",
-                       (unsigned long long)input->size, MOST_FILE_BYTES);
+        return loam_fail(error, LOAM_ERROR_LIMIT, "has %llu bytes; the limit is %d",
+                         (unsigned long long)input->size, MOST_FILE_BYTES);
     prefix read = {input,
                    .bytes = loam_context_allocate(decoding->context, (size_t)input->size + 1)};
-    loam_status status = read.bytes ? decode_from(&read, decoding, error) : io_no_memory(error);
+    loam_status status = read.bytes ? decode_from(&read, decoding, error) : loam_no_memory(error);
     loam_context_release(decoding->context, read.bytes);
     return status;
 }

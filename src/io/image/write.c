@@ -22,21 +22,22 @@ static loam_status check_request(const char *path, const loam_image *shape,
     if (desc->format == LOAM_FORMAT_AUTO)
         desc->format = loam_format_find(loam_path_extension(path));
     if (!loam_format_writable(desc->format))
-        return io_invalid(
+        return loam_invalid(
             error, "%s: Loam writes images as .png, .tiff, .exr, .jpg, .dds and .ktx2", path);
     if (shape->width < 1 || shape->height < 1 || shape->channels < 1 || shape->channels > 4 ||
         (unsigned)shape->type > LOAM_F32)
-        return io_invalid(error, "%s: no image has %d x %d pixels of %d channels and type %d", path,
-                          shape->width, shape->height, shape->channels, (int)shape->type);
+        return loam_invalid(error, "%s: no image has %d x %d pixels of %d channels and type %d",
+                            path, shape->width, shape->height, shape->channels, (int)shape->type);
     if ((unsigned)desc->content > LOAM_CONTENT_NORMAL || desc->quality < 0 || desc->quality > 100)
-        return io_invalid(error, "%s: content must be a loam_content, and quality 0 to 100", path);
+        return loam_invalid(error, "%s: content must be a loam_content, and quality 0 to 100",
+                            path);
     const io_codec *codec = loam_io_codec(desc->format);
     if (LOAM_MAX(shape->width, shape->height) > codec->encoder->largest_side)
-        return io_fail(error, LOAM_ERROR_LIMIT,
-                       "%s: would have %d x %d pixels, but the limit for %s is %d a side; write "
-                       "tiles instead",
-                       path, shape->width, shape->height, codec->name,
-                       codec->encoder->largest_side);
+        return loam_fail(error, LOAM_ERROR_LIMIT,
+                         "%s: would have %d x %d pixels, but the limit for %s is %d a side; write "
+                         "tiles instead",
+                         path, shape->width, shape->height, codec->name,
+                         codec->encoder->largest_side);
     return LOAM_OK;
 }
 
@@ -94,13 +95,13 @@ loam_status loam_io_writer_open(loam_outputs *outputs, const char *path, const l
 
     loam_image_writer *made = loam_context_allocate(context, sizeof *made);
     if (!made)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     const io_encoder *encoder = loam_io_codec(encoding.desc.format)->encoder;
     *made = (loam_image_writer){.encoding = encoding, .encoder = encoder};
     made->encoding.state = loam_allocate_zeroed(context, 1, encoder->state_size);
     loam_status status = made->encoding.state
                              ? loam_output_open(outputs, path, &made->encoding.output, error)
-                             : io_no_memory(error);
+                             : loam_no_memory(error);
     if (status == LOAM_OK)
         *writer = made;
     else
@@ -162,15 +163,15 @@ loam_status loam_image_writer_add(loam_image_writer *writer, const loam_image *r
                                   loam_error *error) {
     const io_encoding *encoding = &writer->encoding;
     if (!encoding->output)
-        return io_invalid(error, "rows were added to an image that is complete or has failed");
+        return loam_invalid(error, "rows were added to an image that is complete or has failed");
     int room = encoding->shape.height - encoding->y - writer->held_count;
     bool fit = rows->pixels && same_layout(rows, &encoding->shape) && rows->height >= 0 &&
                rows->height <= room;
     loam_status status =
         fit ? regroup(writer, rows, error)
-            : io_invalid(error,
-                         "rows must have the image's width, channels and type, and %d are left",
-                         room);
+            : loam_invalid(error,
+                           "rows must have the image's width, channels and type, and %d are left",
+                           room);
     return loam_io_writer_settle(writer, status, encoding->y == encoding->shape.height, error);
 }
 
@@ -199,7 +200,7 @@ loam_status loam_io_image_append(const loam_context *context, loam_output *outpu
     encoding.output = output;
     encoding.state = loam_allocate_zeroed(context, 1, encoder->state_size);
     if (!encoding.state)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     loam_status status = encoder->begin(&encoding, error);
     if (status == LOAM_OK)
         status = encoder->add(&encoding, image, error);

@@ -180,8 +180,8 @@ loam_status loam_disk_cache_of_user(loam_disk_cache *cache, loam_path *folder, l
     if (loam_io_os_variable("LOAM_CACHE_SIZE", folder)) {
         if (loam_number_parse(folder->text, &mebibytes, NULL, NULL) != LOAM_OK || mebibytes < 0 ||
             mebibytes > 1e12)
-            return io_invalid(error, "LOAM_CACHE_SIZE is '%.100s': give mebibytes, such as 4096",
-                              folder->text);
+            return loam_invalid(error, "LOAM_CACHE_SIZE is '%.100s': give mebibytes, such as 4096",
+                                folder->text);
         cache->limit = (uint64_t)(mebibytes * (double)MEBIBYTE) + 1;
     }
     if (loam_io_os_variable("LOAM_CACHE", folder))

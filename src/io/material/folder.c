@@ -38,7 +38,7 @@ loam_status loam_io_map_plan_set(const loam_context *context, const char *folder
     LOAM_TRY(loam_path_join(folder, name, &path, error));
     char *copy = loam_io_copy_text(context, path.text);
     if (!copy)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     loam_context_release(context, plan->path);
     char channel = channel_for(kind, role);
     *plan = (map_plan){.path = copy, .settled = plan->settled};
@@ -63,11 +63,11 @@ static loam_status add_file(search *in, const char *subfolder, const char *name,
     candidate *files =
         loam_io_grow(in->context, in->files, in->count, &in->capacity, sizeof *files);
     if (!files)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     in->files = files;
     files[in->count].name = loam_io_copy_text(in->context, inner.text);
     if (!files[in->count].name)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     candidate *file = &files[in->count++];
     file->format = loam_format_find(loam_path_extension(name));
     file->readable = loam_format_readable(file->format);
@@ -215,10 +215,11 @@ static bool better_file(search *in, const candidate *a, const candidate *b, loam
 
 static loam_status ambiguous(const search *in, loam_role role, const candidate *a,
                              const candidate *b, loam_error *error) {
-    return io_invalid(error,
-                      "%s: both %s and %s could be the %s map; give each material a folder of its "
-                      "own, or name the map in a recipe",
-                      in->folder, a->name, b->name, loam_role_name(role));
+    return loam_invalid(
+        error,
+        "%s: both %s and %s could be the %s map; give each material a folder of its "
+        "own, or name the map in a recipe",
+        in->folder, a->name, b->name, loam_role_name(role));
 }
 
 static loam_status choose(search *in, loam_role role, const candidate **chosen, loam_error *error) {
@@ -265,9 +266,9 @@ static loam_status no_images(const search *in, loam_error *error) {
                 loam_folder_is_material(in->context, inner.text);
     loam_listing_release(in->context, &listing);
     if (found)
-        return io_invalid(error, "%s: holds material folders; name one of them, such as %s",
-                          in->folder, inner.text);
-    return io_invalid(
+        return loam_invalid(error, "%s: holds material folders; name one of them, such as %s",
+                            in->folder, inner.text);
+    return loam_invalid(
         error,
         "%s: holds no PNG, JPEG, TIFF, EXR, WebP, DDS, TGA or BMP image; give the folder "
         "that holds one material's maps",
@@ -312,10 +313,10 @@ static loam_status choose_unnamed(const search *in, const candidate **chosen, lo
     if (!readable)
         return no_images(in, error);
     if (!*chosen)
-        return io_invalid(error,
-                          "%s: has no color map; its name should end in color, albedo, basecolor "
-                          "or diff, or a recipe can name it",
-                          in->folder);
+        return loam_invalid(error,
+                            "%s: has no color map; its name should end in color, albedo, basecolor "
+                            "or diff, or a recipe can name it",
+                            in->folder);
     loam_io_note(in->notes, LOAM_NOTE_GUESS, "map-choice",
                  "%s: no file is named as the color map, so %s is taken; a recipe can name another",
                  in->folder, (*chosen)->name);
@@ -420,7 +421,7 @@ loam_status loam_io_folder_plan(const loam_context *context, const char *folder,
     search in = {.context = context, .folder = folder, .notes = notes};
     loam_status status = plan_all(&in, plans, error);
     release(&in);
-    return in.starved ? io_no_memory(error) : status;
+    return in.starved ? loam_no_memory(error) : status;
 }
 
 bool loam_folder_is_material(const loam_context *context, const char *path) {

@@ -266,7 +266,7 @@ loam_status loam_materials_load(const loam_context *context, const loam_material
                    loam_allocate_zeroed(context, (size_t)batch->count, sizeof *all.jobs),
                    .watch = {.hook = batch->progress}};
     if (!all.jobs)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     loam_context_run(context, batch->count, look_up_job, &all);
     prepare_in_turn(&all, true);
     atomic_store(&all.next, 0);

@@ -43,8 +43,8 @@ const char *loam_role_name(loam_role role) {
 static loam_status plan_flat_color(loam_material_files *files, const char *source,
                                    loam_error *error) {
     if (!loam_io_hex_color(source, files->flat_color))
-        return io_invalid(error, "%s: a colour needs six hexadecimal digits, as in #8a7f6d",
-                          source);
+        return loam_invalid(error, "%s: a colour needs six hexadecimal digits, as in #8a7f6d",
+                            source);
     files->desc.color = (loam_image){files->flat_color, 1, 1, 3, LOAM_U8, 0};
     return LOAM_OK;
 }
@@ -70,14 +70,14 @@ static loam_status read_choice(const loam_material_files_desc *desc, int index,
                             "loam_map_choice", error));
     const char *role = loam_role_name(choice->role);
     if (!role)
-        return io_invalid(error, "%d is not a loam_role", (int)choice->role);
+        return loam_invalid(error, "%d is not a loam_role", (int)choice->role);
     if (choice->channel && !strchr("rgba", loam_io_lower(choice->channel)))
-        return io_invalid(error, "the %s map's channel must be r, g, b or a", role);
+        return loam_invalid(error, "the %s map's channel must be r, g, b or a", role);
     if (choice->role <= LOAM_ROLE_NORMAL && (choice->channel || choice->invert))
-        return io_invalid(error, "the %s map is a whole image, so it takes no channel or inversion",
-                          role);
+        return loam_invalid(
+            error, "the %s map is a whole image, so it takes no channel or inversion", role);
     if (choice->role == LOAM_ROLE_COLOR && choice->omit)
-        return io_invalid(error, "a material cannot do without its color map");
+        return loam_invalid(error, "a material cannot do without its color map");
     return LOAM_OK;
 }
 
@@ -105,9 +105,9 @@ static loam_status adjust(loam_material_files *files, const loam_map_choice *cho
     if (choice->omit || (!choice->channel && !choice->invert))
         return LOAM_OK;
     if (!plan->path)
-        return io_invalid(error,
-                          "%s: has no %s map to take a channel from or invert; name its file",
-                          source ? source : "the material", loam_role_name(choice->role));
+        return loam_invalid(error,
+                            "%s: has no %s map to take a channel from or invert; name its file",
+                            source ? source : "the material", loam_role_name(choice->role));
     if (choice->channel) {
         plan->channel = loam_io_lower(choice->channel);
         plan->if_varied = plan->grey = false;
@@ -127,7 +127,7 @@ static loam_status plan_maps(loam_material_files *files, const loam_material_fil
     for (int i = 0; i < desc->choice_count; i++) {
         LOAM_TRY(read_choice(desc, i, &choice, error));
         if (desc->normal_from_height && choice.role == LOAM_ROLE_NORMAL)
-            return io_invalid(error, "a normal map is either chosen or derived from the height");
+            return loam_invalid(error, "a normal map is either chosen or derived from the height");
         LOAM_TRY(settle(files, &choice, kind == LOAM_FILE_FOLDER ? source : NULL, error));
     }
     if (kind == LOAM_FILE_FOLDER)
@@ -137,12 +137,12 @@ static loam_status plan_maps(loam_material_files *files, const loam_material_fil
     else if (source && source[0] == '#')
         LOAM_TRY(plan_flat_color(files, source, error));
     else if (source)
-        return io_fail(error, LOAM_ERROR_IO,
-                       "%s: no such folder or file; a material is a folder, an image or a "
-                       "\"#rrggbb\" colour",
-                       source);
+        return loam_fail(error, LOAM_ERROR_IO,
+                         "%s: no such folder or file; a material is a folder, an image or a "
+                         "\"#rrggbb\" colour",
+                         source);
     else if (!files->plans[LOAM_ROLE_COLOR].path)
-        return io_invalid(error, "a material needs a folder, an image, a colour or a color map");
+        return loam_invalid(error, "a material needs a folder, an image, a colour or a color map");
     for (int i = 0; i < desc->choice_count; i++) {
         LOAM_TRY(read_choice(desc, i, &choice, error));
         LOAM_TRY(adjust(files, &choice, source, error));
@@ -178,7 +178,7 @@ static loam_status decode_maps(loam_material_files *files, loam_error *error) {
     for (int i = 0; i < files->file_count; i++) {
         const loam_error *failure = &files->files[i].error;
         if (failure->status != LOAM_OK)
-            return io_fail(error, failure->status, "%s", failure->message);
+            return loam_fail(error, failure->status, "%s", failure->message);
     }
     return LOAM_OK;
 }
@@ -219,8 +219,8 @@ static loam_status take_channel(loam_material_files *files, loam_role role, cons
                      plan->path);
     }
     if (index < 0)
-        return io_invalid(error, "%s: has no alpha channel to take the %s from", plan->path,
-                          loam_role_name(role));
+        return loam_invalid(error, "%s: has no alpha channel to take the %s from", plan->path,
+                            loam_role_name(role));
     if (plan->grey && is_colored(image))
         loam_io_note(notes, LOAM_NOTE_WARNING, "map-colored",
                      "%s: is not grey, so it may pack several maps or be a normal map; red is read "
@@ -235,8 +235,8 @@ static loam_status take_normal(loam_material_files *files, const loam_material_f
     const map_plan *plan = &files->plans[LOAM_ROLE_NORMAL];
     const loam_channel *height = &files->desc.height;
     if (desc->normal_from_height && !height->image.pixels)
-        return io_invalid(error, "%s: has no height map to derive a normal map from",
-                          desc->source ? desc->source : "the material");
+        return loam_invalid(error, "%s: has no height map to derive a normal map from",
+                            desc->source ? desc->source : "the material");
     if (files->sources[LOAM_ROLE_NORMAL]) {
         files->desc.normal = files->sources[LOAM_ROLE_NORMAL]->image;
         LOAM_TRY(loam_io_normal_mend(files->context, &files->desc.normal, plan->path, &desc->notes,
@@ -294,12 +294,12 @@ loam_status loam_io_material_files_plan(const loam_context *context,
                                         const loam_material_files_desc *desc,
                                         loam_material_files **files, loam_error *error) {
     if (!(*files = loam_allocate_zeroed(context, 1, sizeof **files)))
-        return io_no_memory(error);
+        return loam_no_memory(error);
     (*files)->context = context;
     if ((unsigned)desc->convention > LOAM_CONVENTION_DIRECTX)
-        return io_invalid(error, "%d is not a loam_convention", (int)desc->convention);
+        return loam_invalid(error, "%d is not a loam_convention", (int)desc->convention);
     if (desc->choice_count < 0 || (desc->choice_count > 0 && !desc->choices))
-        return io_invalid(error, "choice_count does not match choices");
+        return loam_invalid(error, "choice_count does not match choices");
     LOAM_TRY(plan_maps(*files, desc, error));
     list_files(*files);
     return LOAM_OK;

@@ -42,10 +42,10 @@ loam_status loam_io_normal_mend(const loam_context *context, const loam_image *s
     bool is_signed = red[0] < 0 && red[0] + red[1] < 0.5F;
     bool packed = !is_signed && has_x_in_alpha(&some);
     if (stored->channels < 3 && !packed)
-        return io_invalid(error,
-                          "%s: is grey, so it is no normal map; if it is a bump map, name it "
-                          "as the height",
-                          path);
+        return loam_invalid(error,
+                            "%s: is grey, so it is no normal map; if it is a bump map, name it "
+                            "as the height",
+                            path);
     if (!packed)
         loam_io_channel_range(&some, 2, blue);
     if (!is_signed && !packed && blue[1] >= 0.5F)
@@ -91,7 +91,7 @@ loam_status loam_io_normal_derive(const loam_context *context, const loam_channe
     LOAM_TRY(loam_image_allocate(context, width, count, 2, LOAM_U8, normal, error));
     float *rows = loam_allocate_zeroed(context, 5 * (size_t)width, sizeof *rows);
     if (!rows)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     double squares = 0;
     for (int y = 0; y < count; y++) {
         const float *slopes = slopes_of(height, y, rows);

@@ -51,9 +51,9 @@ static double area_of(const scene_part *part) {
 static loam_status list_parts(mesh_scene *scene, scene_part part, int depth) {
     const struct aiNode *node = part.node;
     if (depth > MOST_DEPTH || scene->part_count + node->mNumMeshes > MOST_PARTS)
-        return io_fail(scene->error, LOAM_ERROR_LIMIT,
-                       "has over %d parts, or nodes over %d deep; export the prop alone",
-                       MOST_PARTS, MOST_DEPTH);
+        return loam_fail(scene->error, LOAM_ERROR_LIMIT,
+                         "has over %d parts, or nodes over %d deep; export the prop alone",
+                         MOST_PARTS, MOST_DEPTH);
     aiMultiplyMatrix4(&part.place, &node->mTransformation);
     /* The root may have the file's name. */
     if (depth > 0 || node->mNumChildren == 0)
@@ -66,7 +66,7 @@ static loam_status list_parts(mesh_scene *scene, scene_part part, int depth) {
         scene_part *parts = loam_io_grow(scene->context, scene->parts, scene->part_count,
                                          &scene->part_room, sizeof *parts);
         if (!parts)
-            return io_no_memory(scene->error);
+            return loam_no_memory(scene->error);
         part.area = area_of(&part);
         (scene->parts = parts)[scene->part_count++] = part;
     }
@@ -178,10 +178,10 @@ loam_status loam_scene_choose_parts(mesh_scene *scene) {
     if (root.node)
         LOAM_TRY(list_parts(scene, root, 0));
     if (scene->part_count == 0)
-        return io_invalid(scene->error, "has no triangles; export it again, with its faces");
+        return loam_invalid(scene->error, "has no triangles; export it again, with its faces");
     names all = list_names(scene);
     if (desc->node && keep(scene, is_named, root) && scene->part_count == 0)
-        return io_invalid(scene->error, "has no node '%.100s'; it has %s", desc->node, all.text);
+        return loam_invalid(scene->error, "has no node '%.100s'; it has %s", desc->node, all.text);
     keep_finest(scene);
     put_largest_first(scene);
     if (!desc->node && !has_one_material(scene) && keep(scene, shares_node, scene->parts[0]))

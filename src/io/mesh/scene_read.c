@@ -94,17 +94,18 @@ static loam_status import(mesh_scene *scene) {
                            aiProcess_SortByPType | aiProcess_FlipUVs | aiProcess_GlobalScale,
                        &hooks);
     if (from.missing.status == LOAM_ERROR_MEMORY)
-        return io_no_memory(scene->error);
+        return loam_no_memory(scene->error);
     if (!scene->file)
-        return io_invalid(scene->error,
-                          "is damaged or incomplete (%.300s); export it again, or copy it with the "
-                          "files that it names",
-                          aiGetErrorString());
+        return loam_invalid(
+            scene->error,
+            "is damaged or incomplete (%.300s); export it again, or copy it with the "
+            "files that it names",
+            aiGetErrorString());
     /* glTF alone shares vertices as it is read. */
     if (!loam_path_has_extension(desc->path, "gltf") &&
         !loam_path_has_extension(desc->path, "glb") &&
         !(scene->file = aiApplyPostProcessing(scene->file, aiProcess_JoinIdenticalVertices)))
-        return io_no_memory(scene->error);
+        return loam_no_memory(scene->error);
     if (loam_path_has_extension(desc->path, "obj") && from.missing.status != LOAM_OK)
         loam_io_note(&desc->notes, LOAM_NOTE_WARNING, "mesh-texture-missing",
                      "%s: its material file is missing, so `own` is plain; put it beside the mesh",
@@ -164,16 +165,16 @@ static loam_status join_parts(const mesh_scene *scene, loam_mesh_desc *desc) {
         tangents &= part->mesh->mNormals && part->mesh->mTangents && part->mesh->mBitangents;
     }
     if (triangle_count > LOAM_MAX_TRIANGLES || vertex_count > 3 * (uint64_t)LOAM_MAX_TRIANGLES)
-        return io_fail(scene->error, LOAM_ERROR_LIMIT,
-                       "has %llu triangles, and the limit is %d; take a part with `node`",
-                       (unsigned long long)triangle_count, LOAM_MAX_TRIANGLES);
+        return loam_fail(scene->error, LOAM_ERROR_LIMIT,
+                         "has %llu triangles, and the limit is %d; take a part with `node`",
+                         (unsigned long long)triangle_count, LOAM_MAX_TRIANGLES);
     vertex *vertices = loam_allocate_zeroed(scene->context, (size_t)vertex_count, sizeof *vertices);
     uint32_t *indices =
         loam_allocate_zeroed(scene->context, (size_t)triangle_count, 3 * sizeof *indices);
     desc->positions = (const float *)vertices;
     desc->indices = indices;
     if (!vertices || !indices)
-        return io_no_memory(scene->error);
+        return loam_no_memory(scene->error);
     desc->stride = sizeof *vertices;
     desc->normals = &vertices->normal.x;
     desc->uvs = uvs ? vertices->uv : NULL;
@@ -233,8 +234,8 @@ loam_status loam_io_mesh_read(const loam_context *context, const io_mesh_desc *d
     loam_mesh_desc mesh = {.struct_size = sizeof mesh};
     loam_status status = loam_io_path_is_mesh(desc->path)
                              ? import(&scene)
-                             : io_invalid(error, "is not named .gltf, .glb, .obj or .fbx; export "
-                                                 "the mesh as one of those");
+                             : loam_invalid(error, "is not named .gltf, .glb, .obj or .fbx; export "
+                                                   "the mesh as one of those");
     if (status == LOAM_OK)
         status = loam_scene_choose_parts(&scene);
     if (status == LOAM_OK)

@@ -81,7 +81,7 @@ loam_status loam_assets_check(const recipe_assets *assets, loam_error *error) {
     for (int i = 0; i < assets->count; i++) {
         const char *path = find_changed(assets->all[i], false);
         if (path)
-            return io_fail(error, LOAM_ERROR_IO, "%s: " IO_CHANGED, path);
+            return loam_fail(error, LOAM_ERROR_IO, "%s: " IO_CHANGED, path);
     }
     return LOAM_OK;
 }
@@ -390,7 +390,7 @@ static loam_status report_job(const asset_loader *loader, const asset_job *job) 
     const recipe_parser *parser = &loader->plan->parser;
     const loam_notes *notes = &loader->desc->notes;
     if (job->asset->out_of_memory || (job->status != LOAM_OK && !job->error))
-        return io_no_memory(parser->error);
+        return loam_no_memory(parser->error);
     if (job->status == LOAM_OK) {
         for (const asset_note *kept = job->asset->notes; kept && notes->report; kept = kept->next)
             notes->report(notes->user, &kept->note);
@@ -410,7 +410,7 @@ loam_status loam_assets_load(recipe_assets *assets, recipe_plan *plan, const loa
     assets->all = loam_store_take(plan->parser.store, most, sizeof(recipe_asset *));
     loader.jobs = loam_store_take(plan->parser.store, most, sizeof *loader.jobs);
     if (!assets->all || !loader.jobs || !(assets->surface = want_surface(&loader)))
-        return io_no_memory(error);
+        return loam_no_memory(error);
     double pixel = 0;
     if (desc->smallest_pixel) {
         run_job(&loader, 0);
@@ -421,12 +421,12 @@ loam_status loam_assets_load(recipe_assets *assets, recipe_plan *plan, const loa
             desc->smallest_pixel(desc->pixel_user, assets->surface->ground.surface, &plan->blend);
     }
     if (!want_rest(&loader, pixel))
-        return io_no_memory(error);
+        return loam_no_memory(error);
     loam_context_run(loader.context, assets->count + 1, run_job, &loader);
     report_materials(&loader, 1);
     LOAM_TRY(loam_io_watch_verdict(&loader.watch, LOAM_OK, error));
     if (loader.batch_status != LOAM_OK)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     for (int i = 0; i < assets->count; i++)
         LOAM_TRY(report_job(&loader, &loader.jobs[i]));
     for (int i = 0; i < plan->layer_count; i++)

@@ -26,7 +26,7 @@ loam_status loam_plan_mask(recipe_plan *plan, const recipe_node *node, loam_chan
     const recipe_parser *parser = &plan->parser;
     plan_mask *mask = loam_store_take(parser->store, 1, sizeof *mask);
     if (!mask)
-        return io_no_memory(parser->error);
+        return loam_no_memory(parser->error);
     *mask = (plan_mask){.node = node, .target = target, .next = plan->masks};
     const recipe_node *file = node;
     if (node->kind == RECIPE_MAP)
@@ -108,7 +108,7 @@ static loam_status parse_curve(const recipe_parser *parser, const recipe_node *n
                          LOAM_MAX_CURVE_POINTS);
     float *curve = loam_store_take(parser->store, (size_t)node->count, 2 * sizeof *curve);
     if (!curve)
-        return io_no_memory(parser->error);
+        return loam_no_memory(parser->error);
     for (int i = 0; i < node->count; i++) {
         double point[2] = {0};
         LOAM_TRY(loam_node_pair(parser, &node->items[i], 0, 1, point));
@@ -136,7 +136,7 @@ static loam_status with_degrees(const recipe_parser *parser, recipe_node *map) {
         LOAM_TRY(loam_node_choice(parser, toward, points, &point));
     recipe_node *items = loam_store_take(parser->store, (size_t)map->count, sizeof *items);
     if (!items)
-        return io_no_memory(parser->error);
+        return loam_no_memory(parser->error);
     memcpy(items, map->items, (size_t)map->count * sizeof *items);
     items[toward - map->items].text = degrees[point];
     map->items = items;
@@ -164,7 +164,7 @@ static loam_status parse_points(const recipe_parser *parser, const recipe_node *
             LOAM_MAX_LINE_POINTS);
     double *points = loam_store_take(parser->store, (size_t)node->count, 2 * sizeof *points);
     if (!points)
-        return io_no_memory(parser->error);
+        return loam_no_memory(parser->error);
     condition->points = points;
     condition->point_count = node->count;
     for (int i = 0; i < node->count; i++, points += 2)
@@ -183,7 +183,7 @@ static loam_status parse_distance(recipe_plan *plan, const recipe_node *node, co
         return parse_points(parser, from, condition);
     plan_near *link = loam_store_take(parser->store, 1, sizeof *link);
     if (!link)
-        return io_no_memory(parser->error);
+        return loam_no_memory(parser->error);
     *link = (plan_near){from, condition, plan->earlier, plan->nears};
     plan->nears = link;
     return LOAM_OK;
@@ -325,6 +325,6 @@ loam_status loam_plan_conditions(recipe_plan *plan, const recipe_node *where,
     LOAM_TRY(parse_all(plan, where, mask, NULL, count));
     *conditions = loam_store_take(plan->parser.store, (size_t)*count + 1, sizeof **conditions);
     if (!*conditions)
-        return io_no_memory(plan->parser.error);
+        return loam_no_memory(plan->parser.error);
     return parse_all(plan, where, mask, *conditions, count);
 }

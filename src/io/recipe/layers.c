@@ -7,16 +7,16 @@
 static loam_status check_name(const char *name, loam_error *error) {
     size_t length = strlen(name);
     if (length == 0 || length > LOAM_MAX_LAYER_NAME)
-        return io_invalid(error, "a name has from 1 to %d bytes", LOAM_MAX_LAYER_NAME);
+        return loam_invalid(error, "a name has from 1 to %d bytes", LOAM_MAX_LAYER_NAME);
     bool fit = !strchr(". ", name[0]) && !strchr(". ", name[length - 1]);
     for (const char *at = name; *at; at++)
         fit = fit && (unsigned char)*at >= ' ' && !strchr("/\\:*?\"<>|\x7f", *at);
     if (fit)
         return LOAM_OK;
-    return io_invalid(error,
-                      "'%s' cannot be part of a file's name: leave out / \\ : * ? \" < > | and "
-                      "control characters, and dots and spaces at either end",
-                      name);
+    return loam_invalid(error,
+                        "'%s' cannot be part of a file's name: leave out / \\ : * ? \" < > | and "
+                        "control characters, and dots and spaces at either end",
+                        name);
 }
 
 /* Windows and macOS take names that differ in case for one file. The capitals of Latin-1, Greek and
@@ -82,7 +82,7 @@ static loam_status name_layer(recipe_plan *plan, int index) {
     for (int n = index; check_name(name, NULL) != LOAM_OK || loam_plan_find_layer(plan, name) >= 0;)
         snprintf(name, sizeof name, "layer_%d", n++);
     plan->layers[index].name = loam_store_format(plan->parser.store, "%s", name);
-    return plan->layers[index].name ? LOAM_OK : io_no_memory(plan->parser.error);
+    return plan->layers[index].name ? LOAM_OK : loam_no_memory(plan->parser.error);
 }
 
 /* Keys of one method are not among these: a recipe may keep them, to switch between methods. */
@@ -120,8 +120,8 @@ static loam_status parse_layer(recipe_plan *plan, const recipe_node *node) {
         return LOAM_OK;
     }
     if (plan->layer_count == LOAM_MAX_LAYERS)
-        return io_fail(parser->error, LOAM_ERROR_LIMIT, "%s:%d: a recipe has at most %d layers",
-                       parser->path, node->line, LOAM_MAX_LAYERS);
+        return loam_fail(parser->error, LOAM_ERROR_LIMIT, "%s:%d: a recipe has at most %d layers",
+                         parser->path, node->line, LOAM_MAX_LAYERS);
     int index = plan->earlier = plan->layer_count++;
     loam_layer_desc *layer = &plan->layers[index];
     plan_layer *source = &plan->sources[index];

@@ -32,7 +32,7 @@ loam_status loam_plan_outputs(recipe_plan *plan, const recipe_node *list) {
     plan->outputs =
         loam_store_take(plan->parser.store, (size_t)list->count + 1, sizeof *plan->outputs);
     if (!plan->outputs)
-        return io_no_memory(plan->parser.error);
+        return loam_no_memory(plan->parser.error);
     plan->earlier = LOAM_MAX_LAYERS;
     for (int i = 0; i < list->count; i++)
         LOAM_TRY(parse_mask(plan, &list->items[i], &plan->outputs[plan->output_count++]));

@@ -15,7 +15,7 @@ static loam_status parse_source(const recipe_parser *parser, const recipe_node *
     while (length > 1 && (*source)[length - 1] == '/')
         length--;
     *source = loam_store_format(parser->store, "%.*s", (int)length, *source);
-    return *source ? LOAM_OK : io_no_memory(parser->error);
+    return *source ? LOAM_OK : loam_no_memory(parser->error);
 }
 
 static loam_status parse_map(const recipe_parser *parser, const recipe_node *node,
@@ -54,7 +54,7 @@ loam_status loam_plan_material(const recipe_parser *parser, const recipe_node *n
 
     loam_map_choice *choices = loam_store_take(parser->store, LOAM_ROLE_COUNT, sizeof *choices);
     if (!choices)
-        return io_no_memory(parser->error);
+        return loam_no_memory(parser->error);
     material->choices = choices;
     for (int role = 0; role < LOAM_ROLE_COUNT; role++) {
         const recipe_node *map = loam_node_find(node, roles[role]);

@@ -187,7 +187,7 @@ loam_status loam_node_path(const recipe_parser *parser, const recipe_node *node,
     /* A recipe made on Windows has to work on the render farm. */
     char *portable = loam_store_format(parser->store, "%.*s", LOAM_MAX_PATH, text);
     if (!portable)
-        return io_no_memory(parser->error);
+        return loam_no_memory(parser->error);
     for (char *at = portable; (at = strchr(at, '\\'));)
         *at = '/';
     bool drive = portable[1] == ':' && portable[2] == '/';
@@ -196,7 +196,7 @@ loam_status loam_node_path(const recipe_parser *parser, const recipe_node *node,
         parser, node,
         loam_path_join(drive ? NULL : parser->folder, portable, &joined, parser->error)));
     *path = loam_store_format(parser->store, "%s", joined.text);
-    return *path ? LOAM_OK : io_no_memory(parser->error);
+    return *path ? LOAM_OK : loam_no_memory(parser->error);
 }
 
 loam_status loam_node_bool(const recipe_parser *parser, const recipe_node *node, bool *value) {

@@ -11,7 +11,7 @@ static loam_status plan_channel(recipe_plan *plan, const recipe_node *node, int 
     int count = node->kind == RECIPE_MAP ? node->count : 1;
     recipe_node *made = loam_store_take(plan->parser.store, (size_t)count + 2, sizeof *made);
     if (!made)
-        return io_no_memory(plan->parser.error);
+        return loam_no_memory(plan->parser.error);
     recipe_node *items = made + 1;
     memcpy(items, node->kind == RECIPE_MAP ? node->items : node, (size_t)count * sizeof *items);
     if (node->kind != RECIPE_MAP)

@@ -36,7 +36,7 @@ static loam_status parse_surface(recipe_plan *plan, const recipe_node *root) {
         return node_fail(parser, root, "the surface is missing: add one of %s", kinds);
     plan->surface_plan = loam_store_take(parser->store, 1, plan->surface->plan_size);
     if (!plan->surface_plan)
-        return io_no_memory(parser->error);
+        return loam_no_memory(parser->error);
     return plan->surface->parse(parser, plan->surface_node, plan->surface_plan);
 }
 
@@ -68,7 +68,7 @@ static loam_status parse_splat(recipe_plan *plan, const recipe_node *node) {
     const char **paths = loam_store_take(parser->store, (size_t)count, sizeof *paths);
     loam_elevation_desc *layout = loam_store_take(parser->store, 1, sizeof *layout);
     if (!paths || !layout)
-        return io_no_memory(parser->error);
+        return loam_no_memory(parser->error);
     LOAM_TRY(loam_recipe_parse_grid(parser, node, layout));
     for (int i = 0; i < count; i++)
         LOAM_TRY(loam_node_path(parser, &items[i], &paths[i]));

@@ -34,7 +34,7 @@ static loam_status parse_text(loam_recipe *recipe, const loam_recipe_desc *desc,
                                    .source_size = size,
                                    .error = error};
     if (!plan->parser.path || !plan->parser.folder)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     loam_status status = loam_plan_parse(plan);
     plan->parser.source = "";
     plan->parser.source_size = 0;
@@ -48,23 +48,23 @@ static loam_status parse(loam_recipe *recipe, const loam_recipe_desc *desc, loam
         return parse_text(recipe, desc, desc->text,
                           desc->text_size ? desc->text_size : strlen(desc->text), error);
     if (!desc->path)
-        return io_invalid(error, "a loam_recipe_desc needs a path or a text");
+        return loam_invalid(error, "a loam_recipe_desc needs a path or a text");
     if (loam_file_stat(desc->path).kind == LOAM_FILE_FOLDER)
-        return io_invalid(
+        return loam_invalid(
             error, "%s: this is a folder: name a recipe in it; `loam init` writes one", desc->path);
     if (loam_path_is_elevation(desc->path) || loam_format_find(loam_path_extension(desc->path)))
-        return io_invalid(error, "%s: this is not a recipe: `loam init` writes one for its folder",
-                          desc->path);
+        return loam_invalid(
+            error, "%s: this is not a recipe: `loam init` writes one for its folder", desc->path);
     if (loam_io_path_is_mesh(desc->path))
-        return io_invalid(error,
-                          "%s: this is not a recipe: `loam init` writes one for its folder, with "
-                          "'mesh: %s'",
-                          desc->path, loam_path_name(desc->path));
+        return loam_invalid(error,
+                            "%s: this is not a recipe: `loam init` writes one for its folder, with "
+                            "'mesh: %s'",
+                            desc->path, loam_path_name(desc->path));
     if (loam_path_has_extension(desc->path, "vox"))
-        return io_invalid(error,
-                          "%s: this is not a recipe: write one beside it, of the two lines "
-                          "'loam: 1' and 'voxels: {file: %s}'",
-                          desc->path, loam_path_name(desc->path));
+        return loam_invalid(error,
+                            "%s: this is not a recipe: write one beside it, of the two lines "
+                            "'loam: 1' and 'voxels: {file: %s}'",
+                            desc->path, loam_path_name(desc->path));
     char *text;
     size_t size;
     const loam_context *context = recipe->store.context;
@@ -134,8 +134,8 @@ static loam_quantity *quantity_of(loam_condition *condition, int index) {
 /* A survey lists, for each layer, its amount and then a unit and a value for each quantity. */
 static loam_status apply_survey(recipe_plan *plan, const loam_recipe_survey *survey) {
     if (survey->threshold_count != count_thresholds(plan))
-        return io_invalid(plan->parser.error, "%s: the survey is of another recipe",
-                          plan->parser.path);
+        return loam_invalid(plan->parser.error, "%s: the survey is of another recipe",
+                            plan->parser.path);
     const double *next = survey->thresholds;
     for (int i = 0; i < plan->layer_count; i++) {
         plan->layers[i].amount = (float)LOAM_CLAMP(*next, 0, 1);
@@ -152,7 +152,7 @@ static loam_status record_survey(loam_recipe *recipe, loam_error *error) {
     int count = count_thresholds(&recipe->plan);
     double *next = loam_store_take(&recipe->store, (size_t)count, sizeof *next);
     if (!next)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     loam_surface_info surface = {.struct_size = sizeof surface};
     loam_surface_describe(recipe->desc.surface, &surface);
     recipe->survey =
@@ -180,7 +180,7 @@ static loam_status list_files(loam_recipe *recipe, bool own, loam_error *error) 
             most++;
     recipe->files = loam_store_take(&recipe->store, most, sizeof *recipe->files);
     if (!recipe->files)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     if (own)
         recipe->files[recipe->file_count++] = recipe->plan.parser.path;
     if (recipe->plan.strokes_path)
@@ -277,7 +277,7 @@ static loam_status warn(const loam_recipe *recipe, const loam_recipe_desc *desc,
 static loam_status load(loam_recipe *recipe, const loam_recipe_desc *desc, loam_error *error) {
     const loam_recipe *previous = desc->previous;
     if (previous && previous->store.context != recipe->store.context)
-        return io_invalid(error, "the previous recipe has another context");
+        return loam_invalid(error, "the previous recipe has another context");
     LOAM_TRY(loam_assets_load(&recipe->assets, &recipe->plan, desc,
                               previous ? &previous->assets : NULL));
     for (const plan_mask *mask = recipe->plan.masks; mask; mask = mask->next)
@@ -317,7 +317,7 @@ static loam_status create(const loam_context *context, const loam_recipe_desc *t
     }
     loam_recipe *recipe = loam_allocate_zeroed(context, 1, sizeof *recipe);
     if (!recipe)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     recipe->store.context = context;
     loam_status status = parse(recipe, &desc, error);
     if (status == LOAM_OK && result)
@@ -373,8 +373,8 @@ loam_status loam_recipe_bake_mask(const loam_recipe *recipe, int mask, const loa
     loam_bake_desc desc = {0};
     LOAM_TRY(loam_desc_read(&desc, sizeof desc, where, "loam_bake_desc", error));
     if (!loam_recipe_mask_name(recipe, mask) || !image || !image->pixels)
-        return io_invalid(error, "give one of the recipe's %d masks, and an image for it",
-                          recipe->plan.output_count);
+        return loam_invalid(error, "give one of the recipe's %d masks, and an image for it",
+                            recipe->plan.output_count);
     return loam_plan_bake_output(&recipe->plan, &recipe->plan.outputs[mask], recipe->world, desc,
                                  image, error);
 }

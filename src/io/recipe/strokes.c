@@ -21,18 +21,19 @@ loam_status loam_strokes_file_read(const loam_context *context, const char *path
                               JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &why);
     loam_context_release(context, text);
     if (!root)
-        return io_invalid(error, "%s:%d: %s", path, why.line, why.text);
+        return loam_invalid(error, "%s:%d: %s", path, why.line, why.text);
     double version = json_number_value(json_object_get(root, "loam_strokes"));
     json_t *found = json_object_get(root, "strokes");
     if (version == LOAM_STROKES_VERSION && json_is_array(found) && json_object_size(root) == 2)
         *list = json_incref(found);
     json_decref(root);
     if (version > LOAM_STROKES_VERSION)
-        return io_invalid(
+        return loam_invalid(
             error, "%s: these strokes are of version %g, and this Loam reads up to %d: update Loam",
             path, version, LOAM_STROKES_VERSION);
-    return *list ? LOAM_OK
-                 : io_invalid(error,
+    return *list
+               ? LOAM_OK
+               : loam_invalid(error,
                               "%s: this is not a file of strokes, which is {\"loam_strokes\": %d, "
                               "\"strokes\": [...]}",
                               path, LOAM_STROKES_VERSION);
@@ -58,21 +59,21 @@ loam_status loam_strokes_file_write(loam_outputs *outputs, const char *path, con
     }
     failed |= write_text("]}\n", 3, output);
     LOAM_TRY(loam_output_close(output, error));
-    return failed ? io_no_memory(error) : LOAM_OK;
+    return failed ? loam_no_memory(error) : LOAM_OK;
 }
 
 static loam_status read_points(json_t *list, const double corner[2], recipe_store *store,
                                loam_stroke *stroke, loam_error *error) {
     size_t count = json_array_size(list);
     if (count < 1 || count > LOAM_MAX_STROKE_POINTS)
-        return io_invalid(error, "'points' is a list of 1 to %d pairs of metres",
-                          LOAM_MAX_STROKE_POINTS);
+        return loam_invalid(error, "'points' is a list of 1 to %d pairs of metres",
+                            LOAM_MAX_STROKE_POINTS);
     double *points = loam_store_take(store, 2 * count, sizeof *points);
     if (!points)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     for (size_t i = 0; i < count; i++)
         if (json_unpack(json_array_get(list, i), "[FF!]", &points[2 * i], &points[2 * i + 1]) != 0)
-            return io_invalid(error, "point %zu is not a pair of metres", i + 1);
+            return loam_invalid(error, "point %zu is not a pair of metres", i + 1);
     for (size_t i = 0; i < 2 * count; i++)
         points[i] -= corner[i % 2];
     stroke->points = points;
@@ -89,7 +90,7 @@ static loam_status read_stroke(json_t *entry, const double corner[2], recipe_sto
     if (json_unpack_ex(entry, &why, JSON_STRICT, "{s:s, s:F, s?F, s?F, s?b, s?b, s:o}", "layer",
                        name, "radius", &stroke->radius, "softness", &stroke->softness, "opacity",
                        &stroke->opacity, "erase", &erase, "road", &road, "points", &points) != 0)
-        return io_invalid(error, "%s", why.text);
+        return loam_invalid(error, "%s", why.text);
     stroke->erase = erase;
     stroke->road = road;
     return read_points(points, corner, store, stroke, error);
@@ -101,7 +102,7 @@ loam_status loam_plan_strokes(const recipe_plan *plan, const recipe_ground *grou
     size_t count = json_array_size(list);
     loam_stroke *strokes = loam_store_take(store, count, sizeof *strokes);
     if (!strokes)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     desc->strokes = strokes;
     desc->stroke_count = 0;
     const char *missing = NULL;

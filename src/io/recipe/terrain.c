@@ -67,7 +67,7 @@ static loam_status crop(const recipe_opening *opening, const terrain_plan *plan,
                         recipe_ground *ground, loam_terrain_desc *terrain, loam_error *error) {
     cutting *cut = ground->data = loam_context_allocate(opening->context, sizeof *cut);
     if (!cut)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     cut->elevation = ground->elevation;
     double *extent[2] = {&terrain->width, &terrain->depth};
     int *samples[2] = {&terrain->columns, &terrain->rows};
@@ -77,10 +77,11 @@ static loam_status crop(const recipe_opening *opening, const terrain_plan *plan,
         double last =
             fmax(round((plan->crop[k] + plan->crop[k + 2]) / whole[k] * cells), first + 1);
         if (last > cells)
-            return io_invalid(error,
-                              "%s:%d: 'crop' reaches past the heightmap, which is %.6g by %.6g m: "
-                              "give [x, y, width, depth] in metres from its north-west corner",
-                              plan->parser->path, plan->crop_node->line, whole[0], whole[1]);
+            return loam_invalid(
+                error,
+                "%s:%d: 'crop' reaches past the heightmap, which is %.6g by %.6g m: "
+                "give [x, y, width, depth] in metres from its north-west corner",
+                plan->parser->path, plan->crop_node->line, whole[0], whole[1]);
         cut->first[k] = (int)first;
         ground->kept[k] = first / cells;
         ground->kept[k + 2] = last / cells;

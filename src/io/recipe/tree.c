@@ -29,7 +29,7 @@ typedef struct tree_builder {
 } tree_builder;
 
 #define fail_at(parser, status, line, format, ...)                                                 \
-    io_fail((parser)->error, status, "%s:%d: " format, (parser)->path, line, __VA_ARGS__)
+    loam_fail((parser)->error, status, "%s:%d: " format, (parser)->path, line, __VA_ARGS__)
 
 static int line_of_offset(const recipe_parser *parser, size_t offset) {
     int line = 1;
@@ -42,7 +42,7 @@ static loam_status syntax_error(const tree_builder *builder) {
     const yaml_parser_t *yaml = &builder->yaml;
     const recipe_parser *parser = builder->parser;
     if (yaml->error == YAML_MEMORY_ERROR)
-        return io_no_memory(parser->error);
+        return loam_no_memory(parser->error);
     if (yaml->error == YAML_READER_ERROR)
         return fail_at(parser, LOAM_ERROR_INVALID, line_of_offset(parser, yaml->problem_offset),
                        "this is not UTF-8 text (%s): save the recipe as UTF-8", yaml->problem);
@@ -77,7 +77,7 @@ static loam_status push(tree_builder *builder, const recipe_node *node) {
         loam_io_grow(builder->parser->store->context, builder->stack, builder->stack_count,
                      &builder->stack_capacity, sizeof *stack);
     if (!stack)
-        return io_no_memory(builder->parser->error);
+        return loam_no_memory(builder->parser->error);
     builder->stack = stack;
     stack[builder->stack_count++] = *node;
     return LOAM_OK;
@@ -101,7 +101,7 @@ static loam_status read_scalar(tree_builder *builder, recipe_node *node) {
         text = "";
     node->text = loam_store_format(builder->parser->store, "%s", text);
     node->hash = loam_hash_bytes(0, text, strlen(text));
-    return node->text ? LOAM_OK : io_no_memory(builder->parser->error);
+    return node->text ? LOAM_OK : loam_no_memory(builder->parser->error);
 }
 
 static const recipe_node *find_open(const tree_builder *builder, int first, const char *key) {
@@ -180,7 +180,7 @@ static loam_status read_items(tree_builder *builder, int depth, recipe_node *nod
     recipe_node *items =
         loam_store_take(builder->parser->store, (size_t)node->count, sizeof *items);
     if (!items)
-        return io_no_memory(builder->parser->error);
+        return loam_no_memory(builder->parser->error);
     node->items = items;
     node->hash = node->kind;
     for (int i = 0; i < node->count; i++) {
@@ -233,7 +233,7 @@ static loam_status add_anchor(tree_builder *builder, const char *name, const rec
                        "the recipe has more than %d anchors", MAX_ANCHORS);
     anchor *added = loam_store_take(builder->parser->store, 1, sizeof *added);
     if (!added)
-        return io_no_memory(builder->parser->error);
+        return loam_no_memory(builder->parser->error);
     const anchor **list = anchor_list(builder, name);
     *added = (anchor){name, *node, *list};
     *list = added;
@@ -248,7 +248,7 @@ static loam_status read_node(tree_builder *builder, const char *key, int depth, 
         return read_alias(builder, node);
     const char *name = (const char *)anchor_of(event);
     if (name && !(name = loam_store_format(builder->parser->store, "%s", name)))
-        return io_no_memory(builder->parser->error);
+        return loam_no_memory(builder->parser->error);
     int before = builder->values;
     LOAM_TRY(count_values(builder, node->line, 1));
     if (event->type == YAML_SCALAR_EVENT) {
@@ -266,8 +266,8 @@ static loam_status read_stream(tree_builder *builder, recipe_node *root) {
     LOAM_TRY(next_event(builder));
     LOAM_TRY(next_event(builder));
     if (builder->event.type == YAML_STREAM_END_EVENT)
-        return io_invalid(parser->error, "%s: the recipe is empty; `loam init` writes one",
-                          parser->path);
+        return loam_invalid(parser->error, "%s: the recipe is empty; `loam init` writes one",
+                            parser->path);
     LOAM_TRY(next_event(builder));
     LOAM_TRY(read_node(builder, "", 0, root));
     LOAM_TRY(next_event(builder));
@@ -287,11 +287,11 @@ static loam_status read_stream(tree_builder *builder, recipe_node *root) {
 
 loam_status loam_tree_parse(recipe_parser *parser, recipe_node *root) {
     if (parser->source_size > LOAM_MAX_RECIPE_BYTES)
-        return io_fail(parser->error, LOAM_ERROR_LIMIT, "%s: a recipe has at most %d bytes",
-                       parser->path, LOAM_MAX_RECIPE_BYTES);
+        return loam_fail(parser->error, LOAM_ERROR_LIMIT, "%s: a recipe has at most %d bytes",
+                         parser->path, LOAM_MAX_RECIPE_BYTES);
     tree_builder builder = {.parser = parser};
     if (!yaml_parser_initialize(&builder.yaml))
-        return io_no_memory(parser->error);
+        return loam_no_memory(parser->error);
     yaml_parser_set_input_string(&builder.yaml, (const unsigned char *)parser->source,
                                  parser->source_size);
     loam_status status = read_stream(&builder, root);

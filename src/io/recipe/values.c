@@ -69,15 +69,15 @@ loam_status loam_number_parse(const char *text, double *value, const char **rest
     if (end && !*skip_spaces(end))
         return LOAM_OK;
     if (end && end[0] == ',' && loam_io_is_digit(end[1]))
-        return io_invalid(error,
-                          "'%.60s' has a comma: write decimals with a point (0.5) and thousands "
-                          "with no mark (1500)",
-                          text);
+        return loam_invalid(error,
+                            "'%.60s' has a comma: write decimals with a point (0.5) and thousands "
+                            "with no mark (1500)",
+                            text);
     if (strstr(text, "\xe2\x88\x92") || strstr(text, "\xe2\x80\x93"))
-        return io_invalid(error, "'%.60s' has a typographic dash: type a plain minus sign", text);
+        return loam_invalid(error, "'%.60s' has a typographic dash: type a plain minus sign", text);
     if (!*skip_spaces(text))
-        return io_invalid(error, "a number is missing");
-    return io_invalid(error, "'%.60s' is not a number", text);
+        return loam_invalid(error, "a number is missing");
+    return loam_invalid(error, "'%.60s' is not a number", text);
 }
 
 static bool same_name(const char *a, const char *b) {
@@ -94,7 +94,7 @@ loam_status loam_bool_parse(const char *text, bool *value, loam_error *error) {
             return LOAM_OK;
         }
     }
-    return io_invalid(error, "'%.60s' is neither true nor false", text);
+    return loam_invalid(error, "'%.60s' is neither true nor false", text);
 }
 
 static int least_of(int a, int b) {
@@ -159,9 +159,9 @@ loam_status loam_choice_parse(const char *text, const char *const *choices, int 
     bool close;
     int nearest = loam_name_nearest(text, choices, &close);
     if (close)
-        return io_invalid(error, "'%.60s' is not one of %s: did you mean '%s'?", text, list,
-                          choices[nearest]);
-    return io_invalid(error, "'%.60s' is not one of %s", text, list);
+        return loam_invalid(error, "'%.60s' is not one of %s: did you mean '%s'?", text, list,
+                            choices[nearest]);
+    return loam_invalid(error, "'%.60s' is not one of %s", text, list);
 }
 
 const loam_parameter *loam_parameter_find(loam_desc_kind kind, const char *name) {
@@ -175,7 +175,7 @@ const loam_parameter *loam_parameter_find(loam_desc_kind kind, const char *name)
 static loam_status parse_hex_color(const char *text, float *color, loam_error *error) {
     uint8_t bytes[3];
     if (!loam_io_hex_color(text, bytes))
-        return io_invalid(error, "'%.60s' is not a colour: write it as #rrggbb", text);
+        return loam_invalid(error, "'%.60s' is not a colour: write it as #rrggbb", text);
     for (int k = 0; k < 3; k++)
         color[k] = loam_srgb_to_linear((float)bytes[k] / 255);
     return LOAM_OK;
@@ -213,13 +213,14 @@ static const char *skip_unit(const loam_parameter *parameter, const char *rest, 
 /* Numbers past the range are most often percentages, or a colour picker's 0 to 255. */
 static loam_status check_range(const loam_parameter *parameter, double value, loam_error *error) {
     if (parameter->type == LOAM_PARAMETER_COLOR && value > parameter->most && value <= 255)
-        return io_invalid(error,
-                          "%s is %g, but its numbers are linear, with 1 for white: write a colour "
-                          "of 0 to 255 as \"#rrggbb\"",
-                          parameter->name, value);
+        return loam_invalid(
+            error,
+            "%s is %g, but its numbers are linear, with 1 for white: write a colour "
+            "of 0 to 255 as \"#rrggbb\"",
+            parameter->name, value);
     if (parameter->most == 1 && value >= 2 && value <= 100)
-        return io_invalid(error, "%s is %g: give a value from 0 to 1, or write %g%%",
-                          parameter->name, value, value);
+        return loam_invalid(error, "%s is %g: give a value from 0 to 1, or write %g%%",
+                            parameter->name, value, value);
     return loam_parameter_check(parameter, value, error);
 }
 
@@ -234,15 +235,15 @@ static loam_status parse_numbers(const loam_parameter *parameter, const char *te
         else if (parameter->count == 1)
             return loam_number_parse(text, &values[k], NULL, error);
         else
-            return io_invalid(error,
-                              "'%.60s' should be %d numbers with commas between; decimals take a "
-                              "point",
-                              text, parameter->count);
+            return loam_invalid(error,
+                                "'%.60s' should be %d numbers with commas between; decimals take a "
+                                "point",
+                                text, parameter->count);
     }
     for (int k = 0; k < parameter->count; k++) {
         LOAM_TRY(check_range(parameter, values[k], error));
         if (parameter->type == LOAM_PARAMETER_INT && values[k] != floor(values[k]))
-            return io_invalid(error, "'%.60s' is not a whole number", text);
+            return loam_invalid(error, "'%.60s' is not a whole number", text);
     }
     return LOAM_OK;
 }

@@ -51,7 +51,7 @@ static loam_status parse_layer(const recipe_parser *parser, const recipe_node *n
         return node_fail(parser, palette, "name a colour index, or leave this out for all of them");
     uint8_t *values = loam_store_take(parser->store, (size_t)layer->palette_count, 1);
     if (!values)
-        return io_no_memory(parser->error);
+        return loam_no_memory(parser->error);
     layer->palette = values;
     for (int i = 0; i < layer->palette_count; i++) {
         int value = 0;
@@ -66,7 +66,7 @@ static loam_status open_voxels(const recipe_opening *opening, const void *data,
     const voxels_plan *plan = data;
     voxels_data *kept = ground->data = loam_allocate_zeroed(opening->context, 1, sizeof *kept);
     if (!kept)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     ground->file = plan->path;
     loam_vox *vox;
     LOAM_TRY(loam_vox_read_watched(opening->context, plan->path, &opening->notes, opening->progress,
@@ -133,7 +133,7 @@ static loam_status insert_color(recipe_plan *plan, const voxels_data *data, int 
     uint8_t *palette = loam_store_take(parser->store, 1, 1);
     layer.name = loam_store_format(parser->store, "%s", name);
     if (!palette || !layer.name)
-        return io_no_memory(parser->error);
+        return loam_no_memory(parser->error);
     *palette = (uint8_t)value;
     layer.material = data->white;
     layer.tiling = LOAM_TILING_REPEAT;

@@ -42,7 +42,7 @@ static loam_status add_ignored(recipe_plan *plan, const recipe_node *node, const
             ((*end)->node->line == node->line && strcmp((*end)->node->key, node->key) == 0))
             return LOAM_OK;
     if (!(*end = loam_store_take(plan->parser.store, 1, sizeof **end)))
-        return io_no_memory(plan->parser.error);
+        return loam_no_memory(plan->parser.error);
     **end = (plan_ignored){node, reason, NULL};
     return LOAM_OK;
 }

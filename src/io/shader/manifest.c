@@ -120,7 +120,7 @@ loam_status loam_io_write_json(loam_output *output, const json_t *json, size_t f
                                loam_error *error) {
     if (!json || json_dump_callback(json, write_text, output, JSON_INDENT(2) | flags) != 0) {
         loam_output_discard(output);
-        return io_no_memory(error);
+        return loam_no_memory(error);
     }
     write_text("\n", 1, output);
     return loam_output_close(output, error);

@@ -66,18 +66,18 @@ static loam_status check(shader_job *job) {
     LOAM_TRY(
         loam_desc_read(settings, sizeof *settings, desc->shader, "loam_shader_desc", job->error));
     if (!settings->world || (unsigned)desc->format > LOAM_SHADER_GODOT)
-        return io_invalid(job->error, "a material needs a world, and a loam_shader_format");
+        return loam_invalid(job->error, "a material needs a world, and a loam_shader_format");
     if (desc->format == LOAM_SHADER_GODOT && settings->language != LOAM_LANGUAGE_GODOT)
-        return io_invalid(job->error, "the format godot is for the language godot");
+        return loam_invalid(job->error, "the format godot is for the language godot");
     if (desc->format == LOAM_SHADER_PNG && settings->compress)
-        return io_invalid(job->error, "PNG files cannot hold BC3: use dds, ktx2 or godot");
+        return loam_invalid(job->error, "PNG files cannot hold BC3: use dds, ktx2 or godot");
     job->world.struct_size = sizeof job->world;
     job->surface.struct_size = sizeof job->surface;
     loam_world_describe(settings->world, &job->world);
     loam_surface_describe(job->world.surface, &job->surface);
     if (desc->grid &&
         (job->surface.kind != LOAM_SURFACE_TERRAIN || desc->grid < 2 || desc->grid > MOST_GRID))
-        return io_invalid(job->error, "a grid has 2 to %d samples, of a terrain", MOST_GRID);
+        return loam_invalid(job->error, "a grid has 2 to %d samples, of a terrain", MOST_GRID);
     if (desc->format == LOAM_SHADER_GODOT)
         settings->lean = settings->parameters = settings->debug = true;
     return LOAM_OK;
@@ -109,7 +109,7 @@ static loam_status run(shader_job *job) {
 loam_status loam_io_shader_write(loam_outputs *outputs, const loam_shader_files_desc *desc,
                                  const shader_package *package, loam_error *error) {
     if (!outputs)
-        return io_invalid(error, "a material needs a set of outputs");
+        return loam_invalid(error, "a material needs a set of outputs");
     shader_job job = {.package = *package,
                       .context = loam_io_outputs_context(outputs),
                       .outputs = outputs,

@@ -93,7 +93,7 @@ loam_status loam_io_weights_place(const mosaic *mask, const char *heightmap,
         return LOAM_OK;
     mosaic *terrain = loam_allocate_zeroed(mask->context, 1, sizeof *terrain);
     if (!terrain)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     /* Only its headers are read. If that fails, its own reading will say why. */
     loam_status status = loam_io_mosaic_open(
         mask->context, &(loam_elevation_desc){.path = heightmap}, true, terrain, error);

@@ -74,8 +74,8 @@ static loam_status read_maps(loam_splat *splat, const loam_splat_desc *desc, con
         if (io_has_alpha(image) && !keeps_alpha(desc, desc->paths[i], image))
             count--;
         if (splat->channel_count + count > LOAM_MAX_LAYERS)
-            return io_fail(error, LOAM_ERROR_LIMIT, "%s: splat maps may hold up to %d weights",
-                           desc->paths[i], LOAM_MAX_LAYERS);
+            return loam_fail(error, LOAM_ERROR_LIMIT, "%s: splat maps may hold up to %d weights",
+                             desc->paths[i], LOAM_MAX_LAYERS);
         for (int c = 0; c < count; c++)
             splat->channels[splat->channel_count++] = (loam_channel){*image, c, false};
     }
@@ -97,12 +97,12 @@ loam_status loam_io_splat_read(const loam_context *context, const loam_splat_des
     loam_splat_desc ours = {0};
     LOAM_TRY(loam_desc_read(&ours, sizeof ours, desc, "loam_splat_desc", error));
     if (!ours.paths || ours.path_count < 1 || ours.path_count > LOAM_MAX_LAYERS)
-        return io_invalid(error, "give 1 to %d splat maps", LOAM_MAX_LAYERS);
+        return loam_invalid(error, "give 1 to %d splat maps", LOAM_MAX_LAYERS);
     if ((unsigned)ours.alpha > LOAM_SPLAT_ALPHA_IGNORE)
-        return io_invalid(error, "%d is not a loam_splat_alpha", (int)ours.alpha);
+        return loam_invalid(error, "%d is not a loam_splat_alpha", (int)ours.alpha);
     loam_splat *made = loam_allocate_zeroed(context, 1, sizeof *made);
     if (!made)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     made->context = context;
     loam_status status = read_maps(made, &ours, use, error);
     if (status == LOAM_OK)

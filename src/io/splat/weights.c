@@ -8,8 +8,8 @@ static loam_status add_tile(mosaic *grid, int tile, loam_image *whole, loam_erro
     const elevation_file *first = &grid->first;
     LOAM_TRY(loam_io_mosaic_use(grid, tile, error));
     if (grid->current.channels != first->channels)
-        return io_invalid(error, "%s: has %d channels, but the first tile has %d; save all alike",
-                          grid->tiles.files[tile].path, grid->current.channels, first->channels);
+        return loam_invalid(error, "%s: has %d channels, but the first tile has %d; save all alike",
+                            grid->tiles.files[tile].path, grid->current.channels, first->channels);
     loam_image part;
     loam_status status = loam_io_elevation_file_take(&grid->current, &part, error);
     if (status == LOAM_OK && grid->tiles.across * grid->tiles.down == 1) {
@@ -46,9 +46,9 @@ static loam_status rescale(const loam_context *context, double scale, loam_image
 static loam_status read_all(mosaic *grid, const loam_elevation_desc *desc, loam_image *image,
                             loam_error *error) {
     if (LOAM_MAX(grid->columns, grid->rows) > LOAM_MAX_IMAGE_SIDE)
-        return io_fail(error, LOAM_ERROR_LIMIT,
-                       "%s: has %d x %d pixels; the limit is %d a side, so scale it down",
-                       desc->path, grid->columns, grid->rows, LOAM_MAX_IMAGE_SIDE);
+        return loam_fail(error, LOAM_ERROR_LIMIT,
+                         "%s: has %d x %d pixels; the limit is %d a side, so scale it down",
+                         desc->path, grid->columns, grid->rows, LOAM_MAX_IMAGE_SIDE);
     for (int tile = 0; tile < grid->tiles.across * grid->tiles.down; tile++)
         LOAM_TRY(add_tile(grid, tile, image, error));
     return desc->scale != 0 ? rescale(grid->context, desc->scale, image, error) : LOAM_OK;
@@ -60,7 +60,7 @@ loam_status loam_io_weights_read(const loam_context *context, const loam_elevati
     *image = (loam_image){0};
     mosaic *grid = loam_allocate_zeroed(context, 1, sizeof *grid);
     if (!grid)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     loam_status status = loam_io_mosaic_open(context, desc, true, grid, error);
     if (status == LOAM_OK)
         status = read_all(grid, desc, image, error);

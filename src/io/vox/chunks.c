@@ -99,12 +99,12 @@ static loam_status add_node(vox_file *file, cursor id, cursor *content, loam_err
     }
     file->has_graph |= node.kind != VOX_LAYER;
     if (file->node_count == LOAM_MAX_VOX_NODES)
-        return io_fail(error, LOAM_ERROR_LIMIT, "the scene has more than %d nodes",
-                       LOAM_MAX_VOX_NODES);
+        return loam_fail(error, LOAM_ERROR_LIMIT, "the scene has more than %d nodes",
+                         LOAM_MAX_VOX_NODES);
     vox_node *nodes = loam_io_grow(file->context, file->nodes, file->node_count,
                                    &file->node_capacity, sizeof node);
     if (!nodes)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     file->nodes = nodes;
     nodes[file->node_count++] = node;
     return LOAM_OK;
@@ -113,15 +113,15 @@ static loam_status add_node(vox_file *file, cursor id, cursor *content, loam_err
 /* `model` has the size from the chunk before, which each model needs afresh. */
 static loam_status add_model(vox_file *file, vox_model *model, cursor *content, loam_error *error) {
     if (model->size[0] < 0)
-        return io_invalid(error, "a model's XYZI chunk has no SIZE chunk before it");
+        return loam_invalid(error, "a model's XYZI chunk has no SIZE chunk before it");
     if (file->info.models == LOAM_MAX_VOX_NODES)
-        return io_fail(error, LOAM_ERROR_LIMIT, "it has more than %d models", LOAM_MAX_VOX_NODES);
+        return loam_fail(error, LOAM_ERROR_LIMIT, "it has more than %d models", LOAM_MAX_VOX_NODES);
     model->count = (uint32_t)take_int(content);
     model->voxels = take(content, 4 * (uint64_t)model->count).at;
     vox_model *models = loam_io_grow(file->context, file->models, file->info.models,
                                      &file->model_capacity, sizeof *model);
     if (!models)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     file->models = models;
     models[file->info.models++] = *model;
     model->size[0] = -1;
@@ -184,9 +184,9 @@ static loam_status sort_nodes(vox_file *file, loam_error *error) {
         qsort(file->nodes, (size_t)file->node_count, sizeof *file->nodes, compare_nodes);
     for (int i = 1; i < file->node_count; i++)
         if (compare_nodes(&file->nodes[i - 1], &file->nodes[i]) == 0)
-            return io_invalid(error,
-                              "two nodes of the scene have the number %d: the file is damaged",
-                              (int)file->nodes[i].id);
+            return loam_invalid(error,
+                                "two nodes of the scene have the number %d: the file is damaged",
+                                (int)file->nodes[i].id);
     return LOAM_OK;
 }
 
@@ -194,18 +194,18 @@ loam_status loam_vox_file_parse(vox_file *file, const uint8_t *bytes, size_t siz
                                 loam_error *error) {
     cursor rest = {bytes, size, false};
     if (!says(take(&rest, 4), "VOX "))
-        return io_invalid(error, "this is not a MagicaVoxel file: it does not start with 'VOX '");
+        return loam_invalid(error, "this is not a MagicaVoxel file: it does not start with 'VOX '");
     file->info.version = take_int(&rest);
     bool has_main = says(take(&rest, 4), "MAIN");
     uint32_t own_size = (uint32_t)take_int(&rest);
     uint32_t children_size = (uint32_t)take_int(&rest);
     if (!has_main)
-        return io_invalid(error, "the MAIN chunk is missing: the file is damaged");
+        return loam_invalid(error, "the MAIN chunk is missing: the file is damaged");
     take(&rest, own_size);
     cursor chunks = take(&rest, children_size);
     if (chunks.bad)
-        return io_invalid(error, "the file is cut short: it has %zu of its %.0f bytes", size,
-                          20.0 + own_size + children_size);
+        return loam_invalid(error, "the file is cut short: it has %zu of its %.0f bytes", size,
+                            20.0 + own_size + children_size);
 
     default_palette(file->info.palette);
     for (int i = 0; i < 256; i++)
@@ -221,8 +221,8 @@ loam_status loam_vox_file_parse(vox_file *file, const uint8_t *bytes, size_t siz
         if (!chunks.bad)
             LOAM_TRY(read_chunk(file, id, &content, &model, error));
         if (chunks.bad || content.bad)
-            return io_invalid(error, "the chunk at byte %zu is damaged: save the file again",
-                              offset);
+            return loam_invalid(error, "the chunk at byte %zu is damaged: save the file again",
+                                offset);
     }
     return sort_nodes(file, error);
 }

@@ -41,9 +41,9 @@ static loam_status place(scene_walk *walk, const vox_model *model, const vox_tra
         /* Mirrored, the cell from q to q + 1 lies from -q - 1 to -q. */
         origin[i] = transform->shift[i] + (transform->sign[i] > 0 ? -pivot : pivot - 1);
         if (LOAM_MAX(origin[i], -origin[i]) > LOAM_MAX_VOXEL_COORDINATE - 256)
-            return io_fail(walk->error, LOAM_ERROR_LIMIT,
-                           "a model lies more than %d voxels from the origin",
-                           LOAM_MAX_VOXEL_COORDINATE - 256);
+            return loam_fail(walk->error, LOAM_ERROR_LIMIT,
+                             "a model lies more than %d voxels from the origin",
+                             LOAM_MAX_VOXEL_COORDINATE - 256);
     }
     for (size_t n = 0; walk->voxels && n < model->count; n++) {
         const uint8_t *voxel = model->voxels + 4 * n;
@@ -57,9 +57,9 @@ static loam_status place(scene_walk *walk, const vox_model *model, const vox_tra
     walk->instances++;
     walk->count += model->count;
     if (walk->count > LOAM_MAX_VOX_VOXELS)
-        return io_fail(walk->error, LOAM_ERROR_LIMIT,
-                       "the scene has more than %d voxels: hide or remove some of it",
-                       LOAM_MAX_VOX_VOXELS);
+        return loam_fail(walk->error, LOAM_ERROR_LIMIT,
+                         "the scene has more than %d voxels: hide or remove some of it",
+                         LOAM_MAX_VOX_VOXELS);
     return LOAM_OK;
 }
 
@@ -67,13 +67,15 @@ static loam_status visit(scene_walk *walk, int32_t id, const vox_transform *oute
                          int depth) {
     const vox_node *node = loam_vox_node_find(walk->file, false, id);
     if (!node)
-        return io_invalid(walk->error, "the scene lacks its node %d: the file is damaged", (int)id);
+        return loam_invalid(walk->error, "the scene lacks its node %d: the file is damaged",
+                            (int)id);
     if (depth == LOAM_MAX_VOX_DEPTH)
-        return io_fail(walk->error, LOAM_ERROR_LIMIT,
-                       "the scene holds itself, or is more than %d nodes deep", LOAM_MAX_VOX_DEPTH);
+        return loam_fail(walk->error, LOAM_ERROR_LIMIT,
+                         "the scene holds itself, or is more than %d nodes deep",
+                         LOAM_MAX_VOX_DEPTH);
     if (++walk->visits > LOAM_MAX_VOX_NODES)
-        return io_fail(walk->error, LOAM_ERROR_LIMIT, "the scene has more than %d nodes",
-                       LOAM_MAX_VOX_NODES);
+        return loam_fail(walk->error, LOAM_ERROR_LIMIT, "the scene has more than %d nodes",
+                         LOAM_MAX_VOX_NODES);
     const vox_node *layer = loam_vox_node_find(walk->file, true, node->layer);
     hidden |= node->hidden || (layer && layer->hidden);
     vox_transform transform = compose(outer, &node->transform);
@@ -82,8 +84,8 @@ static loam_status visit(scene_walk *walk, int32_t id, const vox_transform *oute
         if (node->kind != VOX_SHAPE)
             LOAM_TRY(visit(walk, child, &transform, hidden, depth + 1));
         else if (child < 0 || child >= walk->file->info.models)
-            return io_invalid(walk->error, "the scene lacks its model %d: the file is damaged",
-                              (int)child);
+            return loam_invalid(walk->error, "the scene lacks its model %d: the file is damaged",
+                                (int)child);
         else if (hidden)
             walk->hidden++;
         else
@@ -102,8 +104,9 @@ static loam_status build(loam_vox *vox, const vox_file *file, io_watch *watch, l
     scene_walk count = {.file = file, .error = error};
     LOAM_TRY(walk_scene(&count));
     if (count.count == 0)
-        return io_invalid(error, count.hidden ? "every object is hidden: show some, and save again"
-                                              : "it holds no voxels");
+        return loam_invalid(error, count.hidden
+                                       ? "every object is hidden: show some, and save again"
+                                       : "it holds no voxels");
     vox->info = file->info;
     vox->info.struct_size = sizeof vox->info;
     vox->info.instances = count.instances;
@@ -111,7 +114,7 @@ static loam_status build(loam_vox *vox, const vox_file *file, io_watch *watch, l
     vox->count = (size_t)count.count;
     vox->voxels = loam_context_allocate(vox->context, vox->count * sizeof *vox->voxels);
     if (!vox->voxels)
-        return io_fail(
+        return loam_fail(
             error, LOAM_ERROR_MEMORY,
             "out of memory: its %zu voxels need %zu MiB while they are placed; free some "
             "memory, or hide some of the scene",
@@ -145,7 +148,7 @@ static loam_status parse(const loam_context *context, const char *name, const vo
     name = name ? name : "voxels";
     loam_vox *vox = loam_allocate_zeroed(context, 1, sizeof *vox);
     if (!vox)
-        return io_no_memory(error);
+        return loam_no_memory(error);
     vox->context = context;
     vox_file file = {.context = context};
     loam_status status = loam_vox_file_parse(&file, bytes, bytes ? size : 0, error);

@@ -14,12 +14,6 @@
 #define LOAM_KEEP_LOOP
 #endif
 
-/* Macros, so that static analysis sees which status comes back. */
-#define loam_fail(error, status, ...) (loam_error_set(error, status, __VA_ARGS__), status)
-#define loam_invalid(error, ...) loam_fail(error, LOAM_ERROR_INVALID, __VA_ARGS__)
-#define loam_no_memory(error) loam_fail(error, LOAM_ERROR_MEMORY, "out of memory")
-#define loam_cancelled(error) loam_fail(error, LOAM_ERROR_CANCELLED, "cancelled")
-
 /* Passes on what one of the caller's readers returned. `reason` was zeroed before it ran. */
 loam_status loam_reader_result(loam_status status, const loam_error *reason, loam_error *error);
 

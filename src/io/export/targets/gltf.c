@@ -40,9 +40,9 @@ static loam_status fit(export_job *job) {
         for (int k = 0; k < 2; k++)
             side[k] = (int)fmax(round((side[k] - 1.0) * (USUAL_SIDE - 1) / (longer - 1)), 1) + 1;
     else if (longer > MOST_SIDE)
-        return io_fail(job->error, LOAM_ERROR_LIMIT,
-                       "a mesh has up to %d vertices a side: give a smaller size, or a tile",
-                       MOST_SIDE);
+        return loam_fail(job->error, LOAM_ERROR_LIMIT,
+                         "a mesh has up to %d vertices a side: give a smaller size, or a tile",
+                         MOST_SIDE);
     return LOAM_OK;
 }
 
@@ -120,15 +120,16 @@ static json_t *describe(const glb *file) {
 static loam_status write_head(const glb *file) {
     uint64_t total = loam_io_output_size(file->output);
     if (total > UINT32_MAX)
-        return io_fail(file->job->error, LOAM_ERROR_LIMIT,
-                       "a .glb holds up to 4 GiB: give a smaller size or texture size, or a tile");
+        return loam_fail(
+            file->job->error, LOAM_ERROR_LIMIT,
+            "a .glb holds up to 4 GiB: give a smaller size or texture size, or a tile");
     uint8_t head[BINARY_START];
     memset(head, ' ', sizeof head);
     json_t *json = describe(file);
     size_t length = json_dumpb(json, (char *)head + JSON_START, JSON_ROOM, JSON_COMPACT);
     json_decref(json);
     if (length == 0 || length > JSON_ROOM || file->job->starved)
-        return io_no_memory(file->job->error);
+        return loam_no_memory(file->job->error);
     const uint64_t words[] = {0x46546C67 /* glTF */, 2, total, JSON_ROOM, 0x4E4F534A /* JSON */};
     for (size_t i = 0; i < LOAM_COUNT(words); i++)
         io_put_little(head + 4 * i, words[i], 4);

@@ -10,15 +10,15 @@
 
 static loam_status fit(export_job *job) {
     if (job->desc.tile)
-        return io_invalid(job->error, "the scene is cut into chunks already: leave out the tile");
+        return loam_invalid(job->error, "the scene is cut into chunks already: leave out the tile");
     /* A collision shape takes one scale. */
     loam_export_square_cells(job, job->desc.region[2 + job->long_axis] / MOST_USUAL_CELLS,
                              INFINITY);
     if (job->grid.side[job->long_axis] > MOST_SIDE)
-        return io_fail(job->error, LOAM_ERROR_LIMIT,
-                       "a Godot scene has at most %d vertices a side: give a smaller size or a "
-                       "region, or use terrain3d",
-                       MOST_SIDE);
+        return loam_fail(job->error, LOAM_ERROR_LIMIT,
+                         "a Godot scene has at most %d vertices a side: give a smaller size or a "
+                         "region, or use terrain3d",
+                         MOST_SIDE);
     return LOAM_OK;
 }
 
@@ -134,7 +134,7 @@ static loam_status write_tile(export_job *job, const export_tile *tile) {
     export_mesh mesh;
     LOAM_TRY(loam_export_vertices(job, tile, &mesh));
     export_chunk *chunk = loam_context_allocate(job->context, sizeof *chunk);
-    loam_status status = chunk ? write_chunks(job, &mesh, chunk) : io_no_memory(job->error);
+    loam_status status = chunk ? write_chunks(job, &mesh, chunk) : loam_no_memory(job->error);
     loam_context_release(job->context, chunk);
     LOAM_TRY(status);
     LOAM_TRY(write_collision(job, &mesh));
@@ -185,7 +185,7 @@ static loam_status write_material(export_job *job, loam_shader_desc settings) {
     }
     settings.seat = true;
     if (settings.weights == LOAM_WEIGHTS_VERTEX || settings.weights == LOAM_WEIGHTS_GIVEN)
-        return io_invalid(job->error, "the scene's weights are rules, live or splat");
+        return loam_invalid(job->error, "the scene's weights are rules, live or splat");
     return loam_export_material(
         job, settings,
         (shader_package){.follows_node = true,

@@ -51,15 +51,16 @@ static void drop_lone_rows(export_job *job, double spacing) {
 
 static loam_status fit(export_job *job) {
     if (job->desc.tile)
-        return io_invalid(job->error, "Terrain3D cuts its own regions: leave out the tile");
+        return loam_invalid(job->error, "Terrain3D cuts its own regions: leave out the tile");
     /* Its loader has no case for VK_FORMAT_R8G8B8A8_UNORM, which the normals would be. */
     if (job->desc.format == LOAM_FORMAT_KTX2 && !job->desc.compress)
-        return io_invalid(job->error, "Godot cannot load normal maps from uncompressed KTX2 files: "
-                                      "compress them, or use DDS");
+        return loam_invalid(job->error,
+                            "Godot cannot load normal maps from uncompressed KTX2 files: "
+                            "compress them, or use DDS");
     if (job->layer_count > MOST_LAYERS)
-        return io_fail(job->error, LOAM_ERROR_LIMIT,
-                       "the recipe has %d layers, and Terrain3D holds %d", job->layer_count,
-                       MOST_LAYERS);
+        return loam_fail(job->error, LOAM_ERROR_LIMIT,
+                         "the recipe has %d layers, and Terrain3D holds %d", job->layer_count,
+                         MOST_LAYERS);
     double spacing = loam_export_square_cells(job, LEAST_SPACING, MOST_SPACING);
     drop_lone_rows(job, spacing);
     if (spacing < LEAST_SPACING || spacing > MOST_SPACING)
@@ -115,8 +116,8 @@ static double uv_scale(export_job *job, int layer) {
 
 static loam_status write_material(export_job *job, loam_shader_desc settings) {
     if (settings.weights != LOAM_WEIGHTS_RULES && settings.weights != LOAM_WEIGHTS_GIVEN)
-        return io_invalid(job->error, "Terrain3D's control map holds the weights: to keep a "
-                                      "layer's rule live, give it `over: true`");
+        return loam_invalid(job->error, "Terrain3D's control map holds the weights: to keep a "
+                                        "layer's rule live, give it `over: true`");
     settings.weights = LOAM_WEIGHTS_GIVEN;
     settings.rules_given = true;
     loam_status status = loam_export_material(

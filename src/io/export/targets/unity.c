@@ -15,10 +15,11 @@ static loam_status fit(export_job *job) {
     while (fitting < wanted && fitting < MOST_SIDE)
         fitting = 2 * fitting - 1;
     if (fitting != wanted && (job->desc.size || job->desc.tile))
-        return io_invalid(job->error,
-                          "a Unity terrain has 2^n + 1 samples a side, from %d to %d, not %d: give "
-                          "a size or a tile of %d",
-                          LEAST_SIDE, MOST_SIDE, wanted, fitting);
+        return loam_invalid(
+            job->error,
+            "a Unity terrain has 2^n + 1 samples a side, from %d to %d, not %d: give "
+            "a size or a tile of %d",
+            LEAST_SIDE, MOST_SIDE, wanted, fitting);
     side[0] = side[1] = fitting;
     if (job->layer_count > MOST_HDRP_LAYERS)
         loam_io_note(&job->desc.notes, LOAM_NOTE_WARNING, "export-hdrp-layers",

@@ -96,8 +96,6 @@ loam_status loam_export_choose_grid(export_job *job);
 /* Metres between samples, and across one tile. */
 double loam_export_spacing(const export_job *job, const export_grid *grid, int axis);
 double loam_export_tile_extent(const export_job *job, int axis);
-/* Makes the cells square, and returns their side: `least` to `most` metres, unless a size was asked
- * for. The shorter side of the region gives up what is left of a cell. */
 double loam_export_square_cells(export_job *job, double least, double most);
 /* A bake whose pixels are centred on a tile's samples. */
 loam_bake_desc loam_export_bake(const export_job *job, const export_grid *grid,

@@ -3,6 +3,8 @@
 
 #include <loam/strokes.h>
 
+#include <string.h>
+
 loam_status loam_export_material(export_job *job, loam_shader_desc settings,
                                  shader_package package) {
     const loam_export_desc *desc = &job->desc;
@@ -51,6 +53,7 @@ static loam_status keep_solved(export_job *job, int index, layer_copies *copies)
     }
     layer->conditions = own;
     layer->amount = layer->over ? 0 : solved.amount;
+    layer->paint = layer->over ? (loam_channel){0} : layer->paint;
     layer->cover = -1;
     return LOAM_OK;
 }
@@ -74,23 +77,23 @@ static loam_status create_painting(export_job *job, loam_world_desc world) {
 loam_status loam_export_leave_out_over(export_job *job) {
     loam_world_desc world = {.struct_size = sizeof world};
     loam_recipe_describe(job->desc.recipe, &world);
+    int painted = 0;
+    for (int i = 0; i < world.layer_count; i++)
+        job->painted_index[i] = world.layers[i].over ? -1 : painted++;
+    if (painted == world.layer_count)
+        return LOAM_OK;
     layer_copies *copies = loam_allocate_zeroed(job->context, 1, sizeof *copies);
     if (!copies)
         return loam_no_memory(job->error);
-    loam_layer_desc *layers = copies->layers;
+    memcpy(copies->layers, world.layers, (size_t)world.layer_count * sizeof *world.layers);
+    world.layers = copies->layers;
     loam_status status = LOAM_OK;
-    int painted = 0;
-    for (int i = 0; i < world.layer_count && status == LOAM_OK; i++) {
-        layers[i] = world.layers[i];
-        job->painted_index[i] = layers[i].over ? -1 : painted++;
-        if (layers[i].over)
-            layers[i].paint = (loam_channel){0};
+    for (int i = 0; i < world.layer_count && status == LOAM_OK; i++)
         status = keep_solved(job, i, copies);
-    }
-    world.layers = layers;
-    if (status == LOAM_OK && painted < world.layer_count)
+    if (status == LOAM_OK)
         status = create_painting(job, world);
-    job->world = job->painting ? job->painting : job->world;
+    if (status == LOAM_OK)
+        job->world = job->painting;
     loam_context_release(job->context, copies);
     return status;
 }

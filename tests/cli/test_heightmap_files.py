@@ -369,6 +369,17 @@ def test_an_ascii_grids_unit_is_in_its_prj(loam, system, corners, width):
     assert loam.json("inspect", "a.asc")["ground"][0] == pytest.approx(width, rel=0.002)
 
 
+@pytest.mark.parametrize("system, name, warned", [
+    ("ESRI:54030", "a.tif", True), ("ESRI:54030", "a.asc", True), ("ESRI:54009", "a.tif", True),
+    ("ESRI:54009", "a.asc", True), ("EPSG:3857", "a.tif", False), ("EPSG:3857", "a.asc", True),
+    ("EPSG:32611", "a.tif", False), ("EPSG:32611", "a.asc", False)])
+def test_a_projection_that_is_not_undone_is_pointed_out(loam, system, name, warned):
+    write_asc(loam.folder / "in.asc", LAND)
+    program("gdal_translate", "-a_srs", system, "in.asc", name, cwd=loam.folder)
+    assert ("projection" in codes(loam, name)) == warned
+    assert "projection" not in ground(loam, f"heightmap: {name}, width: 2 km")[1]
+
+
 def test_a_raw_layout_that_gives_noise_is_pointed_out(loam):
     LAND[:16, :64].astype("<f4").tofile(loam.folder / "a.raw")
     assert "raw-noise" in codes(loam, "a.raw")

@@ -131,7 +131,7 @@ static loam_status read_header(elevation_file *file, double values[KEY_COUNT], l
 
 /* The .prj beside a grid is well-known text, whose last unit is the coordinates', or ArcInfo's
  * older list. Returns that unit in metres, 1 for degrees, or 0 if nothing says. */
-static double read_unit(const elevation_file *file, bool *degrees) {
+static double read_unit(const elevation_file *file, bool *degrees, const char **distortion) {
     const char *path = file->input.path;
     loam_path beside;
     char *text = NULL;
@@ -148,6 +148,7 @@ static double read_unit(const elevation_file *file, bool *degrees) {
     else if (strncmp(text, "PROJCS", 6) == 0 && last && !strstr(text, "VERT") &&
              loam_number_parse(last, &unit, &rest, NULL) == LOAM_OK)
         *degrees = false;
+    *distortion = loam_io_world_projection(text);
     loam_context_release(file->context, text);
     return unit > 1e-3 && unit < 1e4 ? unit : 0;
 }
@@ -163,13 +164,15 @@ static void find_ground(elevation_file *file, const double values[KEY_COUNT],
     double north = (isnan(values[SOUTH]) ? values[SOUTH_EDGE] + south / 2 : values[SOUTH]) +
                    south * (file->rows - 1);
     bool degrees = (east < 0.01 || desc->planet) && fabs(north) <= 90 && fabs(west) <= 360;
-    double unit = read_unit(file, &degrees), stretch = unit > 0 ? unit : 1;
+    const char *distortion = NULL;
+    double unit = read_unit(file, &degrees, &distortion), stretch = unit > 0 ? unit : 1;
     bool placed = isfinite(west + north);
     degrees = degrees && placed;
     file->ground = (ground){{east * stretch, south * stretch},
                             degrees,
                             .place = {west / east, -north / south},
-                            .cell = {placed * east, placed * south}};
+                            .cell = {placed * east, placed * south},
+                            .distortion = distortion};
     if (degrees) {
         file->ground.north = north;
         file->ground.north_step = -south;

@@ -18,7 +18,8 @@ typedef struct ground {
     double cell[2]; /* a sample's size in those coordinates; 0 if it has no place */
     int system;     /* their EPSG code, if they are projected and have one; else 0 */
     bool has_west;
-    double west; /* the longitude of the map's left edge */
+    double west;            /* the longitude of the map's left edge */
+    const char *distortion; /* the name of a projection whose scale `spacing` ignores, or NULL */
 } ground;
 
 /* How a pixel's channels give its one value. */
@@ -104,6 +105,10 @@ void loam_io_decoded_attach(elevation_file *file,
 /* Sets NaN where a GeoTIFF's mask says that there is no ground. */
 loam_status loam_io_geotiff_mask(elevation_file *file, int x, int y, const loam_image *window,
                                  loam_error *error);
+
+/* The projection in well-known text, if it is one for maps of the whole world, whose scale is far
+ * from true in most places; else NULL. */
+const char *loam_io_world_projection(const char *text);
 
 /* Sets the file's choice, from `desc` or else from its pixels. Errors do not name the file. */
 loam_status loam_io_channels_choose(elevation_file *file, const loam_elevation_desc *desc,

@@ -2,6 +2,8 @@
  * units to a code, the commonest codes and the system's name must do. */
 #include "elevation/geokeys.h"
 
+#include "elevation/file.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -28,6 +30,8 @@ enum {
     KEY_VERTICAL_UNIT = 4099,
     MODEL_GEOGRAPHIC = 2,
     RASTER_POINT = 2,
+    METHOD_ROBINSON = 23,
+    METHOD_VAN_DER_GRINTEN = 25,
     USER_DEFINED = 32767
 };
 
@@ -150,6 +154,13 @@ static geo_projection projection_by_method(TIFF *tiff) {
     return GEO_OTHER;
 }
 
+static const char *find_distortion(TIFF *tiff) {
+    int method = key_code(tiff, KEY_METHOD);
+    if (method == METHOD_ROBINSON || method == METHOD_VAN_DER_GRINTEN)
+        return method == METHOD_ROBINSON ? "Robinson" : "Van_der_Grinten";
+    return loam_io_world_projection(loam_io_tag_text(tiff, TAG_KEY_TEXTS));
+}
+
 static void find_projection(TIFF *tiff, geo_keys *keys) {
     double parallel = key_number(tiff, KEY_STANDARD_PARALLEL);
     keys->projection = key_code(tiff, KEY_MODEL) == MODEL_GEOGRAPHIC
@@ -157,6 +168,8 @@ static void find_projection(TIFF *tiff, geo_keys *keys) {
                            : projection_by_code(key_code(tiff, KEY_PROJECTION), &parallel);
     if (keys->projection == GEO_OTHER)
         keys->projection = projection_by_method(tiff);
+    if (keys->projection == GEO_OTHER)
+        keys->distortion = find_distortion(tiff);
     double scale = key_length(tiff, KEY_ORIGIN_SCALE);
     keys->equator_scale =
         fmax(parallel == 0 && scale > 0 ? scale : cos(parallel * LOAM_PI / 180), 1e-3);

@@ -21,7 +21,9 @@ typedef enum geo_projection {
 typedef struct geo_keys {
     bool has_model; /* whether they say if the file is projected */
     geo_projection projection;
-    int system; /* the projection's EPSG code, or 0 */
+    const char
+        *distortion; /* under GEO_OTHER: its name, if it is known to be far from true scale */
+    int system;      /* the projection's EPSG code, or 0 */
     /* Of those five: its scale along the equator, the latitude and longitude of its
      * origin in degrees, and that point's coordinates in the ground's unit. */
     double equator_scale, origin_latitude, origin_longitude, false_origin[2];

@@ -108,6 +108,7 @@ static void read_ground(elevation_file *file, const geo_keys *keys,
     *place = (ground){{size[0] * unit, size[1] * unit}, degrees,
                       .radius = keys->radius,           .place = {west / size[0], -north / size[1]},
                       .cell = {size[0], size[1]},       .system = keys->system};
+    place->distortion = keys->distortion;
     /* A whole map with an odd count of columns has its first one on its edge. */
     double edge = (west - (file->columns % 2 ? 0 : size[0] / 2)) * unit;
     place->has_west = keys->projection == GEO_NONE || keys->projection == GEO_EQUIRECTANGULAR;

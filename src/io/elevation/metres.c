@@ -59,6 +59,15 @@ static void find_ground(const loam_elevation_desc *desc, const ground *place,
     info->guessed_width = !info->georeferenced && desc->width == 0 && desc->depth == 0;
 }
 
+static void check_projection(const loam_elevation_desc *desc, const ground *place) {
+    if (place->distortion && (desc->planet || (desc->width == 0 && desc->depth == 0)))
+        loam_io_note(&desc->notes, LOAM_NOTE_WARNING, "projection",
+                     "%s: its projection, %s, stretches the ground but is taken as true to scale; "
+                     "convert it with `gdalwarp -t_srs EPSG:4326`%s",
+                     desc->path, place->distortion,
+                     desc->planet ? "" : ", or set `width` and `depth`");
+}
+
 static void find_gain(const loam_elevation_desc *desc, const elevation_file *file,
                       loam_elevation_info *info, elevation_scale *scale) {
     double white = white_of(file, info);
@@ -96,6 +105,7 @@ elevation_scale loam_io_metres_find(const loam_elevation_desc *desc, const eleva
                                     loam_elevation_info *info) {
     elevation_scale scale = {0};
     find_ground(desc, &file->ground, info, &scale);
+    check_projection(desc, &file->ground);
     find_gain(desc, file, info, &scale);
     /* As floats, so that they bound the altitudes exactly. */
     float a = (float)(info->least * scale.gain + scale.bias);

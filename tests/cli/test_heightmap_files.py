@@ -380,6 +380,17 @@ def test_a_projection_that_is_not_undone_is_pointed_out(loam, system, name, warn
     assert "projection" not in ground(loam, f"heightmap: {name}, width: 2 km")[1]
 
 
+@pytest.mark.parametrize("options, name, warned", [
+    ("-ot UInt16 -a_scale 0.1", "a.png", True), ("-co PROFILE=GeoTIFF -a_offset 5", "a.tif", True),
+    ("-ot UInt16", "a.png", False)])
+def test_a_scale_kept_beside_the_file_is_pointed_out(loam, options, name, warned):
+    write_asc(loam.folder / "in.asc", LAND)
+    program("gdal_translate", *options.split(), "in.asc", name, cwd=loam.folder)
+    assert (loam.folder / f"{name}.aux.xml").exists()
+    assert (f"{name}.aux.xml" in ground(loam, f"heightmap: {name}")[1]) == warned
+    assert "aux.xml" not in ground(loam, f"heightmap: {name}, scale: 0.1")[1]
+
+
 def test_a_raw_layout_that_gives_noise_is_pointed_out(loam):
     LAND[:16, :64].astype("<f4").tofile(loam.folder / "a.raw")
     assert "raw-noise" in codes(loam, "a.raw")

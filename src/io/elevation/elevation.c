@@ -163,6 +163,7 @@ static void review(loam_elevation *elevation, const loam_elevation_desc *desc) {
                      "edition of the data has real detail there",
                      desc->path, (unsigned long long)info->voids, info->voids == 1 ? "" : "s");
     review_values(elevation, desc);
+    loam_io_metres_check_beside(elevation->context, desc, elevation->grid.tiles.files[0].path);
     if (info->least == info->most)
         return;
     bool widened = was_8_bit(elevation);

@@ -1,6 +1,8 @@
 #include "elevation/metres.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 /* With only one of them known, the altitude range is guessed at this part of the width, which
  * gives a typical generated heightmap the slopes of real hills. */
@@ -99,6 +101,22 @@ static void find_gain(const loam_elevation_desc *desc, const elevation_file *fil
                      "%s: its values, %g to %g, are taken as metres; set `scale` if they are not",
                      desc->path, info->least, info->most);
     }
+}
+
+void loam_io_metres_check_beside(const loam_context *context, const loam_elevation_desc *desc,
+                                 const char *path) {
+    loam_path beside;
+    char *text = NULL;
+    if (desc->has_altitude || desc->scale != 0 ||
+        snprintf(beside.text, LOAM_MAX_PATH, "%s.aux.xml", path) >= LOAM_MAX_PATH ||
+        loam_file_read(context, beside.text, 1 << 20, &text, NULL, NULL) != LOAM_OK)
+        return;
+    if (strstr(text, "<Scale>") || strstr(text, "<Offset>"))
+        loam_io_note(&desc->notes, LOAM_NOTE_WARNING, "heightmap-aux",
+                     "%s: has a scale or an offset for the altitudes, which Loam does not read; "
+                     "`gdal_translate -unscale -ot Float32` makes a GeoTIFF with them applied",
+                     beside.text);
+    loam_context_release(context, text);
 }
 
 elevation_scale loam_io_metres_find(const loam_elevation_desc *desc, const elevation_file *file,

@@ -391,6 +391,22 @@ def test_a_scale_kept_beside_the_file_is_pointed_out(loam, options, name, warned
     assert "aux.xml" not in ground(loam, f"heightmap: {name}, scale: 0.1")[1]
 
 
+def test_a_changed_prj_or_msk_puts_tiles_out_of_date(loam):
+    def rebaked(name):
+        return loam.json("bake", write_recipe(loam, f"heightmap: {name}"), "--size", 16, "--tile",
+                         16, "--resume", "-o", "out")["tiles"]["baked"]
+
+    write_asc(loam.folder / "a.asc", LAND)
+    for metres in 1, 0.3048:
+        (loam.folder / "a.prj").write_text(f'PROJCS["local",UNIT["unit",{metres}]]')
+        assert (rebaked("a.asc"), rebaked("a.asc")) == (1, 0)
+    tifffile.imwrite(loam.folder / "a.tif", LAND.astype("f4"))
+    for hidden in 0.45, 0.55:
+        valid = abs(SHAPE - hidden) > 0.02
+        tifffile.imwrite(loam.folder / "a.tif.msk", (255 * valid).astype("u1"))
+        assert (rebaked("a.tif"), rebaked("a.tif")) == (1, 0)
+
+
 def test_a_raw_layout_that_gives_noise_is_pointed_out(loam):
     LAND[:16, :64].astype("<f4").tofile(loam.folder / "a.raw")
     assert "raw-noise" in codes(loam, "a.raw")

@@ -4,7 +4,6 @@
 #include <loam/io/values.h>
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #define WORD_SIZE 72
@@ -132,12 +131,10 @@ static loam_status read_header(elevation_file *file, double values[KEY_COUNT], l
 /* The .prj beside a grid is well-known text, whose last unit is the coordinates', or ArcInfo's
  * older list. Returns that unit in metres, 1 for degrees, or 0 if nothing says. */
 static double read_unit(const elevation_file *file, bool *degrees, const char **distortion) {
-    const char *path = file->input.path;
     loam_path beside;
     char *text = NULL;
-    snprintf(beside.text, sizeof beside.text, "%.*sprj", (int)(loam_path_extension(path) - path),
-             path);
-    if (loam_file_read(file->context, beside.text, 1 << 16, &text, NULL, NULL) != LOAM_OK)
+    if (!loam_io_sidecar_find(file, file->input.path, &beside) ||
+        loam_file_read(file->context, beside.text, 1 << 16, &text, NULL, NULL) != LOAM_OK)
         return 0;
     const char *last = NULL, *rest = NULL;
     for (const char *at = text; (at = strstr(at, "UNIT[")) && (at = strchr(at, ','));)

@@ -321,5 +321,5 @@ const char *loam_elevation_file(const loam_elevation *elevation, int index) {
 }
 
 void loam_io_elevation_tell(const loam_elevation *elevation, const io_sources *sources) {
-    loam_io_tiles_tell(&elevation->grid.tiles, sources);
+    loam_io_mosaic_tell(&elevation->grid, sources);
 }

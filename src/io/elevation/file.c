@@ -2,6 +2,7 @@
 #include "elevation/file.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 /* Many programs mark voids with a float near the end of its range, and round it differently in
@@ -14,6 +15,15 @@ static bool is_named_raw(const char *path) {
 
 bool loam_path_is_elevation(const char *path) {
     return is_named_raw(path) || loam_io_is_among(loam_path_extension(path), "ter asc");
+}
+
+bool loam_io_sidecar_find(const elevation_file *like, const char *path, loam_path *sidecar) {
+    int stem = (int)(loam_path_extension(path) - path), length = LOAM_MAX_PATH;
+    if (strcmp(like->format, "asc") == 0)
+        length = snprintf(sidecar->text, LOAM_MAX_PATH, "%.*sprj", stem, path);
+    else if (loam_io_is_among(like->format, "tiff geotiff"))
+        length = snprintf(sidecar->text, LOAM_MAX_PATH, "%s.msk", path);
+    return length < LOAM_MAX_PATH && loam_file_stat(sidecar->text).kind == LOAM_FILE_REGULAR;
 }
 
 static loam_status read_decoded(elevation_file *file, int x, int y, const loam_image *window,

@@ -76,6 +76,8 @@ loam_status loam_io_elevation_file_open(const loam_context *context, const char 
                                         const loam_elevation_desc *desc, bool weights,
                                         const elevation_file *like, elevation_file *file,
                                         loam_error *error);
+/* Finds the .prj beside an ASCII grid, or the .msk beside a TIFF. `like` gives the format. */
+bool loam_io_sidecar_find(const elevation_file *like, const char *path, loam_path *sidecar);
 /* What was learned of the file stays. */
 void loam_io_elevation_file_close(elevation_file *file);
 /* One value for each pixel. `x`, `y` and the window are in the file's own order. Voids come as

@@ -5,7 +5,6 @@
 #include <loam/io/values.h>
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -260,9 +259,7 @@ static loam_status open_mask(elevation_file *file, loam_error *error) {
         LOAM_TRY(loam_io_tiff_open_mask(file->context, &file->input, file->columns, file->rows,
                                         &file->valid, error));
     loam_path beside;
-    if (file->valid.stream.tiff ||
-        snprintf(beside.text, LOAM_MAX_PATH, "%s.msk", file->input.path) >= LOAM_MAX_PATH ||
-        loam_file_stat(beside.text).kind != LOAM_FILE_REGULAR)
+    if (file->valid.stream.tiff || !loam_io_sidecar_find(file, file->input.path, &beside))
         return LOAM_OK;
     LOAM_TRY(loam_io_input_open(file->context, beside.text, &file->valid_input, error));
     file->valid_input.path = NULL;

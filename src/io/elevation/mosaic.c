@@ -323,6 +323,16 @@ loam_status loam_io_mosaic_open(const loam_context *context, const loam_elevatio
     return check_places(grid, desc, error);
 }
 
+void loam_io_mosaic_tell(const mosaic *grid, const io_sources *sources) {
+    for (int i = 0; i < grid->tiles.across * grid->tiles.down; i++) {
+        const tile_file *file = &grid->tiles.files[i];
+        sources->add(sources->user, file->path, file->stamp);
+        loam_path sidecar;
+        if (loam_io_sidecar_find(&grid->first, file->path, &sidecar))
+            sources->add(sources->user, sidecar.text, loam_io_file_stamp(sidecar.text));
+    }
+}
+
 void loam_io_mosaic_close(mosaic *grid) {
     loam_io_elevation_file_close(&grid->current);
     grid->current_path = NULL;

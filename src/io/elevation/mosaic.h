@@ -27,7 +27,6 @@ loam_status loam_io_tiles_find(const loam_context *context, const loam_elevation
                                tile_set *tiles, loam_error *error);
 loam_status loam_io_tiles_turn(const loam_context *context, tile_set *tiles, tile_turn turn,
                                loam_error *error);
-void loam_io_tiles_tell(const tile_set *tiles, const io_sources *sources);
 void loam_io_tiles_release(const loam_context *context, tile_set *tiles);
 
 typedef struct cached_block {
@@ -69,6 +68,8 @@ loam_status loam_io_mosaic_read_tile(mosaic *grid, int tile, int x, int y, loam_
 /* Puts a set of several tiles in order, and finds how many rows neighbours share. */
 loam_status loam_io_mosaic_fit(mosaic *grid, const loam_elevation_desc *desc, int *overlap,
                                loam_error *error);
+/* Names each tile, and what was read from beside it. */
+void loam_io_mosaic_tell(const mosaic *grid, const io_sources *sources);
 /* Its paths and what is known of it stay, until loam_io_tiles_release. */
 void loam_io_mosaic_close(mosaic *grid);
 /* Reads all of it, past the cache. */

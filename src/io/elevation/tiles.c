@@ -239,11 +239,6 @@ loam_status loam_io_tiles_find(const loam_context *context, const loam_elevation
     return status;
 }
 
-void loam_io_tiles_tell(const tile_set *tiles, const io_sources *sources) {
-    for (int i = 0; i < tiles->across * tiles->down; i++)
-        sources->add(sources->user, tiles->files[i].path, tiles->files[i].stamp);
-}
-
 void loam_io_tiles_release(const loam_context *context, tile_set *tiles) {
     for (int i = 0; i < tiles->across * tiles->down; i++)
         loam_context_release(context, tiles->files[i].path);

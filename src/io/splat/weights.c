@@ -70,7 +70,7 @@ loam_status loam_io_weights_read(const loam_context *context, const loam_elevati
     if (status != LOAM_OK)
         loam_image_release(context, image);
     else if (use)
-        loam_io_tiles_tell(&grid->tiles, &use->sources);
+        loam_io_mosaic_tell(grid, &use->sources);
     *named = grid->first.named;
     loam_io_mosaic_close(grid);
     loam_io_tiles_release(context, &grid->tiles);

@@ -322,6 +322,23 @@ def test_a_mask_painted_on_a_transparent_layer(loam, ink, paper):
     assert (mask_and_words(loam, "a.png")[0] == mask_and_words(loam, "plain.png")[0]).all()
 
 
+@pytest.mark.parametrize("paint", [PAINT, 255 * (PAINT > 60)], ids=["soft", "hard"])
+@pytest.mark.parametrize("channel", range(3))
+def test_a_mask_of_one_pure_colour_as_jpeg(loam, channel, paint):
+    pure = paint[..., None] * np.eye(3)[channel]
+    Image.fromarray(pure.astype("u1")).save(loam.folder / "a.jpg")
+    write(loam.folder / "plain.png", np.array(Image.open(loam.folder / "a.jpg"))[..., channel])
+    shown, said = mask_and_words(loam, "a.jpg")
+    assert shown == near(mask_and_words(loam, "plain.png")[0], 1)
+    assert ("is taken as the mask" in said) == (channel > 0)
+
+
+@pytest.mark.parametrize("red", [PAINT.T * 0.3 + 60, 255 * (SHAPE.T > 0.9)], ids=["dim", "sparse"])
+def test_a_jpeg_with_a_mask_in_each_colour_gives_its_red(loam, red):
+    Image.fromarray(np.dstack([red, PAINT, 0 * red]).astype("u1")).save(loam.folder / "a.jpg")
+    assert "is taken as the mask" not in mask_and_words(loam, "a.jpg")[1]
+
+
 def test_two_weights_in_red_and_alpha_are_no_transparent_layer(loam):
     red = (PAINT > 0) * 255
     write(loam.folder / "plain.png", red)

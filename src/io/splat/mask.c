@@ -51,22 +51,47 @@ static int heed_alpha(const loam_image *image, const char *path, const loam_note
     return 0;
 }
 
+/* How far a channel's mean is from plain black or plain white. */
+static double ink_in(const loam_image *image, int index) {
+    size_t count = (size_t)image->width * (size_t)image->height;
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += io_sample(image->pixels, image->type, i * (size_t)image->channels + (size_t)index);
+    return fmin(sum / (double)count, 1 - sum / (double)count);
+}
+
+/* JPEG leaks the edges of green or blue paint into red: up to half as strong, and on
+ * few pixels. Returns the paint's channel if red holds no more than that, and else 0. */
+static int find_leaking_channel(const loam_image *image) {
+    float spans[3], range[2];
+    for (int c = 0; c < 3; c++) {
+        loam_io_channel_range(image, c, range);
+        spans[c] = range[1] - range[0];
+    }
+    int paint = spans[2] > spans[1] ? 2 : 1;
+    return spans[0] < 0.6F * spans[paint] && ink_in(image, 0) < ink_in(image, paint) / 3 ? paint
+                                                                                         : 0;
+}
+
 /* A mask painted on a transparent layer keeps its shape in alpha, and one painted in pure green or
  * blue has nothing in red. */
 static int guess_channel(const loam_image *image, const char *path, const loam_notes *notes) {
     static const char *const names[] = {"red", "green", "blue", "alpha"};
     if (image->channels == 1)
         return 0;
-    if (!is_flat(image, 0))
+    bool jpeg = image->channels == 3 && loam_io_is_among(loam_path_extension(path), "jpg jpeg");
+    int leaking = jpeg ? find_leaking_channel(image) : 0;
+    if (!leaking && !is_flat(image, 0))
         return heed_alpha(image, path, notes);
-    for (int c = 3; c > 0; c--) {
+    for (int c = leaking ? leaking : 3; c > 0; c--) {
         int index = loam_io_channel_index(image, "rgba"[c]);
         if (index <= 0 || is_flat(image, index))
             continue;
-        loam_io_note(notes, LOAM_NOTE_GUESS, "mask-channel",
-                     "%s: its first channel is flat, so %s is taken as the mask; a recipe can name "
-                     "another channel",
-                     path, names[c]);
+        loam_io_note(
+            notes, LOAM_NOTE_GUESS, "mask-channel",
+            "%s: its first channel is %sflat, so %s is taken as the mask; a recipe can name "
+            "another channel",
+            path, leaking ? "all but " : "", names[c]);
         return index;
     }
     return 0;

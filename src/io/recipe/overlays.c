@@ -1,13 +1,14 @@
 /* A recipe's `color_map` and `puddles`. */
+#include "image/pixels.h"
 #include "recipe/plan.h"
 
 #include <string.h>
 
 #define MAX_METRES 1e9
 
-/* Each channel is read as a mask is, so that sets of tiles, flips and crops work alike. */
-static loam_status plan_channel(recipe_plan *plan, const recipe_node *node, int index) {
-    static const char *const channels[] = {"r", "g", "b"};
+/* Red is read as a mask is, so that sets of tiles, flips and crops work alike. Green and blue come
+ * with it, in the same image. */
+static loam_status plan_red(recipe_plan *plan, const recipe_node *node) {
     int count = node->kind == RECIPE_MAP ? node->count : 1;
     recipe_node *made = loam_store_take(plan->parser.store, (size_t)count + 2, sizeof *made);
     if (!made)
@@ -16,10 +17,9 @@ static loam_status plan_channel(recipe_plan *plan, const recipe_node *node, int 
     memcpy(items, node->kind == RECIPE_MAP ? node->items : node, (size_t)count * sizeof *items);
     if (node->kind != RECIPE_MAP)
         items->key = "file";
-    items[count] = (recipe_node){RECIPE_SCALAR, "channel", node->line, channels[index],
-                                 .hash = (uint64_t)index + 1};
+    items[count] = (recipe_node){RECIPE_SCALAR, "channel", node->line, "r", .hash = 1};
     *made = (recipe_node){RECIPE_MAP, node->key, node->line, "", items, .count = count + 1};
-    return loam_plan_mask(plan, made, &plan->color_map.channels[index], NULL);
+    return loam_plan_mask(plan, made, &plan->color_map.channels[0], NULL);
 }
 
 static loam_status parse_color_map(recipe_plan *plan, const recipe_node *node) {
@@ -39,9 +39,18 @@ static loam_status parse_color_map(recipe_plan *plan, const recipe_node *node) {
     LOAM_TRY(loam_node_path(parser, file, &path));
     plan->color_map = (loam_color_map_desc){sizeof plan->color_map, .amount = parsed.amount,
                                             .linear = loam_path_has_extension(path, "exr")};
-    for (int k = 0; k < LOAM_COUNT(plan->color_map.channels); k++)
-        LOAM_TRY(plan_channel(plan, node, k));
-    return LOAM_OK;
+    return plan_red(plan, node);
+}
+
+const loam_color_map_desc *loam_plan_color_map(recipe_plan *plan) {
+    loam_color_map_desc *map = &plan->color_map;
+    if (!map->struct_size)
+        return NULL;
+    for (int k = 1; k < LOAM_COUNT(map->channels); k++) {
+        map->channels[k] = map->channels[0];
+        map->channels[k].index = loam_io_channel_index(&map->channels[0].image, "rgb"[k]);
+    }
+    return map;
 }
 
 static loam_status parse_puddles(recipe_plan *plan, const recipe_node *node) {

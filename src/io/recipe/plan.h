@@ -92,6 +92,8 @@ loam_status loam_plan_rule(recipe_plan *plan, const recipe_node *node, loam_laye
 loam_status loam_plan_name(recipe_plan *plan, const recipe_node *node, const char **name);
 bool loam_plan_same_name(const char *a, const char *b);
 loam_status loam_plan_overlays(recipe_plan *plan, const recipe_node *root);
+/* The colour map, once the masks are loaded; NULL if there is none. */
+const loam_color_map_desc *loam_plan_color_map(recipe_plan *plan);
 /* The layer whose name is this one in any letter case, or -1. */
 int loam_plan_find_layer(const recipe_plan *plan, const char *name);
 loam_status loam_plan_material(const recipe_parser *parser, const recipe_node *node,

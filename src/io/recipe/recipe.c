@@ -229,7 +229,7 @@ static loam_status make_world(loam_recipe *recipe, const loam_recipe_desc *desc,
                                      .stacking = plan->stacking,
                                      .groups = plan->group_count ? plan->groups : NULL,
                                      .group_count = plan->group_count};
-    recipe->desc.color_map = plan->color_map.struct_size ? &plan->color_map : NULL;
+    recipe->desc.color_map = loam_plan_color_map(plan);
     recipe->desc.puddles = plan->puddles.struct_size ? &plan->puddles : NULL;
     if (plan->strokes_path)
         LOAM_TRY(read_strokes(recipe, &desc->notes, error));

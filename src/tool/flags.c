@@ -47,7 +47,12 @@ static const struct {
     {"aligned", TOOL_BLEND_FLAGS},
 };
 
+static const char *const leftover_flags[] = {"patches", "patch_size", "thickness", "over"};
+
 static bool has_flag(const loam_parameter *parameter, unsigned shared) {
+    for (int i = 0; i < LOAM_COUNT(leftover_flags); i++)
+        if (strcmp(parameter->name, leftover_flags[i]) == 0)
+            return shared & TOOL_BLEND_FLAGS;
     for (int i = 0; i < LOAM_COUNT(narrow_flags); i++)
         if (strcmp(parameter->name, narrow_flags[i].parameter) == 0)
             return shared & narrow_flags[i].needs;
@@ -55,22 +60,36 @@ static bool has_flag(const loam_parameter *parameter, unsigned shared) {
     return strcmp(parameter->name, "cover") != 0;
 }
 
+static tool_option parameter_option(tool_run *tool, const loam_parameter *parameter) {
+    tool_option option = {flag_name(tool, parameter), OPTION_TEXT, .help = parameter->help,
+                          .choices = parameter->choices};
+    if (parameter->type == LOAM_PARAMETER_BOOL)
+        option.type = OPTION_SWITCH;
+    else if (parameter->type == LOAM_PARAMETER_COLOR)
+        option.value = "#RRGGBB";
+    else if (parameter->type != LOAM_PARAMETER_CHOICE)
+        option.value = parameter->count == 2 ? "N,N" : "N";
+    if (option.value && parameter->count == 1 && parameter->preset[0] >= parameter->least)
+        option.help = tool_format(tool, "%s (%g)", parameter->help, parameter->preset[0]);
+    return option;
+}
+
 static void add_parameter_options(tool_run *tool, loam_desc_kind kind, unsigned shared,
                                   const char *section) {
     const loam_parameter *parameter;
-    for (int i = 0; (parameter = loam_parameters(kind, i)); i++) {
-        tool_option option = {flag_name(tool, parameter), OPTION_TEXT, .help = parameter->help,
-                              .choices = parameter->choices};
-        if (parameter->type == LOAM_PARAMETER_BOOL)
-            option.type = OPTION_SWITCH;
-        else if (parameter->type == LOAM_PARAMETER_COLOR)
-            option.value = "#RRGGBB";
-        else if (parameter->type != LOAM_PARAMETER_CHOICE)
-            option.value = parameter->count == 2 ? "N,N" : "N";
-        if (option.value && parameter->count == 1 && parameter->preset[0] >= parameter->least)
-            option.help = tool_format(tool, "%s (%g)", parameter->help, parameter->preset[0]);
+    for (int i = 0; (parameter = loam_parameters(kind, i)); i++)
         if (has_flag(parameter, shared))
-            tool_add_option(tool, section, option);
+            tool_add_option(tool, section, parameter_option(tool, parameter));
+}
+
+/* A command without a blend has one layer. It lists these apart, and accepts them for old scripts.
+ */
+static void add_leftover_options(tool_run *tool) {
+    for (int i = 0; i < LOAM_COUNT(leftover_flags); i++) {
+        tool_option option =
+            parameter_option(tool, loam_parameter_find(LOAM_DESC_LAYER, leftover_flags[i]));
+        option.help = "see loam blend";
+        tool_add_option(tool, "Of no use with one material", option);
     }
 }
 
@@ -100,9 +119,13 @@ void tool_add_shared_options(tool_run *tool, unsigned shared) {
             tool_add_option(tool, "Options", shared_options[i].option);
     if (shared & TOOL_BLEND_FLAGS)
         add_parameter_options(tool, LOAM_DESC_BLEND, shared, "The blend");
-    if (shared & TOOL_LAYER_FLAGS)
+    if (shared & TOOL_LAYER_FLAGS && shared & TOOL_BLEND_FLAGS) {
         add_parameter_options(tool, LOAM_DESC_LAYER, shared,
                               "Layers (one value for all, or one for each, as A,B)");
+    } else if (shared & TOOL_LAYER_FLAGS) {
+        add_parameter_options(tool, LOAM_DESC_LAYER, shared, "The material");
+        add_leftover_options(tool);
+    }
     add_general_options(tool);
 }
 

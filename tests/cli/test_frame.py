@@ -22,6 +22,15 @@ def test_version_and_help(loam):
     assert loam("help", "bake").stdout == loam("bake", "-h").stdout
 
 
+def test_tile_lists_apart_the_flags_that_need_a_blend(loam):
+    useful, apart = loam("tile", "--help").stdout.split("Of no use with one material:\n")
+    assert "--tiling" in useful and not re.search("settle|--over|one for each|shares", useful)
+    assert re.findall(r"--[\w-]+", apart.split("\n\n")[0]) == [
+        "--patches", "--patch-size", "--thickness", "--over"]
+    loam("tile", "#808040", "--size", 8, "--patches", 1, "--patch-size", 2, "--thickness", 3,
+         "-o", "out")
+
+
 @pytest.mark.parametrize("arguments, message", [
     (["blnd"], "did you mean 'blend'"),
     (BLEND + ["--metod", "linear"], "did you mean --method"),

@@ -10,7 +10,8 @@ static const tool_option options[] = {
     CANVAS_OPTION_REPEAT,
     {"seamless", OPTION_SWITCH, .help = "make an output that itself tiles"},
     CANVAS_OPTION_CONVENTION,
-    MAPS_OPTION_ONLY,
+    {"only", OPTION_TEXT, "MAP,...",
+     .help = "write just these of color, normal, orm, height and preview"},
     {0},
 };
 

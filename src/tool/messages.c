@@ -43,8 +43,7 @@ loam_status tool_step(tool_run *tool, const char *label, double done) {
     draw_bar(tool, label, done);
     if (!tool_cancelled())
         return LOAM_OK;
-    loam_error_set(tool->error, LOAM_ERROR_CANCELLED, "cancelled");
-    return LOAM_ERROR_CANCELLED;
+    return loam_cancelled(tool->error);
 }
 
 static bool report(void *user, double done) {

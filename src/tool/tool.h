@@ -125,12 +125,10 @@ const char *tool_quote(tool_run *tool, const char *text);
 void tool_mark_usage(tool_run *tool);
 
 /* `return tool_fail(tool, "...")` for bad input, and `return tool_usage(...)` for a bad command
- * line. They are macros so that static analysis sees which status comes back. */
-#define tool_fail(tool, ...)                                                                       \
-    (loam_error_set((tool)->error, LOAM_ERROR_INVALID, __VA_ARGS__), LOAM_ERROR_INVALID)
+ * line. */
+#define tool_fail(tool, ...) loam_invalid((tool)->error, __VA_ARGS__)
 #define tool_usage(tool, ...) (tool_mark_usage(tool), tool_fail(tool, __VA_ARGS__))
-#define tool_no_memory(tool)                                                                       \
-    (loam_error_set((tool)->error, LOAM_ERROR_MEMORY, "out of memory"), LOAM_ERROR_MEMORY)
+#define tool_no_memory(tool) loam_no_memory((tool)->error)
 
 /* Moves the progress bar, which shows only on a terminal and only for long work. `done` is 0 to 1.
  * Returns LOAM_ERROR_CANCELLED once Ctrl-C has been pressed. */

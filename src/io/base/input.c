@@ -63,7 +63,7 @@ loam_status loam_io_input_take(const io_input *input, uint64_t at, void *bytes, 
     const loam_progress *progress = &input->progress;
     if (progress->report &&
         !progress->report(progress->user, at < input->size ? (double)at / (double)input->size : 1))
-        return loam_fail(error, LOAM_ERROR_CANCELLED, "cancelled");
+        return loam_cancelled(error);
     if (input->member || input->bytes) {
         at = LOAM_MIN(at, input->size);
         *got = (size_t)LOAM_MIN(size, input->size - at);

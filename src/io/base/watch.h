@@ -29,8 +29,7 @@ static inline bool loam_io_watch_report(void *user, double done) {
 /* A codec whose reading was cancelled may take the file for damaged. This has the last word. */
 static inline loam_status loam_io_watch_verdict(io_watch *watch, loam_status status,
                                                 loam_error *error) {
-    return atomic_load(&watch->cancelled) ? loam_fail(error, LOAM_ERROR_CANCELLED, "cancelled")
-                                          : status;
+    return atomic_load(&watch->cancelled) ? loam_cancelled(error) : status;
 }
 
 #endif

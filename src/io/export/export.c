@@ -25,7 +25,7 @@ loam_status loam_export_step(export_job *job, double done) {
     const loam_progress *progress = &job->desc.progress;
     if (progress->report &&
         !progress->report(progress->user, LOAM_MIN(job->done + job->stage * done, 1)))
-        return loam_fail(job->error, LOAM_ERROR_CANCELLED, "cancelled");
+        return loam_cancelled(job->error);
     return LOAM_OK;
 }
 

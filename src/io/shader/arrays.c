@@ -77,7 +77,7 @@ static loam_status write_array(array_job *array, int index) {
     LOAM_TRY(begin_whole(array, &whole));
     for (int slice = 0; slice < array->shape.slices; slice++) {
         if (progress->report && !progress->report(progress->user, 1))
-            return loam_fail(job->error, LOAM_ERROR_CANCELLED, "cancelled");
+            return loam_cancelled(job->error);
         if (slice < it->slices) {
             for (int k = 0; k < it->levels; k++)
                 LOAM_TRY(loam_shader_read(job->shader, index, slice, k, array->levels[k].pixels,

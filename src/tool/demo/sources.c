@@ -30,8 +30,7 @@ struct job {
 };
 
 static loam_status no_memory(job *work) {
-    loam_error_set(&work->error, LOAM_ERROR_MEMORY, "out of memory; try a smaller --size");
-    return LOAM_ERROR_MEMORY;
+    return loam_fail(&work->error, LOAM_ERROR_MEMORY, "out of memory; try a smaller --size");
 }
 
 /* Writes images whose pixels lie in `block`, and releases that. */

@@ -2,9 +2,9 @@
 #include "render/shot.h"
 
 static loam_status run(tool_run *tool) {
-    loam_error_set(tool->error, LOAM_ERROR_UNAVAILABLE,
-                   "Loam was built without Vulkan: to draw, build it with -DLOAM_BUILD_VULKAN=ON");
-    return LOAM_ERROR_UNAVAILABLE;
+    return loam_fail(
+        tool->error, LOAM_ERROR_UNAVAILABLE,
+        "Loam was built without Vulkan: to draw, build it with -DLOAM_BUILD_VULKAN=ON");
 }
 
 #define ABSENT(word, place, first_option)                                                          \

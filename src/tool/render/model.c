@@ -32,13 +32,11 @@ static void write_triangles(const loam_mesh_info *mesh, vec4 *texels) {
 static loam_status upload_triangles(render_scene *scene, const loam_mesh_info *mesh,
                                     render_model *model) {
     double count = mesh->triangle_count + 3.0 * mesh->vertex_count;
-    if (count > (double)MODEL_COLUMNS * MODEL_COLUMNS) {
-        loam_error_set(scene->tool->error, LOAM_ERROR_LIMIT,
-                       "the mesh has %d triangles, and about 6 million can be drawn: take a part "
-                       "or a coarser level with `node`",
-                       mesh->triangle_count);
-        return LOAM_ERROR_LIMIT;
-    }
+    if (count > (double)MODEL_COLUMNS * MODEL_COLUMNS)
+        return loam_fail(scene->tool->error, LOAM_ERROR_LIMIT,
+                         "the mesh has %d triangles, and about 6 million can be drawn: take a part "
+                         "or a coarser level with `node`",
+                         mesh->triangle_count);
     loam_rect all = {0, 0, MODEL_COLUMNS, (int)ceil(count / MODEL_COLUMNS)};
     gpu_image_desc desc = {VK_FORMAT_R32G32B32A32_SFLOAT, all.width, all.height, .layers = 1};
     LOAM_TRY(gpu_image_create(scene->gpu, desc, &model->triangles));

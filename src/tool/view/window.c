@@ -37,9 +37,8 @@ struct view_window {
 };
 
 static loam_status unavailable(tool_run *tool, const char *cause) {
-    loam_error_set(tool->error, LOAM_ERROR_UNAVAILABLE,
-                   "cannot open a window: %s. `loam render` draws without one", cause);
-    return LOAM_ERROR_UNAVAILABLE;
+    return loam_fail(tool->error, LOAM_ERROR_UNAVAILABLE,
+                     "cannot open a window: %s. `loam render` draws without one", cause);
 }
 
 static bool load(view_window *w) {

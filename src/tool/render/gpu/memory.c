@@ -6,13 +6,12 @@
 loam_status gpu_buffer_create(gpu_device *gpu, size_t size, VkBufferUsageFlags usage, bool mapped,
                               gpu_buffer *buffer) {
     uint32_t most = gpu->properties.limits.maxUniformBufferRange;
-    if ((usage & VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT) && size > most) {
-        loam_error_set(gpu->error, LOAM_ERROR_LIMIT,
-                       "drawing needs uniform buffers of %zu bytes, and those of %s end at %u: use "
-                       "another device, or Mesa's software driver",
-                       size, gpu->properties.deviceName, (unsigned)most);
-        return LOAM_ERROR_LIMIT;
-    }
+    if ((usage & VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT) && size > most)
+        return loam_fail(
+            gpu->error, LOAM_ERROR_LIMIT,
+            "drawing needs uniform buffers of %zu bytes, and those of %s end at %u: use "
+            "another device, or Mesa's software driver",
+            size, gpu->properties.deviceName, (unsigned)most);
     return loam_device_buffer_create(gpu->vulkan, size, usage, mapped, buffer, gpu->error);
 }
 

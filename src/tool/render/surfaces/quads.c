@@ -24,11 +24,9 @@ static int stride(const int step[3]) {
 
 static loam_status add_quad(const mesher *m, render_quad quad) {
     render_quads *quads = m->quads;
-    if (quads->count == QUAD_LIMIT) {
-        loam_error_set(m->scene->tool->error, LOAM_ERROR_LIMIT,
-                       "the voxels need more than %d quads to draw: cut out a part", QUAD_LIMIT);
-        return LOAM_ERROR_LIMIT;
-    }
+    if (quads->count == QUAD_LIMIT)
+        return loam_fail(m->scene->tool->error, LOAM_ERROR_LIMIT,
+                         "the voxels need more than %d quads to draw: cut out a part", QUAD_LIMIT);
     if (quads->count == quads->capacity) {
         int capacity = LOAM_MAX(2 * quads->capacity, 1024);
         render_quad *items = render_allocate(m->scene, capacity, sizeof *items);

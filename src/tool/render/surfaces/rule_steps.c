@@ -48,9 +48,8 @@ static loam_status split(const render_scene *scene, loam_baked baked, render_rul
         return LOAM_OK;
     loam_split_destroy(rules->split);
     rules->split = NULL;
-    loam_error_set(scene->tool->error, LOAM_ERROR_LIMIT,
-                   "the rules take more than %d steps, which is too many to draw", MAX_STEPS);
-    return LOAM_ERROR_LIMIT;
+    return loam_fail(scene->tool->error, LOAM_ERROR_LIMIT,
+                     "the rules take more than %d steps, which is too many to draw", MAX_STEPS);
 }
 
 static void copy_test(const loam_live_test *from, render_test *to) {

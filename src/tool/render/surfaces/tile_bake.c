@@ -187,10 +187,8 @@ loam_status tile_bake(const tile_source *source, tile_job *job) {
     const loam_context *context = source->scene->tool->context;
     size_t planes = (size_t)(source->slices - 1) * 4 * PLANE * sizeof(uint16_t);
     tile_work *work = loam_context_allocate(context, sizeof *work + planes);
-    if (!work) {
-        loam_error_set(&job->error, LOAM_ERROR_MEMORY, "out of memory");
-        return LOAM_ERROR_MEMORY;
-    }
+    if (!work)
+        return loam_no_memory(&job->error);
     work->source = source;
     work->job = job;
     memset(work->weights, 0, planes);

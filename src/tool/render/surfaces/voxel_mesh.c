@@ -25,12 +25,10 @@ static loam_status upload_volume(render_scene *scene, voxel_store *store) {
     const loam_box *bounds = &store->info.bounds;
     const int *size = bounds->size;
     int most_layers = (int)scene->gpu->properties.limits.maxImageArrayLayers;
-    if ((double)size[0] * size[1] * size[2] > 0x1p30 || size[1] > most_layers) {
-        loam_error_set(scene->tool->error, LOAM_ERROR_LIMIT,
-                       "the voxels span %d x %d x %d: drawing takes 2^30 in all, %d high", size[0],
-                       size[1], size[2], most_layers);
-        return LOAM_ERROR_LIMIT;
-    }
+    if ((double)size[0] * size[1] * size[2] > 0x1p30 || size[1] > most_layers)
+        return loam_fail(scene->tool->error, LOAM_ERROR_LIMIT,
+                         "the voxels span %d x %d x %d: drawing takes 2^30 in all, %d high",
+                         size[0], size[1], size[2], most_layers);
     gpu_image_desc desc = {VK_FORMAT_R8_UNORM, size[0], size[2], .layers = size[1]};
     LOAM_TRY(gpu_image_create(scene->gpu, desc, &store->volume));
     size_t area = (size_t)size[0] * size[2];

@@ -72,6 +72,13 @@ loam_status tool_recipe_outputs(tool_run *tool, const loam_recipe *recipe, loam_
     return LOAM_OK;
 }
 
+loam_status tool_finish_outputs(tool_run *tool, loam_outputs *outputs, loam_status status) {
+    if (status == LOAM_OK)
+        status = loam_outputs_commit(outputs, tool->error);
+    loam_outputs_destroy(outputs);
+    return status;
+}
+
 /* Workers may not print, so what they have to tell is kept for the main thread. */
 typedef struct material_job {
     loam_path paths[LOAM_ROLE_COUNT];

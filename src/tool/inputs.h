@@ -16,6 +16,8 @@ loam_recipe_desc tool_recipe_desc(tool_run *tool, const char *path);
 /* Makes a set of outputs that refuses to replace any file of the recipe. Refuses an -o DIR that is
  * a material's folder. */
 loam_status tool_recipe_outputs(tool_run *tool, const loam_recipe *recipe, loam_outputs **outputs);
+/* Commits the set if `status` is LOAM_OK, and destroys it either way. */
+loam_status tool_finish_outputs(tool_run *tool, loam_outputs *outputs, loam_status status);
 
 /* Reads and prepares the materials that `sources` name, for `blend`, in parallel. Sources with one
  * name share one material. The files that were read are protected in `outputs`, which may be NULL.

@@ -114,9 +114,7 @@ static loam_status run(tool_run *tool) {
     loam_status status = tool_recipe_outputs(tool, recipe, &outputs);
     if (status == LOAM_OK)
         status = loam_export_write(outputs, &desc, tool->error);
-    if (status == LOAM_OK)
-        status = loam_outputs_commit(outputs, tool->error);
-    loam_outputs_destroy(outputs);
+    status = tool_finish_outputs(tool, outputs, status);
     loam_recipe_destroy(recipe);
     return status == LOAM_OK ? report(tool, desc.folder) : status;
 }

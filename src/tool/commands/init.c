@@ -41,10 +41,7 @@ static loam_status write_recipe(const init_project *project, const char *path, c
     loam_status status = loam_outputs_add(outputs, path, text, strlen(text), tool->error);
     if (status == LOAM_OK && classes)
         status = loam_image_write(outputs, classes, &project->class_image, NULL, tool->error);
-    if (status == LOAM_OK)
-        status = loam_outputs_commit(outputs, tool->error);
-    loam_outputs_destroy(outputs);
-    return status;
+    return tool_finish_outputs(tool, outputs, status);
 }
 
 static void report(const init_project *project, const char *path) {

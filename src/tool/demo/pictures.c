@@ -1,5 +1,6 @@
 /* The demo's pictures. Each is drawn by ordinary commands, which a user can run again. */
 #include "demo.h"
+#include "inputs.h"
 #include "text/text.h"
 
 #include <loam/io/image.h>
@@ -112,10 +113,7 @@ static loam_status save(const demo *run, const picture *what, const loam_image *
     LOAM_TRY(loam_outputs_create(tool->context, &outputs, tool->error));
     loam_status status =
         loam_image_write(outputs, picture_path(run, what), sheet, NULL, tool->error);
-    if (status == LOAM_OK)
-        status = loam_outputs_commit(outputs, tool->error);
-    loam_outputs_destroy(outputs);
-    return status;
+    return tool_finish_outputs(tool, outputs, status);
 }
 
 static loam_status draw_flat(const demo *run, const picture *what) {

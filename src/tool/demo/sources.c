@@ -2,6 +2,7 @@
 #include "blocks.h"
 #include "boulder.h"
 #include "demo.h"
+#include "inputs.h"
 #include "island.h"
 #include "planet.h"
 #include "swatch.h"
@@ -201,8 +202,5 @@ loam_status demo_write_sources(const demo *run, bool replace) {
     LOAM_TRY(loam_outputs_create(tool->context, &outputs, tool->error));
     job *jobs = tool_allocate(tool, LOAM_COUNT(sources), sizeof *jobs);
     loam_status status = run_jobs(tool, jobs, plan(run, replace, outputs, jobs));
-    if (status == LOAM_OK)
-        status = loam_outputs_commit(outputs, tool->error);
-    loam_outputs_destroy(outputs);
-    return status;
+    return tool_finish_outputs(tool, outputs, status);
 }

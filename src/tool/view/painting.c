@@ -1,5 +1,7 @@
 #include "view/painting.h"
 
+#include "inputs.h"
+
 #include <loam/internal/stroke_files.h>
 
 #include <stdlib.h>
@@ -90,10 +92,7 @@ static loam_status write_strokes(tool_run *tool, const char *path, const json_t 
         return tool_no_memory(tool);
     LOAM_TRY(loam_outputs_create(tool->context, &outputs, tool->error));
     loam_status status = loam_strokes_file_write(outputs, path, list, tool->error);
-    if (status == LOAM_OK)
-        status = loam_outputs_commit(outputs, tool->error);
-    loam_outputs_destroy(outputs);
-    return status;
+    return tool_finish_outputs(tool, outputs, status);
 }
 
 /* A recipe's bytes, in UTF-8 or UTF-16. */
@@ -160,10 +159,7 @@ static loam_status name_in_recipe(tool_run *tool, const char *line) {
     loam_outputs *outputs;
     LOAM_TRY(loam_outputs_create(tool->context, &outputs, tool->error));
     loam_status status = loam_outputs_add(outputs, path, text.bytes, text.size, tool->error);
-    if (status == LOAM_OK)
-        status = loam_outputs_commit(outputs, tool->error);
-    loam_outputs_destroy(outputs);
-    return status;
+    return tool_finish_outputs(tool, outputs, status);
 }
 
 static const char *recipe_stem(tool_run *tool) {

@@ -51,7 +51,8 @@ typedef struct loam_bake_desc {
 
     /* Indexed by loam_field: LOAM_F32, 1 channel, in the field's unit at each pixel's centre. One
      * with settings or data, such as noise or a mask, is that of the first layer's rule that has
-     * it. Cavity and flow need a rule that has them, or their bits in loam_world_desc.fields. */
+     * it. Cavity and flow need a rule that has them, or their bits in loam_world_desc.fields;
+     * a mesh has no flow. */
     const loam_image *fields;
     int field_count;
 

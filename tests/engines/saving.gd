@@ -27,7 +27,7 @@ func _enter_tree() -> void:
 	await save("mistaken", job.recipe, "repeat: 5", "repeet: 5")
 	edit("res://other.yaml", "not", "still not")
 	await save("fresh", "res://fresh.yaml", "808080", "908070")
-	await save("painted", "res://fresh.strokes.json", "[]", "[ ]")
+	await save("painted", "res://fresh-2.strokes.json", "[]", "[ ]")
 	await save("prop", "res://prop.yaml", "808080", "908070")
 	settings.set_setting("loam/program", "no such program")
 	await save("missing", job.recipe, "repeet", "repeat")

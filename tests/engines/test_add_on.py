@@ -40,7 +40,7 @@ def session(tmp_path_factory, materials):
     shutil.move(project / "out/addons", project)
     (project / "fresh.yaml").write_text("loam: 1\ncanvas: {width: 8, depth: 8}\nlayers:\n"
                                         "- material: '#808080'\n")
-    (project / "fresh.strokes.json").write_text('{"loam_strokes": 1, "strokes": []}')
+    (project / "fresh-2.strokes.json").write_text('{"loam_strokes": 1, "strokes": []}')
     (project / "prop.yaml").write_text("loam: 1\nmesh: {file: .prop.obj, unwrap: true}\nlayers:\n"
                                        "- material: '#808080'\n")
     (project / ".prop.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")

@@ -35,8 +35,8 @@ LOAM_API const loam_channel *loam_splat_channels(const loam_splat *splat, int *c
 LOAM_API uint64_t loam_splat_empty_texels(const loam_splat *splat);
 
 /* Reads one channel of an image: 'r', 'g', 'b' or 'a'; or, for 0, the first, unless that is flat
- * and another is not. Free it with loam_image_release(context, &mask->image). `notes` may be NULL.
- */
+ * and another is not, or it is a JPEG's and holds only what leaked from green or blue. Free it with
+ * loam_image_release(context, &mask->image). `notes` may be NULL. */
 LOAM_API loam_status loam_mask_read(const loam_context *context, const char *path, char channel,
                                     const loam_notes *notes, loam_channel *mask, loam_error *error);
 /* The same, with the options of a heightmap: `path`, `raw`, `channel`, `flip`, `mirror`, the tiles'

@@ -58,7 +58,7 @@ static loam_status sum_parts(const loam_material *material, const unsigned char 
                       (size_t)LOAM_MIN(ends[part] - at, PIECE), &sums[part]);
             if (progress->report &&
                 !progress->report(progress->user, (double)at / (double)ends[last]))
-                return loam_fail(error, LOAM_ERROR_CANCELLED, "cancelled");
+                return loam_cancelled(error);
         }
     }
     return LOAM_OK;

@@ -41,10 +41,16 @@ func _find_recipes() -> void:
 			_digests[path] = _digest(path)
 
 
-## With that of the file that the brush of `loam view` saves. Empty if the recipe cannot be read.
+## With those of the files that the brush of `loam view` saves. Empty if the recipe cannot be read.
 static func _digest(path: String) -> String:
-	var own := FileAccess.get_md5(path)
-	return own + FileAccess.get_md5(path.get_basename() + ".strokes.json") if own else ""
+	var digest := FileAccess.get_md5(path)
+	if digest.is_empty():
+		return ""
+	var folder := path.get_base_dir()
+	for file: String in DirAccess.get_files_at(folder):
+		if file.begins_with(path.get_file().get_basename()) and file.ends_with(".strokes.json"):
+			digest += FileAccess.get_md5(folder.path_join(file))
+	return digest
 
 
 func _poll() -> void:

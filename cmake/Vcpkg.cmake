@@ -1,7 +1,7 @@
 # Makes vcpkg's packages for Windows look as Debian's do. Its ISA-L, libspng and stb have no
 # pkg-config files there, ISA-L's headers are in another folder, and stb is only headers.
 if(CMAKE_C_COMPILER_ID STREQUAL MSVC)
-  message(FATAL_ERROR "libloam-io and the tool need clang-cl: see docs/windows.md")
+  message(FATAL_ERROR "libloam-io and the tool need clang-cl: see docs/building.md")
 endif()
 set(installed ${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET})
 set(adapters ${PROJECT_BINARY_DIR}/vcpkg)

@@ -243,6 +243,24 @@ static void triplanar_leaves_gentle_ground_alone(void **state) {
     check_near(swatch_difference(&triplanar.color, &planar.color), 0, 0);
 }
 
+/* On level ground, a triplanar layer is a plain one that takes the general sampler. */
+static void plain_layers_have_the_bits_of_the_general_sampler(void **state) {
+    (void)state;
+    scene *s = on_a_plane(0, 0, swatch_rough(64, 64, 6));
+    for (int k = 0; k < 3 * SCENE_TILINGS; k++) {
+        s->layers[0].tiling = k / 3;
+        s->level = k % 3 * 2;
+        s->layers[0].projection = LOAM_PROJECTION_TRIPLANAR;
+        scene_maps triplanar = scene_bake(s);
+        s->layers[0].projection = LOAM_PROJECTION_PLANAR;
+        scene_maps planar = scene_bake(s);
+        check_near(swatch_difference(&triplanar.color, &planar.color), 0, 0);
+        check_near(swatch_difference(&triplanar.normal, &planar.normal), 0, 0);
+        check_near(swatch_difference(&triplanar.orm, &planar.orm), 0, 0);
+        check_near(swatch_difference(&triplanar.relief, &planar.relief), 0, 0);
+    }
+}
+
 static void triplanar_keeps_contrast_on_diagonals_and_scale_on_cliffs(void **state) {
     (void)state;
     loam_material_desc in = swatch_rough(64, 64, 6);
@@ -326,6 +344,7 @@ int main(void) {
         CHECK_TEST(a_seamless_canvas_tiles),
         CHECK_TEST(triplanar_normals_are_right_on_every_side),
         CHECK_TEST(triplanar_leaves_gentle_ground_alone),
+        CHECK_TEST(plain_layers_have_the_bits_of_the_general_sampler),
         CHECK_TEST(triplanar_keeps_contrast_on_diagonals_and_scale_on_cliffs),
         CHECK_TEST(macro_variation_shows_from_afar_and_keeps_the_mean),
         CHECK_TEST(a_larger_copy_shows_only_with_distance),

@@ -14,7 +14,7 @@ static void release(void *user, void *memory) {
 
 const loam_context *fuzz_context(void) {
     static loam_context *context;
-    loam_context_desc desc = {sizeof desc, .threads = 1, .allocator = {allocate, release}};
+    loam_context_desc desc = {sizeof desc, .threads = 1, .allocator = {allocate, release, NULL}};
     require(context || loam_context_create(&desc, &context, NULL) == LOAM_OK);
     return context;
 }

@@ -25,6 +25,9 @@ here=$PWD/tests/sanitize
 export ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1:intercept_tls_get_addr=0
 export UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 export TSAN_OPTIONS=exitcode=99:allocator_may_return_null=1:halt_on_error=1
+# libzip calls mktime. With no TZ, glibc then frees and copies the zone's name each time, under a
+# lock that ThreadSanitizer cannot see.
+export TZ=UTC
 export LOAM_SANITIZED=1
 # The validation layers leak and race by themselves, so they are left to `./dev test`.
 export LOAM_VALIDATE=0 VK_LAYER_PATH=none

@@ -88,7 +88,7 @@ loam_status loam_shader_add_overlays(loam_shader *shader) {
     const loam_world *world = shader->world;
     if (world->color_map)
         LOAM_TRY(loam_shader_add_map(shader, world->color_map, &shader->color_map,
-                                     (loam_split_desc){LOAM_BAKED_WEIGHTS}, "color_map"));
+                                     (loam_split_desc){.baked = LOAM_BAKED_WEIGHTS}, "color_map"));
     bool baked = shader->desc.weights == LOAM_WEIGHTS_RULES;
     loam_split_desc rule = {baked ? LOAM_BAKED_OPACITIES : LOAM_BAKED_FIELDS, .seasons = true};
     if (world->puddles)
